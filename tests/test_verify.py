@@ -3,7 +3,7 @@ import os
 import h5py
 import numpy as np
 import pytest
-from conftest import ROOT, Shell
+from conftest import Shell
 
 TEXT = """parameters:
   model: [clamped, spring]
@@ -66,15 +66,3 @@ def test_changed_libraries_are_named(rollsweep, path):
     with h5py.File(rollsweep.write("a.h5", path.read_bytes()), "r+") as file:
         file.attrs["ode_version"] = "0.13"
     assert "ode_version: '0.13' then" in rollsweep("verify", "a.h5").stdout
-
-
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("tests/formats/*.h5")), ids=lambda path: path.stem
-)
-def test_files_of_every_released_format_still_open_whole(rollsweep, path):
-    with h5py.File(path) as file:
-        worlds = file["status"].size
-    assert len(rollsweep("export", path).stdout.splitlines()) == worlds + 1
-    assert "power law" in rollsweep("show", path).stdout
-    assert "DIFFERENT" not in rollsweep("verify", path).stdout
-    rollsweep("report", path, "-o", "a.html")

@@ -1,4 +1,4 @@
-"""Replayed worlds, side by side, as a GIF. The camera follows the launched body."""
+"""Replayed worlds, side by side, as a GIF. The camera keeps every body in view."""
 
 import io
 import textwrap
@@ -11,7 +11,7 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .raycast import Array, Canvas, draw_body, draw_box, draw_plane, draw_shadow, unit
+from .raycast import OBSTACLES, Array, Canvas, draw_body, draw_obstacle, draw_shadow, unit
 
 WIDTH, HEIGHT, CAPTION, GAP = 360, 270, 42, 6
 OVERSAMPLING = 1.5
@@ -27,35 +27,41 @@ class View:
         level = unit(np.cross([0, 1, 0], self.up))
         self.direction = unit(facing @ [level, [0, 1, 0], self.up])
         right = unit(np.cross(self.direction, self.up))
+        self.sides = np.array([right, np.cross(right, self.direction)])
 
-        radius = panel["radius"]
-        heights = [frame["bodies"][0]["position"][2] for frame in panel["frames"]]
-        rise = max(heights) - min(heights)
-        self.eye_level = min(heights) + rise / 2 if rise < 12 * radius else None
-        size = max(8 * radius, rise + 5 * radius if self.eye_level is not None else 0)
-        self.shape = (int(HEIGHT * OVERSAMPLING), int(WIDTH * OVERSAMPLING))
-        down, across = np.indices(self.shape).reshape(2, -1, 1) / self.shape[0]
-        below = np.cross(self.direction, right)
-        self.offsets = size * ((across - WIDTH / HEIGHT / 2) * right + (down - 0.5) * below)
+        self.poses: Array = np.array([frame["poses"] for frame in panel["frames"]])
+        solids = panel["bodies"]
+        self.radius = solids[0]["radius"]
+        self.reach = max(solid["radius"] + np.linalg.norm(solid["size"]) / 2 for solid in solids)
+        heights = self.poses[..., 2]
+        rise = np.ptp(heights)
+        self.eye_level = heights.min() + rise / 2 if rise < 12 * self.radius else None
+        self.least_height = max(
+            8 * self.radius, rise + 5 * self.radius if self.eye_level is not None else 0
+        )
+
+    def canvas(self, positions: Array) -> Canvas:
+        centre = (positions.min(axis=0) + positions.max(axis=0)) / 2
+        if self.eye_level is not None:
+            centre[2] = self.eye_level
+        spans = 2 * abs((positions - centre) @ self.sides.T).max(axis=0) + 2.5 * self.reach
+        height = max(self.least_height, spans[0] * HEIGHT / WIDTH, spans[1])
+        shape = (int(HEIGHT * OVERSAMPLING), int(WIDTH * OVERSAMPLING))
+        return Canvas(centre, self.direction, self.up, height, shape)
 
     @lru_cache(maxsize=8)  # a world that has ended keeps its last picture
     def picture(self, number: int) -> Image.Image:
-        bodies = self.panel["frames"][number]["bodies"]
-        radius, centre = self.panel["radius"], np.array(bodies[0]["position"])
-        if self.eye_level is not None:
-            centre[2] = self.eye_level
-        light: Array = unit(self.up - 0.6 * self.direction)
-        canvas = Canvas(self.offsets + centre, self.direction, light)
+        poses, solids = self.poses[number], self.panel["bodies"]
+        canvas = self.canvas(poses[:, :3])
+        levers = [each["lever"] for each in self.panel["obstacles"] if each["kind"] != "plane"]
         for obstacle in self.panel["obstacles"]:
-            if obstacle["kind"] == "plane":
-                draw_plane(canvas, obstacle, 4 * radius)
-            else:
-                draw_box(canvas, obstacle)
-        for body in bodies:
-            draw_shadow(canvas, np.array(body["position"]), radius, self.up)
-        for index, body in enumerate(bodies):
-            draw_body(canvas, body, radius, self.panel["is_ball"], index)
-        pixels = canvas.colour.reshape(*self.shape, 3).astype(np.uint8)
+            material = list(dict.fromkeys([*levers, obstacle["lever"]])).index(obstacle["lever"])
+            draw_obstacle(canvas, obstacle, OBSTACLES[material % len(OBSTACLES)], self.radius)
+        for solid, pose in zip(solids, poses):
+            draw_shadow(canvas, pose[:3], solid["radius"])
+        for index, (solid, pose) in enumerate(zip(solids, poses)):
+            draw_body(canvas, {**solid, "shows_through": len(solids) < 5}, pose, index)
+        pixels = canvas.colour.reshape(*canvas.shape, 3).astype(np.uint8)
         return Image.fromarray(pixels).resize((WIDTH, HEIGHT), Image.BOX)
 
 

@@ -11,7 +11,8 @@ from .results import Results, load
 from .spec import FigureSpec, panels, slices
 from .style import GREY, MARKERS, colours, is_text, label, say_empty, value_text
 
-MOST_MARKERS = 60
+MOST_MARKERS, MOST_NAMED_BODIES = 60, 16
+DASHES = ["-", "--", "-.", ":"]
 
 
 def needs_magnitude(values: xr.DataArray, scale: str) -> bool:
@@ -103,18 +104,27 @@ def draw_line(figure: Figure, results: Results, spec: FigureSpec) -> None:
 
 
 def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
-    data = load(results.group("trajectory"), [spec.y, spec.x], spec.at)
+    """Dashes tell the bodies apart, if there are several, and otherwise the curves."""
+    fields = spec.trajectory_fields()
+    names = [spec.y, spec.x, *(name for pair in fields for name in pair)]
+    data = load(results.group("trajectory"), list(dict.fromkeys(names)), spec.at)
     handles: list[Any] = []
     for axes, part in panels(figure, data, spec):
         handles.clear()
         curves = slices(part, spec.color)
-        for index, (curve, colour) in enumerate(zip(curves, colours(len(curves)))):
-            handles += axes.plot(
-                drawable(curve[spec.x], spec.xscale),
-                drawable(curve[spec.y], spec.yscale),
-                color=colour,
-                ls=["-", "--", "-.", ":"][index % 4],
-                label=curve_name(curve, spec),
-            )
+        palette = colours(len(curves) if spec.color else len(fields))
+        for index, curve in enumerate(curves):
+            for body, (x, y) in enumerate(fields):
+                lines = axes.plot(
+                    drawable(curve[x], spec.xscale),
+                    drawable(curve[y], spec.yscale),
+                    color=palette[index if spec.color else body],
+                    ls=DASHES[(body if spec.bodies else index) % len(DASHES)],
+                    label=curve_name(curve, spec),
+                )
+                handles += lines if body == 0 and (spec.color or not spec.bodies) else []
         frame(axes, data, spec)
+    for body, name in enumerate(spec.bodies[:MOST_NAMED_BODIES]):
+        colour = GREY if spec.color else palette[body]
+        handles.append(Line2D([], [], color=colour, ls=DASHES[body % len(DASHES)], label=name))
     add_legend(figure, data, spec, handles)

@@ -8,7 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .curves import add_legend, drawable, frame
+from .curves import DASHES, add_legend, drawable, frame
 from .heatmap import add_colour_bar, colouring
 from .results import Results, load_some_worlds
 from .spec import FigureSpec
@@ -17,7 +17,7 @@ from .style import PALETTE, colours, is_text
 MOST_POINTS, MOST_PATHS = 20000, 200
 
 
-def paint(figure: Figure, marks: Any, data: xr.Dataset, spec: FigureSpec) -> None:
+def paint(figure: Figure, marks: Any, data: xr.Dataset, spec: FigureSpec, with_key: bool = True) -> None:
     """Gives each world's mark the colour of its value."""
     if not spec.color:
         marks.set_color(PALETTE[0])
@@ -25,13 +25,15 @@ def paint(figure: Figure, marks: Any, data: xr.Dataset, spec: FigureSpec) -> Non
     values = data[spec.color]
     if not is_text(values):
         marks.set(array=drawable(values, spec.colorscale), **colouring(values, spec.colorscale))
-        add_colour_bar(figure, marks, values, spec.colorscale)
+        if with_key:
+            add_colour_bar(figure, marks, values, spec.colorscale)
         return
     names, indices = np.unique(values.values, return_inverse=True)
     palette = colours(len(names))
     marks.set_color([palette[index] for index in indices])
     keys = [Line2D([], [], color=colour, lw=4, label=name) for name, colour in zip(names, palette)]
-    add_legend(figure, data, spec, keys)
+    if with_key:
+        add_legend(figure, data, spec, keys)
 
 
 def draw_points(figure: Figure, results: Results, spec: FigureSpec) -> None:
@@ -44,11 +46,15 @@ def draw_points(figure: Figure, results: Results, spec: FigureSpec) -> None:
 
 
 def draw_paths(figure: Figure, results: Results, spec: FigureSpec) -> None:
-    data = load_some_worlds(results.group("trajectory"), [spec.x, spec.y, "x"], MOST_PATHS)
-    x, y = (data[name].broadcast_like(data["x"]) for name in (spec.x, spec.y))
-    points = np.stack([drawable(x, spec.xscale), drawable(y, spec.yscale)], axis=-1)
+    fields = spec.trajectory_fields()
+    names = [spec.x, spec.y, "x", *(name for pair in fields for name in pair)]
+    data = load_some_worlds(results.group("trajectory"), list(dict.fromkeys(names)), MOST_PATHS)
     axes = figure.add_subplot()
-    marks = axes.add_collection(LineCollection(points, linewidths=0.8))
+    for body, pair in enumerate(fields):
+        x, y = (data[name].broadcast_like(data["x"]) for name in pair)
+        points = np.stack([drawable(x, spec.xscale), drawable(y, spec.yscale)], axis=-1)
+        dashes = DASHES[body % len(DASHES)]
+        marks = axes.add_collection(LineCollection(points, linewidths=0.8, linestyles=dashes))
+        paint(figure, marks, data, spec, with_key=body == 0)
     frame(axes, data, spec)
     axes.autoscale()
-    paint(figure, marks, data, spec)

@@ -1,6 +1,6 @@
 """A figure as the program resolves it, and the frame that every kind is drawn in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Any
@@ -24,6 +24,16 @@ class FigureSpec:
     xscale: str = "linear"
     yscale: str = "linear"
     colorscale: str = "linear"
+    bodies: Sequence[str] = ()
+
+    def trajectory_fields(self) -> list[tuple[str, str]]:
+        """The x and y of each body that it shows."""
+        prefixes = [f"{body}_" for body in self.bodies] or [""]
+        x, y = (
+            [name if name == "time" else prefix + name for prefix in prefixes]
+            for name in (self.x, self.y)
+        )
+        return list(zip(x, y))
 
 
 def slices(data: xr.Dataset, axis: str) -> list[xr.Dataset]:

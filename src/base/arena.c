@@ -1,9 +1,11 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct Block {
     struct Block *next;
@@ -19,6 +21,13 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
     block->next = arena->blocks;
     arena->blocks = block;
     return block->data;
+}
+
+void *arena_make_room(Arena *arena, void *items, size_t count, size_t size) {
+    if (count == 0)
+        return arena_allocate(arena, 1, size);
+    bool is_full = (count & (count - 1)) == 0; /* the room is the next power of two */
+    return is_full ? memcpy(arena_allocate(arena, 2 * count, size), items, count * size) : items;
 }
 
 char *arena_format(Arena *arena, const char *format, ...) {

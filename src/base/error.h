@@ -7,7 +7,7 @@ typedef enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_DIFFERENT = 3 } ExitCod
 
 typedef struct {
     int code;
-    char message[1024];
+    char message[2048];
 } Error;
 
 /* Where a piece of input came from. Line 0 means the source as a whole, or an option. */
@@ -19,6 +19,9 @@ typedef struct {
 /* The message becomes "source:line: cause", always on one line. */
 void error_set(Error *error, int code, Place place, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+
+/* Adds to the message of a failure. */
+void error_append(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Each of these is false, for `return refuse(...)`. */
 #define refuse(error, place, ...) (error_set(error, EXIT_BAD_INPUT, place, __VA_ARGS__), false)

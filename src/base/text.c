@@ -7,24 +7,47 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-void phrase_append(Phrase *phrase, const char *format, ...) {
-    size_t used = strlen(phrase->text);
+Text text_begin(Arena *arena) {
+    return (Text){.arena = arena, .text = ""};
+}
+
+void text_append(Text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(phrase->text + used, sizeof phrase->text - used, format, arguments);
+    size_t added = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (text->length + added >= text->room) {
+        text->room = 2 * (text->length + added) + 1;
+        text->text = memcpy(ARENA_NEW(text->arena, char, text->room), text->text, text->length);
+    }
+    va_start(arguments, format);
+    vsnprintf((char *)text->text + text->length, added + 1, format, arguments);
+    va_end(arguments);
+    text->length += added;
+}
+
+void text_join(Text *text, const char *separator, const char *item) {
+    text_append(text, "%s%s", text->length ? separator : "", item);
+}
+
+void phrase_append(Phrase *phrase, const char *format, ...) {
+    size_t used = strlen(phrase->text), room = sizeof phrase->text - used;
+    va_list arguments;
+    va_start(arguments, format);
+    if ((size_t)vsnprintf(phrase->text + used, room, format, arguments) >= room)
+        memcpy(phrase->text + sizeof phrase->text - sizeof "...", "...", sizeof "...");
     va_end(arguments);
 }
 
-Phrase number_text(double value) {
-    Phrase phrase;
+Numeral number_text(double value) {
+    Numeral numeral;
     for (int digits = 15; digits <= 17; digits++) {
-        snprintf(phrase.text, sizeof phrase.text, "%.*g", digits, value);
-        if (strtod(phrase.text, NULL) == value)
+        snprintf(numeral.text, sizeof numeral.text, "%.*g", digits, value);
+        if (strtod(numeral.text, NULL) == value)
             break;
     }
-    return phrase;
+    return numeral;
 }
 
 Phrase seconds_text(double seconds) {
@@ -68,58 +91,4 @@ const char *text_from(Arena *arena, const char *encoding, const char *bytes, siz
     bool valid = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
     iconv_close(converter);
     return valid ? text : NULL;
-}
-
-int name_index(NameAt *names, const char *name) {
-    for (int i = 0; names(i); i++)
-        if (strcasecmp(names(i), name) == 0)
-            return i;
-    return -1;
-}
-
-Phrase names_text(NameAt *names) {
-    Phrase phrase = {""};
-    for (int i = 0; names(i); i++)
-        phrase_append(&phrase, "%s%s", i ? ", " : "", names(i));
-    return phrase;
-}
-
-enum { LONGEST_NAME = 40 };
-
-/* Levenshtein's. */
-static int edit_distance(const char *a, const char *b) {
-    int a_length = (int)strnlen(a, LONGEST_NAME), b_length = (int)strnlen(b, LONGEST_NAME);
-    int row[LONGEST_NAME + 1] = {0};
-    for (int j = 0; j <= b_length; j++)
-        row[j] = j;
-    for (int i = 1; i <= a_length; i++) {
-        int diagonal = row[0];
-        row[0] = i;
-        for (int j = 1; j <= b_length; j++) {
-            int change = diagonal + (strncasecmp(a + i - 1, b + j - 1, 1) != 0);
-            int gap = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-            diagonal = row[j];
-            row[j] = change < gap ? change : gap;
-        }
-    }
-    return row[b_length];
-}
-
-Phrase name_hint(NameAt *names, const char *unknown) {
-    const char *closest = NULL;
-    int length = (int)strnlen(unknown, LONGEST_NAME);
-    int least = length < 4 ? 2 : 3 + length / 8;
-    for (int i = 0; names(i); i++) {
-        int distance = edit_distance(unknown, names(i));
-        if (distance < least && distance < length) {
-            least = distance;
-            closest = names(i);
-        }
-    }
-    Phrase phrase = {""};
-    if (closest)
-        phrase_append(&phrase, "did you mean '%s'?", closest);
-    else
-        phrase_append(&phrase, "choose from %s", names_text(names).text);
-    return phrase;
 }

@@ -93,11 +93,13 @@ Phrase dimension_unit_list(Dimension dimension) {
     return list;
 }
 
-Phrase quantity_text(double value, Dimension dimension) {
-    Phrase phrase = number_text(value);
+Numeral quantity_text(double value, Dimension dimension) {
+    Numeral numeral = number_text(value);
+    size_t used = strlen(numeral.text);
     if (dimension != DIMENSIONLESS)
-        phrase_append(&phrase, " %s", dimension == ANGLE ? "deg" : dimension_unit(dimension));
-    return phrase;
+        snprintf(numeral.text + used, sizeof numeral.text - used, " %s",
+                 dimension == ANGLE ? "deg" : dimension_unit(dimension));
+    return numeral;
 }
 
 double degrees_as_typed(double angle) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/names.h"
 
 #include <math.h>
 
@@ -37,7 +37,7 @@ Dimension unit_dimension(const char *spelling);
 bool number_parse(const char *text, double *value);
 
 /* "0.002 m"; a dimensionless number stands alone. */
-Phrase quantity_text(double value, Dimension dimension);
+Numeral quantity_text(double value, Dimension dimension);
 
 static inline double radians(double degrees) {
     return degrees * (M_PI / 180);

@@ -33,10 +33,10 @@ bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration 
     pool_drag(rolls, count, scratch, calibration);
     arena_free(&arena);
 
-    Track track = track_at_launch(&setup, 1);
-    double offset = theory_coefficient(&setup, track, 0);
-    calibration->coefficient =
-        fitted_scaled(deceleration, theory_coefficient(&setup, track, 1) - offset, offset);
+    Body body = body_of(&setup, VEC3_ZERO);
+    Track track = track_at_launch(&setup, &body, 1);
+    double offset = theory_coefficient(track, 0), slope = theory_coefficient(track, 1) - offset;
+    calibration->coefficient = fitted_scaled(deceleration, slope, offset);
     calibration->crr = fitted_scaled(calibration->coefficient, 1 / setup.radius, 0);
     calibration->deceleration_over_g = fitted_scaled(deceleration, 1 / setup.gravity, 0);
     calibration->setup = setup;
@@ -47,31 +47,34 @@ bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration 
         error, ((Place){rolls[0].measurement.path, rolls[0].measurement.columns.first_line}),
         "no rolling resistance: the deceleration is %.3g m/s^2, and without any it would be %.3g; "
         "if the surface slopes, give --incline (positive: downhill)",
-        deceleration.value, -offset / (theory_coefficient(&setup, track, 1) - offset) + 0.0);
+        deceleration.value, -offset / slope + 0.0);
 }
 
 typedef struct {
     Series series;
     double *positions, *speeds;
     size_t count;
-    State before;
+    double time_before;
+    BodyState before;
 } Watch;
 
-static bool see_state(void *context, const State *state) {
+static bool see_state(void *context, const World *world) {
     Watch *watch = context;
-    const BodyState *earlier = &watch->before.bodies[0], *later = &state->bodies[0];
+    const State *state = &world->state;
+    const BodyState *earlier = &watch->before, *later = &state->bodies[0];
     for (; watch->count < watch->series.count; watch->count++) {
         double time = watch->series.time[watch->count] - watch->series.time[0];
         if (time > state->time)
             break;
         double share =
-            state->step ? (time - watch->before.time) / (state->time - watch->before.time) : 1;
+            state->step ? (time - watch->time_before) / (state->time - watch->time_before) : 1;
         watch->positions[watch->count] =
             earlier->position.x + share * (later->position.x - earlier->position.x);
         watch->speeds[watch->count] =
             earlier->velocity.x + share * (later->velocity.x - earlier->velocity.x);
     }
-    watch->before = *state;
+    watch->before = *later;
+    watch->time_before = state->time;
     return watch->count < watch->series.count;
 }
 
@@ -96,13 +99,13 @@ Replay calibration_replay(Arena *arena, const Calibration *calibration, const Ro
     setup.timestep = span / REPLAY_STEPS;
     setup.duration = setup.settle = 2 * span;
     setup.friction = 1e3; /* the body was seen to roll */
-    setup_derive(&setup);
+    scene_derive(&SCENE_INCLINE, &setup);
 
     Watch watch = {.series = series,
                    .positions = ARENA_NEW(arena, double, series.count),
                    .speeds = ARENA_NEW(arena, double, series.count)};
     Engine *engine = engine_create();
-    world_run(engine, &SCENE_INCLINE, NULL, &setup, &(Witness){see_state, &watch});
+    world_run(engine, &SCENE_INCLINE, NULL, &setup, &(StepHook){see_state, &watch}, NULL);
     engine_destroy(engine);
 
     Replay replay = {.values = series.is_speed ? watch.speeds : watch.positions,

@@ -1,7 +1,7 @@
 #include "calibrate/table.h"
 
 #include "base/files.h"
-#include "base/text.h"
+#include "base/names.h"
 #include "calibrate/cell.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/describe.h"
 #include "cli/python.h"
+#include "experiment/axis.h"
 #include "world/scene.h"
 
 #include <stdio.h>
@@ -15,8 +16,8 @@ static bool read_body(Arguments *arguments, Setup *setup, Error *error) {
         return refuse_file(error, "rollsweep calibrate",
                            "needs the body's radius, as --radius 28.6mm");
     for (int i = 0; i < COUNT_OF(options); i++)
-        if (!read_parameter_value(option_node(arguments, parameter_name(options[i])), options[i],
-                                  &setup->values[options[i]], error))
+        if (!read_parameter_value(option_node(arguments, parameter_name(options[i])),
+                                  &PARAMETERS[options[i]], &setup->values[options[i]], error))
             return false;
     return true;
 }
@@ -85,7 +86,7 @@ static bool run(Arguments *arguments, Error *error) {
     const char *figure = option_text(arguments, "output");
     if (figure && name_index(figure_format_name, path_extension(figure)) < 0)
         return refuse_file(error, figure, "the figure's name must end in one of %s",
-                           names_text(figure_format_name).text);
+                           names_text(NAMES(figure_format_name)).text);
     if (!read_body(arguments, &setup, error) || !read_rolls(arguments, &outcome, error) ||
         !calibration_pool(outcome.rolls, outcome.fitted_count, setup, &outcome.calibration, error))
         return false;

@@ -1,7 +1,7 @@
 #include "cli/calibration_report.h"
 
 #include "calibrate/engines.h"
-#include "experiment/resolved.h"
+#include "document/json.h"
 
 #include <stdio.h>
 
@@ -122,11 +122,11 @@ void print_calibration_notes(const Outcome *outcome) {
 static void put_fitted(json_t *json, const char *name, Fitted fitted) {
     const char *const endings[] = {"", "_low", "_high"};
     const double values[] = {fitted.value, fitted.low, fitted.high};
-    for (int i = 0; i < COUNT_OF(values); i++) {
-        Phrase key = {""};
-        phrase_append(&key, "%s%s", name, endings[i]);
-        json_object_set_new(json, key.text, json_number(values[i]));
-    }
+    Arena arena = {0};
+    for (int i = 0; i < COUNT_OF(values); i++)
+        json_object_set_new(json, arena_format(&arena, "%s%s", name, endings[i]),
+                            json_number(values[i]));
+    arena_free(&arena);
 }
 
 static json_t *thinned(const double *values, size_t count) {

@@ -1,12 +1,12 @@
-#include "cli/command.h"
+#include "cli/control.h"
 #include "cli/describe.h"
-#include "sweep/estimate.h"
-#include "sweep/sweep.h"
+#include "experiment/load.h"
+#include "study/estimate.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static void print_plan(const Experiment *experiment, int64_t threads) {
+static void print_plan(const Experiment *experiment, int threads) {
     print_experiment(experiment);
     for (int i = 0; i < experiment->figure_count; i++)
         print_field(i ? "" : "figures", experiment->figures[i].name);
@@ -15,16 +15,16 @@ static void print_plan(const Experiment *experiment, int64_t threads) {
     Estimate estimate = estimate_size(experiment, WHOLE_SWEEP);
     double busy_threads = fmin((double)threads, (double)experiment->world_count);
     double seconds = estimate.steps * estimate_seconds_per_step(experiment) / busy_threads;
-    printf("%-10s estimated %s on %" PRId64 " thread%s (%.2g steps)\n", "time",
-           seconds_text(seconds).text, threads, threads == 1 ? "" : "s", estimate.steps);
+    printf("%-10s estimated %s on %d thread%s (%.2g steps)\n", "time", seconds_text(seconds).text,
+           threads, threads == 1 ? "" : "s", estimate.steps);
     printf("%-10s estimated %s, and %s more while it runs\n", "size",
            bytes_text(estimate.file_bytes).text, bytes_text(estimate.journal_bytes).text);
     print_notes(experiment);
 }
 
 static bool run(Arguments *arguments, Error *error) {
-    int64_t threads = sweep_default_threads();
-    if (!option_whole(arguments, "threads", 1, MOST_THREADS, &threads, error))
+    int threads;
+    if (!option_threads(arguments, &threads, error))
         return false;
     Experiment experiment;
     bool valid =

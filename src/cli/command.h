@@ -2,7 +2,7 @@
  * parsing of options, --help and the reference. */
 #pragma once
 
-#include "experiment/fields.h"
+#include "document/fields.h"
 
 #include <limits.h>
 #include <stdint.h>

@@ -11,6 +11,12 @@ void print_field(const char *label, const char *text) {
     arena_free(&arena);
 }
 
+void print_world(const char *before, const Experiment *experiment, int64_t world, AxisSet axes) {
+    Arena arena = {0};
+    printf("%s%s\n", before, experiment_world_text(experiment, world, axes, &arena));
+    arena_free(&arena);
+}
+
 void print_experiment(const Experiment *experiment) {
     if (*experiment->title)
         print_field("title", experiment->title);
@@ -19,16 +25,21 @@ void print_experiment(const Experiment *experiment) {
         print_field("overrides", experiment->overrides);
     for (int i = 0; i < experiment->axis_count; i++) {
         const Axis *axis = &experiment->axes[i];
-        printf("%-10s %s", i ? "" : "axes", parameter_name(axis->id));
+        printf("%-10s %s", i ? "" : "axes", axis->parameter->name);
         if (axis->count > 0)
             printf(" (%" PRId64 ")", axis->count);
         printf(": %s\n", axis_text(axis, 7).text);
     }
     const char *label = "fixed";
-    for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
-        if (experiment->given & PARAMETER_BIT(id) && !experiment_axis(experiment, id)) {
-            printf("%-10s %s: %s\n", label, parameter_name(id),
-                   parameter_text(id, experiment->fixed.values[id]).text);
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {
+        const Parameter *parameter = &experiment->schema.parameters[id];
+        const Amount *link = id < PARAMETER_COUNT && experiment->links[id].is_variable
+                                 ? &experiment->links[id]
+                                 : NULL;
+        if (experiment->is_given[id] && !experiment_axis(experiment, id)) {
+            printf("%-10s %s: %s%s\n", label, parameter->name, link && link->factor < 0 ? "-" : "",
+                   link ? experiment->schema.parameters[link->id].name
+                        : parameter_text(parameter, experiment->fixed.values[id]).text);
             label = "";
         }
     }
@@ -36,7 +47,7 @@ void print_experiment(const Experiment *experiment) {
     if (experiment_is_sampled(experiment))
         printf("%-10s %s, %" PRId64 " %s, seed %" PRIu64 "\n", "sample",
                sample_method_name(sampling->method), sampling->count,
-               experiment->plan.sobol.is_wanted ? "rows of (inputs + 2) worlds" : "worlds",
+               experiment->statistics.sobol.is_wanted ? "rows of (inputs + 2) worlds" : "worlds",
                sampling->seed);
     if (experiment->record_every > 0)
         printf("%-10s every %s\n", "record", quantity_text(experiment->record_every, TIME).text);
@@ -44,7 +55,7 @@ void print_experiment(const Experiment *experiment) {
 
 /* A lever arm beyond the radius is nearly always millimetres read as metres, or f/r read as f. */
 static void warn_of_long_lever(const Experiment *experiment) {
-    double crr = experiment->given & ONLY(crr)
+    double crr = !isnan(experiment_most(experiment, PARAMETER_crr))
                      ? experiment_most(experiment, PARAMETER_crr)
                      : experiment_most(experiment, PARAMETER_coefficient) /
                            experiment_least(experiment, PARAMETER_radius);
@@ -61,25 +72,27 @@ void print_notes(const Experiment *experiment) {
     warn_of_long_lever(experiment);
 }
 
-void print_tally(const Experiment *experiment, const Tally *tally) {
-    printf("%-10s %" PRId64 ":", "worlds", tally->world_count);
+void print_summary(const Experiment *experiment, const Summary *summary) {
+    printf("%-10s %" PRId64 ":", "worlds", summary->world_count);
     for (int status = STATUS_STOPPED; status < STATUS_COUNT; status++)
-        printf("%s %" PRId64 " %s", status > STATUS_STOPPED ? "," : "", tally->by_status[status],
+        printf("%s %" PRId64 " %s", status > STATUS_STOPPED ? "," : "", summary->by_status[status],
                status_name(status));
-    if (tally->by_status[STATUS_NOT_RUN] > 0)
-        printf(", %" PRId64 " not run", tally->by_status[STATUS_NOT_RUN]);
+    if (summary->by_status[STATUS_NOT_RUN] > 0)
+        printf(", %" PRId64 " not run", summary->by_status[STATUS_NOT_RUN]);
     putchar('\n');
 
-    if (tally->spinning_count > 0)
+    if (summary->spinning_count > 0)
         printf("%-10s %" PRId64
                " of the moving ones end on the spot; if they spin, give spin_coefficient\n",
-               "", tally->spinning_count);
-    if (isnan(tally->worst_error)) {
+               "", summary->spinning_count);
+    if (summary->by_error.result < 0)
+        return;
+    if (summary->by_error.count == 0) {
         printf("%-10s no world has both a fit and a closed form\n", "theory");
         return;
     }
-    printf("%-10s worst relative error of the deceleration: %.2g\n", "theory", tally->worst_error);
+    printf("%-10s worst relative error of the deceleration: %.2g\n", "theory",
+           summary->by_error.values[0]);
     if (experiment->axis_count > 0)
-        printf("%-10s at %s\n", "",
-               experiment_world_text(experiment, tally->worst_world, ALL_PARAMETERS).text);
+        print_world("           at ", experiment, summary->by_error.worlds[0], ALL_AXES);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
-#include "sweep/tally.h"
+#include "study/summary.h"
 
 /* The title, scene and axes. */
 void print_experiment(const Experiment *experiment);
@@ -11,7 +11,10 @@ void print_experiment(const Experiment *experiment);
 void print_notes(const Experiment *experiment);
 
 /* Worlds by status, and the worst error against theory. */
-void print_tally(const Experiment *experiment, const Tally *tally);
+void print_summary(const Experiment *experiment, const Summary *summary);
+
+/* One line: `before`, and then where a world is on some of the axes. */
+void print_world(const char *before, const Experiment *experiment, int64_t world, AxisSet axes);
 
 /* A labelled line, for text that came from a user or a file. */
 void print_field(const char *label, const char *text);

@@ -1,4 +1,4 @@
-/* Every cell is a number or one of the program's own words, so none needs quoting. */
+/* Every cell is a number or a plain word that starts with a letter, so none needs quoting. */
 #include "base/files.h"
 #include "cli/reading.h"
 
@@ -7,54 +7,58 @@
 
 /* Most columns repeat the row above, and formatting a number is the slow part. */
 typedef struct {
-    bool is_parameter;
+    const char *name;
+    const Parameter *parameter; /* NULL for a result */
     int id;
     double value;
-    Phrase text;
-} Column;
+    Numeral text;
+} Cell;
 
-static int choose_columns(const Stored *stored, Column *columns) {
-    const Experiment *experiment = &stored->experiment;
+static Cell parameter_cell(const Schema *schema, ParameterId id) {
+    return (Cell){schema->parameters[id].name, &schema->parameters[id], id, NAN, {"NaN"}};
+}
+
+static int choose_columns(const Experiment *experiment, Cell *row) {
+    const Schema *schema = &experiment->schema;
     int count = 0;
-    for (int i = 0; i < experiment->axis_count; i++)
-        columns[count++] = (Column){true, (int)experiment->axes[i].id, NAN, {"NaN"}};
-    for (ResultId id = 0; id < RESULT_COUNT; id++)
-        if (stored_has(stored, id))
-            columns[count++] = (Column){false, (int)id, NAN, {"NaN"}};
-    for (ParameterId id = 0; id < PARAMETER_COUNT; id++)
-        if (experiment_stores(experiment, id) && !experiment_axis(experiment, id))
-            columns[count++] = (Column){true, (int)id, NAN, {"NaN"}};
+    FOR_EACH_AXIS(axis, experiment)
+        row[count++] = parameter_cell(schema, axis->id);
+    for (int i = 0; i < schema->results.count; i++)
+        row[count++] = (Cell){schema->results.items[i].name, NULL, i, NAN, {"NaN"}};
+    for (ParameterId id = 0; id < schema->parameter_count; id++)
+        if (schema->is_stored[id] && !experiment_axis(experiment, id))
+            row[count++] = parameter_cell(schema, id);
     return count;
 }
 
-static const char *cell_text(Column *column, double value) {
+static const char *cell_text(Cell *cell, double value) {
     if (isnan(value))
         return "NaN";
-    if (column->is_parameter && PARAMETERS[column->id].choices)
-        return PARAMETERS[column->id].choices((int)value);
-    if (value != column->value) {
-        column->value = value;
-        column->text = number_text(value);
+    if (cell->parameter && cell->parameter->choices)
+        return cell->parameter->choices((int)value);
+    if (value != cell->value) {
+        cell->value = value;
+        cell->text = number_text(value);
     }
-    return column->text.text;
+    return cell->text.text;
 }
 
 static bool write_table(void *context, FILE *stream, Error *error) {
     Stored *stored = context;
-    Column columns[PARAMETER_COUNT + RESULT_COUNT];
-    int count = choose_columns(stored, columns);
+    const Experiment *experiment = &stored->experiment;
+    Cell *row = ARENA_NEW(&stored->arena, Cell,
+                          (size_t)(MOST_PARAMETERS + experiment->schema.results.count));
+    int count = choose_columns(experiment, row);
     for (int64_t slot = 0; slot < stored->slot_count && !ferror(stream); slot++) {
-        Results results;
+        const double *results;
         if (!stored_read(stored, slot, &results, error))
             return false;
         for (int i = 0; i < count && slot == 0; i++)
-            fprintf(stream, "%s%c",
-                    (columns[i].is_parameter ? parameter_name : result_name)(columns[i].id),
-                    i + 1 < count ? ',' : '\n');
-        Setup setup = experiment_setup(&stored->experiment, shard_world(stored->shard, slot));
+            fprintf(stream, "%s%c", row[i].name, i + 1 < count ? ',' : '\n');
+        Setup setup = experiment_setup(experiment, shard_world(stored->shard, slot));
         for (int i = 0; i < count; i++) {
-            const double *values = columns[i].is_parameter ? setup.values : results.values;
-            fputs(cell_text(&columns[i], values[columns[i].id]), stream);
+            fputs(cell_text(&row[i], (row[i].parameter ? setup.values : results)[row[i].id]),
+                  stream);
             fputc(i + 1 < count ? ',' : '\n', stream);
         }
     }

@@ -23,14 +23,14 @@ static Phrase describe_values(ParameterId id) {
     const Parameter *parameter = &PARAMETERS[id];
     Phrase text = {""};
     if (!isnan(parameter->preset))
-        phrase_append(&text, "%s; ", parameter_text(id, parameter->preset).text);
+        phrase_append(&text, "%s; ", parameter_text(parameter, parameter->preset).text);
     if (parameter->choices)
-        phrase_append(&text, "one of %s", names_text(parameter->choices).text);
+        phrase_append(&text, "one of %s", names_text(NAMES(parameter->choices)).text);
     else if (isfinite(parameter->most))
         phrase_append(&text, "%g to %s", parameter->least,
-                      parameter_text(id, parameter->most).text);
+                      parameter_text(parameter, parameter->most).text);
     else if (isfinite(parameter->least))
-        phrase_append(&text, "from %s", parameter_text(id, parameter->least).text);
+        phrase_append(&text, "from %s", parameter_text(parameter, parameter->least).text);
     else
         phrase_append(&text, "any");
     return text;
@@ -56,10 +56,11 @@ static Phrase describe_scene_parameters(const Scene *scene) {
     for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
         double preset = defaults.values[id];
         bool changed = !isnan(preset) && preset != PARAMETERS[id].preset;
-        if (scene->ignores & PARAMETER_BIT(id))
+        if (parameter_is_listed(scene->ignores, id))
             phrase_append(&text, "no %s; ", parameter_name(id));
-        else if (changed || scene->takes & PARAMETER_BIT(id))
-            phrase_append(&text, "%s %s; ", parameter_name(id), parameter_text(id, preset).text);
+        else if (changed || (parameter_is_listed(scene->takes, id) && !isnan(preset)))
+            phrase_append(&text, "%s %s; ", parameter_name(id),
+                          parameter_text(&PARAMETERS[id], preset).text);
     }
     phrase_append(&text, "%s", scene->takes_cylinders ? "any shape" : "sphere or shell");
     return text;
@@ -78,11 +79,29 @@ static void print_models(bool markdown) {
         print_row(markdown, rs_model_name(i), NULL, rs_model_summary(i));
 }
 
+static bool is_in_earlier_scene(const Observer *observer, int scene) {
+    for (int i = 0; i < scene; i++)
+        for (const Observer *const *each = scene_at(i)->observers; *each; each++)
+            if (*each == observer)
+                return true;
+    return false;
+}
+
+static void print_columns(bool markdown, const Observer *observer) {
+    for (const ResultColumn *column = observer->columns;
+         column < observer->columns + observer->column_count; column++) {
+        Phrase name = {""};
+        phrase_append(&name, "%s%s", observer->is_for_each_body ? "NAME_" : "", column->name);
+        print_row(markdown, name.text, dimension_unit(column->dimension), column->meaning);
+    }
+}
+
 static void print_results(bool markdown) {
     print_header(markdown, "result", "units", "meaning");
-    for (ResultId id = 0; id < RESULT_COUNT; id++)
-        print_row(markdown, RESULTS[id].name, dimension_unit(RESULTS[id].dimension),
-                  RESULTS[id].meaning);
+    for (int i = 0; scene_at(i); i++)
+        for (const Observer *const *each = scene_at(i)->observers; *each; each++)
+            if (!is_in_earlier_scene(*each, i))
+                print_columns(markdown, *each);
 }
 
 Phrase option_form(const Option *option) {
@@ -160,7 +179,7 @@ static bool run(Arguments *arguments, Error *error) {
         PRINT_TOPIC[topic](false);
     else
         return refuse_file(error, "rollsweep help", "unknown topic '%.60s'; %s", name,
-                           name_hint(help_topic_name, name).text);
+                           name_hint(NAMES(help_topic_name), name).text);
     return true;
 }
 

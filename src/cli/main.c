@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "stats/library.h"
 #include "store/provenance.h"
-#include "world/engine.h"
+#include "world/engine/engine.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -31,15 +31,18 @@ static bool dispatch(int argc, char **argv, Error *error) {
         return true;
     }
     if (strcmp(argv[0], "--version") == 0) {
-        printf("rollsweep %s\n", provenance_value(0).text);
+        Arena arena = {0};
+        Provenance build = provenance_of_this_build(&arena);
+        printf("rollsweep %s\n", build.values[0]);
         for (int i = 1; i < PROVENANCE_COUNT; i++)
-            printf("%s: %s\n", provenance_name(i), provenance_value(i).text);
+            printf("%s: %s\n", provenance_name(i), build.values[i]);
+        arena_free(&arena);
         return true;
     }
     int index = name_index(command_name, argv[0]);
     if (index < 0)
         return refuse_file(error, "rollsweep", "unknown command '%.60s'; %s", argv[0],
-                           name_hint(command_name, argv[0]).text);
+                           name_hint(NAMES(command_name), argv[0]).text);
     return run_command(command_at(index), argc, argv, error);
 }
 

@@ -14,7 +14,9 @@ static void print_roff(const char *before, const char *text) {
 }
 
 void print_man_page(void) {
-    printf(".TH ROLLSWEEP 1 \"\" \"rollsweep %s\"\n", provenance_value(0).text);
+    Arena arena = {0};
+    printf(".TH ROLLSWEEP 1 \"\" \"rollsweep %s\"\n", provenance_of_this_build(&arena).values[0]);
+    arena_free(&arena);
     puts(".SH NAME\nrollsweep \\- sweeps of rolling friction in the Open Dynamics Engine\n"
          ".SH SYNOPSIS\n.B rollsweep\n.I COMMAND\n[options]\n"
          ".SH DESCRIPTION\nRuns many ODE worlds from an experiment file, fits their deceleration, "

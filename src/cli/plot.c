@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "cli/python.h"
 #include "cli/reading.h"
+#include "experiment/load.h"
 #include "experiment/resolved.h"
 
 static bool read_formats(Arguments *arguments, unsigned *chosen, Error *error) {
@@ -11,7 +12,7 @@ static bool read_formats(Arguments *arguments, unsigned *chosen, Error *error) {
         int index = name_index(figure_format_name, names[i]);
         if (index < 0)
             return refuse_file(error, "--format", "unknown format '%.60s'; choose from %s",
-                               names[i], names_text(figure_format_name).text);
+                               names[i], names_text(NAMES(figure_format_name)).text);
         *chosen |= 1U << index;
     }
     return true;

@@ -10,21 +10,30 @@
 
 enum { BAR_WIDTH = 20 };
 
-Progress progress_begin(int64_t total, int64_t done_before) {
-    return (Progress){total, done_before, clock_seconds(), 2, isatty(STDERR_FILENO)};
+typedef struct {
+    int64_t total, done_before;
+    double start, next_line;
+    bool is_terminal;
+} Progress;
+
+static void begin(void *context, int64_t total, int64_t done_before, int thread_count) {
+    fprintf(stderr, "running %" PRId64 " worlds on %d thread%s\n", total - done_before,
+            thread_count, thread_count == 1 ? "" : "s");
+    *(Progress *)context =
+        (Progress){total, done_before, clock_seconds(), 2, isatty(STDERR_FILENO)};
 }
 
-void progress_report(void *context, int64_t newly_done) {
+static void report(void *context, double newly_done) {
     Progress *progress = context;
-    int64_t done = progress->done_before + newly_done;
-    double elapsed = clock_seconds() - progress->start, rate = (double)newly_done / elapsed;
-    double share = (double)done / (double)progress->total;
+    int64_t done = progress->done_before + (int64_t)newly_done;
+    double elapsed = clock_seconds() - progress->start, rate = newly_done / elapsed;
+    double share = ((double)progress->done_before + newly_done) / (double)progress->total;
     Phrase line = {""};
     phrase_append(&line, "%3.0f%% %" PRId64 "/%" PRId64 ", %.*f worlds/s", floor(100 * share), done,
                   progress->total, rate < 10 ? 2 : 0, rate);
     if (newly_done > 0 && done < progress->total)
         phrase_append(&line, ", %s left",
-                      seconds_text((double)(progress->total - done) / rate).text);
+                      seconds_text((1 - share) * (double)progress->total / rate).text);
 
     if (progress->is_terminal) {
         fprintf(stderr, "\r[%-*.*s] %s\033[K", BAR_WIDTH, (int)(share * BAR_WIDTH),
@@ -35,7 +44,10 @@ void progress_report(void *context, int64_t newly_done) {
     }
 }
 
-void progress_end(const Progress *progress) {
+static void end(void *context) {
+    const Progress *progress = context;
     if (progress->is_terminal)
         fputs("\r\033[K", stderr);
 }
+
+const ProgressHooks PROGRESS_ON_STDERR = {begin, report, end, &(Progress){0}};

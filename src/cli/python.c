@@ -1,7 +1,7 @@
 #include "cli/python.h"
 
 #include "base/files.h"
-#include "base/text.h"
+#include "base/names.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,18 +1,19 @@
+#include "study/replay.h"
 #include "base/files.h"
 #include "cli/python.h"
 #include "cli/reading.h"
-#include "cli/recording.h"
 #include "experiment/pick.h"
 
 #include <strings.h>
 
-enum { MOST_FRAMES = 240, MOST_ROWS = 10000000 };
+enum { MOST_FRAMES = 240 };
 
 /* Seconds that a frame is shown for, and the most that a body should turn between two. */
 static const double FRAME_TIME = 0.05, VISIBLE_TURN = 0.5;
 
 typedef struct {
     const Experiment *experiment;
+    Arena *arena;
     Picked picked;
     Preview previews[MOST_PICKED];
     Filming filming;
@@ -34,20 +35,10 @@ static bool read_worlds(Arguments *arguments, Replay *replay, Error *error) {
 
 static bool preview(Replay *replay, Stored *stored, Error *error) {
     for (int i = 0; i < replay->picked.count; i++) {
-        int64_t world = replay->picked.worlds[i];
-        Results before;
-        if (!stored_read(stored, world, &before, error))
+        if (!replay_preview(stored, replay->picked.worlds[i], &replay->filming,
+                            &replay->previews[i], error))
             return false;
-        if (before.steps / (double)replay->filming.steps_per_row > MOST_ROWS)
-            return refuse_file(
-                error, stored->path,
-                "too many steps (%.3g): the limit is %d rows; thin them with --stride",
-                before.steps, MOST_ROWS);
-        replay->previews[i] =
-            recording_preview(replay->experiment, world, replay->filming.from, replay->filming.to);
-        const Results *now = &replay->previews[i].results;
-        if (now->steps != before.steps ||
-            fabs(now->distance - before.distance) > 1e-9 * (1 + before.distance))
+        if (replay->previews[i].differs)
             fprintf(stderr,
                     "note: the replay differs from the file; `rollsweep verify` tells more\n");
     }
@@ -57,18 +48,18 @@ static bool preview(Replay *replay, Stored *stored, Error *error) {
 /* Real time; slower if the turning would else be a blur, faster if the film would be too long. */
 static bool plan_film(Replay *replay, Error *error) {
     Filming *filming = &replay->filming;
-    double end = 0, rotation = 0;
+    double end = 0, turning = 0;
     for (int i = 0; i < replay->picked.count; i++) {
         end = fmax(end, replay->previews[i].end_time);
-        rotation = fmax(rotation, replay->previews[i].fastest_rotation);
+        turning = fmax(turning, replay->previews[i].fastest_turning);
     }
     filming->to = fmin(filming->to, end);
     if (!(filming->from >= 0 && filming->from < filming->to))
         return refuse_file(error, "rollsweep replay",
                            "nothing to show from %g to %g s: the worlds last from 0 to %g s",
                            filming->from, filming->to, end);
-    filming->frame_interval = fmax((filming->to - filming->from) / MOST_FRAMES,
-                                   fmin(FRAME_TIME, VISIBLE_TURN / rotation));
+    filming->frame_interval =
+        fmax((filming->to - filming->from) / MOST_FRAMES, fmin(FRAME_TIME, VISIBLE_TURN / turning));
     return true;
 }
 
@@ -76,13 +67,14 @@ static bool write_trajectories(void *context, FILE *table, Error *error) {
     (void)error;
     Replay *replay = context;
     const Picked *picked = &replay->picked;
-    recording_write_header(replay->experiment, table);
+    replay_write_header(replay->experiment, table);
     for (int i = 0; i < picked->count; i++) {
-        json_t *panel = recording_make(replay->experiment, picked->worlds[i], &replay->previews[i],
-                                       &replay->filming, table);
-        Phrase label = experiment_world_text(replay->experiment, picked->worlds[i],
-                                             picked->count > 1 ? picked->varied : ALL_PARAMETERS);
-        json_object_set_new(panel, "label", json_string(label.text));
+        json_t *panel =
+            replay_record(replay->experiment, &replay->previews[i], &replay->filming, table);
+        const char *label =
+            experiment_world_text(replay->experiment, picked->worlds[i],
+                                  picked->count > 1 ? picked->varied : ALL_AXES, replay->arena);
+        json_object_set_new(panel, "label", json_string(label));
         json_array_append_new(replay->panels, panel);
     }
     return true;
@@ -114,6 +106,7 @@ static bool film(Arguments *arguments, Stored *stored, Replay *replay, Error *er
 
 static bool replay_worlds(Arguments *arguments, Stored *stored, Error *error) {
     Replay replay = {.experiment = &stored->experiment,
+                     .arena = &arguments->arena,
                      .filming = {.to = INFINITY, .steps_per_row = 1}};
     Filming *filming = &replay.filming;
     return expect_whole_sweep(stored, error) && read_worlds(arguments, &replay, error) &&

@@ -1,17 +1,17 @@
 #include "base/files.h"
+#include "cli/control.h"
 #include "cli/describe.h"
-#include "cli/output.h"
-#include "sweep/sweep.h"
+#include "experiment/load.h"
+#include "study/sweep.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static bool read_shard(Arguments *arguments, Output *output, Error *error) {
+static bool read_shard(Arguments *arguments, Sweep *sweep, Error *error) {
     const char *text = option_text(arguments, "shard");
-    Shard *shard = &output->shard;
+    Shard *shard = &sweep->shard;
     *shard = WHOLE_SWEEP;
     if (!text)
         return true;
@@ -23,9 +23,9 @@ static bool read_shard(Arguments *arguments, Output *output, Error *error) {
         return refuse(error, place, "expected K/N with K from 0 to N-1, not '%.60s'", text);
     if (shard->count > MOST_SHARDS)
         return refuse(error, place, "too many shards: the limit is %d", MOST_SHARDS);
-    if (shard->count > output->experiment->world_count)
+    if (shard->count > sweep->experiment->world_count)
         return refuse(error, place, "more shards than the sweep has worlds (%" PRId64 ")",
-                      output->experiment->world_count);
+                      sweep->experiment->world_count);
     return true;
 }
 
@@ -37,54 +37,50 @@ static const char *default_path(Arguments *arguments, Shard shard) {
                         shard.index, shard.count);
 }
 
-static bool read_options(Arguments *arguments, Output *output, Error *error) {
-    int64_t threads = sweep_default_threads();
-    if (!option_whole(arguments, "threads", 1, MOST_THREADS, &threads, error) ||
-        !read_shard(arguments, output, error))
+static bool read_options(Arguments *arguments, Sweep *sweep, Error *error) {
+    int threads;
+    if (!option_threads(arguments, &threads, error) || !read_shard(arguments, sweep, error))
         return false;
-    output->thread_count = (int)threads;
-    output->discards = option_text(arguments, "force");
-    output->replaces = output->discards || option_text(arguments, "resume");
-    output->path = option_text(arguments, "output");
-    if (!output->path)
-        output->path = default_path(arguments, output->shard);
-    if (output->discards && option_text(arguments, "resume"))
+    sweep->control = control_begin(threads, option_text(arguments, "quiet"));
+    sweep->discards = option_text(arguments, "force");
+    sweep->replaces = sweep->discards || option_text(arguments, "resume");
+    sweep->path = option_text(arguments, "output");
+    if (!sweep->path)
+        sweep->path = default_path(arguments, sweep->shard);
+    if (sweep->discards && option_text(arguments, "resume"))
         return refuse_file(error, "--resume", "it keeps the partial work that --force discards");
-    return !path_same_file(output->path, arguments->operands[0]) ||
-           refuse_file(error, output->path, "the output would replace the experiment");
+    return !path_same_file(sweep->path, arguments->operands[0]) ||
+           refuse_file(error, sweep->path, "the output would replace the experiment");
 }
 
-static bool fill_journal(Output *output, bool quiet, Error *error) {
-    const Journal *journal = &output->journal;
-    int64_t done = sweep_count_finished(journal, &interrupt);
+static bool fill_journal(Sweep *sweep, Error *error) {
+    int64_t done = sweep_count_finished(sweep);
     if (done > 0)
         fprintf(stderr, "resuming: %" PRId64 " of %" PRId64 " worlds are already done\n", done,
-                journal->slot_count);
-    return output_run_worlds(output, done, quiet, error);
-}
-
-static void explain_resuming(const Output *output, Error *error) {
-    size_t used = strlen(error->message);
-    snprintf(error->message + used, sizeof error->message - used,
-             "; finished worlds are kept: to resume, run the same command%s",
-             output->discards ? " with --resume in place of --force" : "");
+                sweep->journal.slot_count);
+    return sweep_run_worlds(sweep, done, error);
 }
 
 static bool run_experiment(Arguments *arguments, const Experiment *experiment, Error *error) {
-    Output output = {.experiment = experiment};
-    if (!read_options(arguments, &output, error) || !output_open(&output, &arguments->arena, error))
+    Sweep sweep = {.experiment = experiment,
+                   .provenance = provenance_of_this_build(&arguments->arena),
+                   .arena = &arguments->arena};
+    if (!read_options(arguments, &sweep, error) || !sweep_open(&sweep, error))
         return false;
     print_notes(experiment);
 
-    bool quiet = option_text(arguments, "quiet");
-    Tally tally;
-    bool succeeded = fill_journal(&output, quiet, error) && output_write(&output, &tally, error);
-    bool has_partial_work = !succeeded && !journal_is_empty(&output.journal);
-    journal_close(&output.journal, has_partial_work);
+    bool succeeded = fill_journal(&sweep, error) && sweep_write(&sweep, error);
+    /* An experiment that is refused will be changed, and then its partial work is of no use. */
+    bool has_partial_work =
+        !succeeded && error->code != EXIT_BAD_INPUT && !journal_is_empty(&sweep.journal);
+    journal_close(&sweep.journal, has_partial_work);
     if (has_partial_work)
-        explain_resuming(&output, error);
-    if (succeeded && !quiet)
-        print_outcome(&output, &tally);
+        error_append(error, "; finished worlds are kept: to resume, run the same command%s",
+                     sweep.discards ? " with --resume in place of --force" : "");
+    if (succeeded && !option_text(arguments, "quiet")) {
+        print_summary(experiment, &sweep.summary);
+        print_field("file", sweep.path);
+    }
     return succeeded;
 }
 

@@ -1,29 +1,19 @@
 #include "cli/describe.h"
 #include "cli/reading.h"
 #include "cli/show_statistics.h"
+#include "experiment/load.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static bool tally_file(Stored *stored, Tally *tally, Error *error) {
-    *tally = tally_blank();
-    for (int64_t slot = 0; slot < stored->slot_count; slot++) {
-        Results results;
-        if (!stored_read(stored, slot, &results, error))
-            return false;
-        tally_add(tally, shard_world(stored->shard, slot), &results);
-    }
-    return true;
-}
-
-static void print_ranges(const Tally *tally) {
+static void print_ranges(const Summary *summary) {
     printf("\n%-24s %13s %13s\n", "result", "least", "most");
-    for (ResultId id = 0; id < RESULT_COUNT; id++) {
-        Dimension dimension = RESULTS[id].dimension;
-        if (RESULTS[id].type != TYPE_FLAG && !isnan(tally->least.values[id]))
-            printf("%-24s %13.6g %13.6g%s%s\n", result_name(id), tally->least.values[id],
-                   tally->most.values[id], dimension == DIMENSIONLESS ? "" : " ",
-                   dimension == DIMENSIONLESS ? "" : dimension_unit(dimension));
+    for (int i = 0; i < summary->schema->results.count; i++) {
+        const ResultColumn *result = &summary->schema->results.items[i];
+        bool has_unit = result->dimension != DIMENSIONLESS;
+        if (result->type != COLUMN_FLAG && !isnan(summary->least[i]))
+            printf("%-24s %13.6g %13.6g%s%s\n", result->name, summary->least[i], summary->most[i],
+                   has_unit ? " " : "", has_unit ? dimension_unit(result->dimension) : "");
     }
 }
 
@@ -31,7 +21,7 @@ static void print_provenance(Stored *stored) {
     putchar('\n');
     for (int i = 0; i < PROVENANCE_COUNT; i++)
         print_field(i ? "" : "made with", arena_format(&stored->arena, "%s %s", provenance_name(i),
-                                                       stored->provenance[i]));
+                                                       stored->provenance.values[i]));
 }
 
 static bool show(Arguments *arguments, Stored *stored, Error *error) {
@@ -39,15 +29,15 @@ static bool show(Arguments *arguments, Stored *stored, Error *error) {
         fputs(experiment_yaml(&stored->experiment), stdout);
         return true;
     }
-    Tally tally;
-    if (!tally_file(stored, &tally, error))
+    Summary summary;
+    if (!summary_of_file(stored, &summary, error))
         return false;
     print_experiment(&stored->experiment);
     if (stored->shard.count > 1)
         printf("%-10s %" PRId64 "/%" PRId64 "\n", "shard", stored->shard.index,
                stored->shard.count);
-    print_tally(&stored->experiment, &tally);
-    print_ranges(&tally);
+    print_summary(&stored->experiment, &summary);
+    print_ranges(&summary);
     if (!print_statistics(stored, error))
         return false;
     print_provenance(stored);

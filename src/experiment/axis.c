@@ -6,6 +6,37 @@
 static DEFINE_NAMES(range_key, "from", "to", "count", "step", "spacing")
 DEFINE_NAMES(spacing_name, "linear", "log")
 
+static bool check_bounds(const Node *node, const Parameter *parameter, double value, Error *error) {
+    if (value <= 0 && parameter->least > 0)
+        return refuse(error, node->place, "%s must be positive, not %.60s", parameter->name,
+                      node->text);
+    if (value < 0 && parameter->least == 0)
+        return refuse(error, node->place, "%s must not be negative, but is %.60s", parameter->name,
+                      node->text);
+    if (value >= parameter->least && value <= parameter->most)
+        return true;
+    bool low = value < parameter->least;
+    return refuse(
+        error, node->place, "%s must be at %s %s, not %.60s", parameter->name,
+        low ? "least" : "most",
+        quantity_text(low ? parameter->least : parameter->most, parameter->dimension).text,
+        node->text);
+}
+
+bool read_parameter_value(const Node *node, const Parameter *parameter, double *value,
+                          Error *error) {
+    if (!node)
+        return true;
+    if (!parameter->choices)
+        return read_quantity(node, parameter->name, parameter->dimension, value, error) &&
+               check_bounds(node, parameter, *value, error);
+    int index = 0;
+    if (!read_choice(node, parameter->name, NAMES(parameter->choices), &index, error))
+        return false;
+    *value = index;
+    return true;
+}
+
 static int compare_positions(const void *first, const void *second, void *context) {
     const double *values = context;
     int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
@@ -23,26 +54,26 @@ const int64_t *axis_rising_order(Arena *arena, const Axis *axis) {
 }
 
 static bool read_list(Arena *arena, const Node *list, Axis *axis, Error *error) {
-    const char *name = parameter_name(axis->id);
+    const char *name = axis->parameter->name;
     if (list->count == 0)
         return refuse(error, list->place, "%s: the list is empty", name);
     axis->count = list->count;
     axis->values = ARENA_NEW(arena, double, (size_t)list->count);
     for (int i = 0; i < list->count; i++)
-        if (!read_parameter_value(list->items[i], axis->id, &axis->values[i], error))
+        if (!read_parameter_value(list->items[i], axis->parameter, &axis->values[i], error))
             return false;
     const int64_t *order = axis_rising_order(arena, axis);
     for (int i = 1; i < list->count; i++)
         if (axis->values[order[i]] == axis->values[order[i - 1]])
             return refuse(error, list->items[order[i]]->place, "%s: repeated value %s", name,
-                          parameter_text(axis->id, axis->values[order[i]]).text);
+                          parameter_text(axis->parameter, axis->values[order[i]]).text);
     axis->least = axis->values[order[0]];
     axis->most = axis->values[order[list->count - 1]];
     return true;
 }
 
 static bool read_step(const Node *step, Axis *axis, Error *error) {
-    const Parameter *parameter = &PARAMETERS[axis->id];
+    const Parameter *parameter = axis->parameter;
     if (axis->is_logarithmic)
         return refuse(error, step->place, "%s: log spacing takes 'count', not 'step'",
                       parameter->name);
@@ -52,7 +83,7 @@ static bool read_step(const Node *step, Axis *axis, Error *error) {
     if (axis->step == 0 || span < 0)
         return refuse(error, step->place,
                       "%s: the range never ends: a step of %.60s never reaches %s", parameter->name,
-                      step->text, parameter_text(axis->id, axis->to).text);
+                      step->text, parameter_text(axis->parameter, axis->to).text);
     double count = floor(span + 1e-9) + 1;
     if (!(count <= AXIS_MOST_VALUES))
         return refuse(error, step->place, "%s: too many values (%.3g): the limit for an axis is %d",
@@ -62,14 +93,14 @@ static bool read_step(const Node *step, Axis *axis, Error *error) {
 }
 
 static bool read_range(const Node *range, Axis *axis, Error *error) {
-    const char *name = parameter_name(axis->id);
+    const char *name = axis->parameter->name;
     int spacing = 0;
-    if (!expect_map(range, "a range", range_key, error) ||
+    if (!expect_map(range, "a range", NAMES(range_key), error) ||
         !expect_key(range, "a range", "from", error) ||
         !expect_key(range, "a range", "to", error) ||
-        !read_parameter_value(map_get(range, "from"), axis->id, &axis->from, error) ||
-        !read_parameter_value(map_get(range, "to"), axis->id, &axis->to, error) ||
-        !read_choice(map_get(range, "spacing"), "spacing", spacing_name, &spacing, error))
+        !read_parameter_value(map_get(range, "from"), axis->parameter, &axis->from, error) ||
+        !read_parameter_value(map_get(range, "to"), axis->parameter, &axis->to, error) ||
+        !read_choice(map_get(range, "spacing"), "spacing", NAMES(spacing_name), &spacing, error))
         return false;
     axis->kind = AXIS_RANGE;
     axis->is_logarithmic = spacing == 1;
@@ -90,21 +121,20 @@ static bool read_range(const Node *range, Axis *axis, Error *error) {
                       &axis->count, error);
 }
 
-bool axis_read(Arena *arena, const Node *node, ParameterId id, bool is_sampled, Axis *axis,
-               Error *error) {
-    *axis = (Axis){.id = id, .place = node->place};
+bool axis_read(Arena *arena, const Node *node, bool is_sampled, Axis *axis, Error *error) {
+    axis->place = node->place;
     if (node->kind == NODE_LIST)
         return read_list(arena, node, axis, error);
-    if (PARAMETERS[id].choices)
+    if (axis->parameter->choices)
         return refuse(error, node->place, "%s takes a name or a list of names, not a range",
-                      parameter_name(id));
+                      axis->parameter->name);
     if (is_sampled && !map_get(node, "count") && !map_get(node, "step"))
         return axis_read_distribution(node, axis, error);
     if (map_get(node, "distribution"))
         return refuse(error, node->place,
                       "%s: a distribution takes no count or step, and needs a sampled sweep, such "
                       "as 'sample: {count: 1000}'",
-                      parameter_name(id));
+                      axis->parameter->name);
     return read_range(node, axis, error);
 }
 
@@ -146,7 +176,7 @@ bool axis_expand(Arena *arena, Axis *axis, Error *error) {
         if (i > 0 &&
             (axis->to > axis->from ? values[i] <= values[i - 1] : values[i] >= values[i - 1]))
             return refuse(error, axis->place, "%s: repeated value %s: the range is too narrow",
-                          parameter_name(axis->id), parameter_text(axis->id, values[i]).text);
+                          axis->parameter->name, parameter_text(axis->parameter, values[i]).text);
     }
     return true;
 }
@@ -164,7 +194,7 @@ int64_t axis_find(const Axis *axis, double value) {
 }
 
 Phrase axis_text(const Axis *axis, int most) {
-    const Parameter *parameter = &PARAMETERS[axis->id];
+    const Parameter *parameter = axis->parameter;
     Phrase phrase = {""};
     if (!axis->values) {
         phrase_append(&phrase, "%s, ", axis_distribution_name(axis));
@@ -185,6 +215,7 @@ Phrase axis_text(const Axis *axis, int most) {
         else
             phrase_append(&phrase, "%.10g, ", axis->values[i]);
     }
-    phrase_append(&phrase, "%s", parameter_text(axis->id, axis->values[axis->count - 1]).text);
+    phrase_append(&phrase, "%s",
+                  parameter_text(axis->parameter, axis->values[axis->count - 1]).text);
     return phrase;
 }

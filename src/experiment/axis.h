@@ -1,12 +1,20 @@
 /* A parameter that varies: a list, a range, or in a sampled sweep a distribution. */
 #pragma once
 
-#include "experiment/fields.h"
+#include "document/fields.h"
+#include "world/setup.h"
 
-enum { AXIS_MOST_VALUES = 1000000 };
+/* HDF5 allows 32 dimensions, and a recording takes one. */
+enum { MOST_AXES = 31, AXIS_MOST_VALUES = 1000000 };
+
+/* Some of the axes of an experiment, by their numbers. */
+typedef uint32_t AxisSet;
+#define ALL_AXES (~(AxisSet)0)
 
 typedef struct {
+    int number; /* among the axes of its experiment */
     ParameterId id;
+    const Parameter *parameter;
     Place place;
     enum { AXIS_LIST, AXIS_RANGE, AXIS_UNIFORM, AXIS_NORMAL } kind;
     int64_t count;  /* 0 for a distribution */
@@ -20,8 +28,17 @@ typedef struct {
 
 const char *spacing_name(int index);
 
-bool axis_read(Arena *arena, const Node *node, ParameterId id, bool is_sampled, Axis *axis,
-               Error *error);
+/* The empty set for NULL. */
+static inline AxisSet axis_bit(const Axis *axis) {
+    return axis ? (AxisSet)1 << axis->number : 0;
+}
+
+/* One value, within the parameter's bounds. Leaves it as it is if `node` is NULL. */
+bool read_parameter_value(const Node *node, const Parameter *parameter, double *value,
+                          Error *error);
+
+/* `axis` has its number, id and parameter already. */
+bool axis_read(Arena *arena, const Node *node, bool is_sampled, Axis *axis, Error *error);
 bool axis_read_distribution(const Node *map, Axis *axis, Error *error);
 const char *axis_distribution_name(const Axis *axis);
 

@@ -28,10 +28,10 @@ static double off_scale(const Axis *axis, double value) {
 }
 
 static bool read_bell(const Node *map, Axis *axis, Error *error) {
-    const Parameter *parameter = &PARAMETERS[axis->id];
+    const Parameter *parameter = axis->parameter;
     if (!expect_key(map, "this distribution", "mean", error) ||
         !expect_key(map, "this distribution", "sd", error) ||
-        !read_parameter_value(map_get(map, "mean"), axis->id, &axis->mean, error) ||
+        !read_parameter_value(map_get(map, "mean"), axis->parameter, &axis->mean, error) ||
         !read_positive(map_get(map, "sd"), "sd", parameter->dimension, &axis->sd, error))
         return false;
     if (axis->mean < axis->least || axis->mean > axis->most ||
@@ -46,16 +46,16 @@ static bool read_bell(const Node *map, Axis *axis, Error *error) {
 }
 
 bool axis_read_distribution(const Node *map, Axis *axis, Error *error) {
-    const Parameter *parameter = &PARAMETERS[axis->id];
+    const Parameter *parameter = axis->parameter;
     int shape = 0, spacing = 0;
     axis->least = parameter->least;
     axis->most = parameter->most;
-    if (!expect_map(map, "a distribution", distribution_key, error) ||
-        !read_choice(map_get(map, "distribution"), "distribution", distribution_name, &shape,
+    if (!expect_map(map, "a distribution", NAMES(distribution_key), error) ||
+        !read_choice(map_get(map, "distribution"), "distribution", NAMES(distribution_name), &shape,
                      error) ||
-        !read_choice(map_get(map, "spacing"), "spacing", spacing_name, &spacing, error) ||
-        !read_parameter_value(map_get(map, "from"), axis->id, &axis->least, error) ||
-        !read_parameter_value(map_get(map, "to"), axis->id, &axis->most, error))
+        !read_choice(map_get(map, "spacing"), "spacing", NAMES(spacing_name), &spacing, error) ||
+        !read_parameter_value(map_get(map, "from"), axis->parameter, &axis->least, error) ||
+        !read_parameter_value(map_get(map, "to"), axis->parameter, &axis->most, error))
         return false;
     axis->kind = shape < 2 ? AXIS_UNIFORM : AXIS_NORMAL;
     axis->is_logarithmic = shape % 2 == 1 || spacing == 1;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "experiment/axis.h"
-#include "experiment/figure.h"
-#include "experiment/plan.h"
+#include "experiment/requests.h"
+#include "experiment/schema.h"
 #include "stats/sampling.h"
 #include "world/scene.h"
 
@@ -11,67 +11,77 @@
 #define MOST_STEPS 1e9              /* in one world */
 #define MOST_TRAJECTORY_SAMPLES 1e8 /* in one world */
 
-typedef struct Experiment {
+typedef struct {
     Arena arena;
     const char *text;      /* as written */
     const char *overrides; /* KEY=VALUE lines */
     Node *root;            /* with the overrides applied */
+    bool differs_from_text;
 
     const char *title;
     const Scene *scene;
     Layout layout;
+    bool is_layout_checked; /* for every world; otherwise each is checked before it runs */
+    Schema schema;
     double record_every; /* 0: no trajectories */
 
-    ParameterSet given;
-    Setup fixed; /* the parameters that are no axis, before setup_derive() */
+    bool is_given[MOST_PARAMETERS];
+    Amount links[PARAMETER_COUNT];     /* of the parameters that are set to a variable */
+    Place first_uses[MOST_PARAMETERS]; /* of the variables */
+    Setup fixed;                       /* the parameters that are no axis, before any is derived */
     int axis_count;
-    Axis axes[PARAMETER_COUNT];
+    Axis axes[MOST_AXES];
     int64_t world_count; /* a grid is numbered with its last axis changing fastest */
     Sampling sampling;
-    Plan plan;
 
+    StatisticsRequest statistics;
     int figure_count;
     Figure *figures;
     int note_count;
     const char **notes; /* things that the user should know, though they are no error */
 } Experiment;
 
-/* Call experiment_free() whether these succeed or not. */
-bool experiment_load(Experiment *experiment, const char *path, const char *overrides, Error *error);
-bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
-                      const char *overrides, Error *error);
-void experiment_free(Experiment *experiment);
-
-/* Replaces the figures with those of another experiment file, checked against these axes. */
-bool experiment_borrow_figures(Experiment *experiment, const char *path, Error *error);
-
-/* The experiment with its overrides written in, ready to run. */
-const char *experiment_yaml(Experiment *experiment);
+#define FOR_EACH_AXIS(axis, experiment)                                                            \
+    for (const Axis *(axis) = (experiment)->axes;                                                  \
+         (axis) < (experiment)->axes + (experiment)->axis_count; (axis)++)
 
 static inline bool experiment_is_sampled(const Experiment *experiment) {
     return experiment->sampling.count > 0;
 }
 
-const char *sample_method_name(int method);
+static inline const char *experiment_result_name(const Experiment *experiment, int result) {
+    return experiment->schema.results.items[result].name;
+}
+
+void experiment_add_note(Experiment *experiment, const char *note);
 
 /* NULL if the parameter is no axis. */
 const Axis *experiment_axis(const Experiment *experiment, ParameterId id);
 
-/* Whether the results file holds this parameter. */
-bool experiment_stores(const Experiment *experiment, ParameterId id);
+/* Whether it was not given, and gets its value from others. */
+bool experiment_derives(const Experiment *experiment, ParameterId id);
 
-/* The axes that a parameter changes along: itself, or those that it is derived from. */
-ParameterSet experiment_axes_of(const Experiment *experiment, ParameterId id);
+/* The axes that a parameter changes along: itself, or those that it gets its value from. */
+AxisSet experiment_axes_of(const Experiment *experiment, ParameterId id);
 
 Setup experiment_setup(const Experiment *experiment, int64_t world);
 
+/* Fills in the parameters that follow from others, once each axis has its value. */
+void experiment_complete(const Experiment *experiment, Setup *setup);
+
 /* "radius=0.1 m, model=clamped": where a world is on some of the axes. */
-Phrase experiment_world_text(const Experiment *experiment, int64_t world, ParameterSet axes);
+const char *experiment_world_text(const Experiment *experiment, int64_t world, AxisSet axes,
+                                  Arena *arena);
 
 /* In a grid: the world at one element of the smaller grid of `axes`, and first on the others. */
-int64_t experiment_world_on(const Experiment *experiment, ParameterSet axes, int64_t element);
+int64_t experiment_world_on(const Experiment *experiment, AxisSet axes, int64_t element);
 
-/* The least and the most that a parameter takes. */
+/* The first world that has these values. */
+int64_t experiment_world_at(const Experiment *experiment, const Selection *selection);
+bool experiment_selects(const Experiment *experiment, const Selection *selection,
+                        const Setup *setup);
+
+/* The least and the most that a parameter takes; NaN if it is derived. */
 double experiment_least(const Experiment *experiment, ParameterId id);
 double experiment_most(const Experiment *experiment, ParameterId id);
 

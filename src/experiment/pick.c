@@ -1,5 +1,7 @@
 #include "experiment/pick.h"
 
+#include "experiment/read/selection.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -24,7 +26,7 @@ static bool read_term(Arena *arena, const char *text, Term *term, Error *error) 
 
 static bool pick_by_number(const Experiment *experiment, const Node *numbers, Picked *picked,
                            Error *error) {
-    picked->varied = ALL_PARAMETERS;
+    picked->varied = ALL_AXES;
     for (int i = 0; i < picked->count; i++)
         if (!read_whole(numbers->items[i], "world", 0, experiment->world_count - 1,
                         &picked->worlds[i], error))
@@ -46,15 +48,15 @@ static bool pick_on_grid(Arena *arena, const Experiment *experiment, const Term 
     Selection selection = {0};
     if (!selection_read(map, experiment, 0, &selection, error))
         return false;
-    for (const Axis *axis = experiment->axes; axis < experiment->axes + experiment->axis_count;
-         axis++)
-        if (axis->count > 1 && !(selection.held & PARAMETER_BIT(axis->id)))
-            return refuse(error, place, "needs a value of %s; it is %s", parameter_name(axis->id),
+    FOR_EACH_AXIS(axis, experiment)
+        if (axis->count > 1 && !(selection.held & axis_bit(axis)))
+            return refuse(error, place, "needs a value of %s; it is %s", axis->parameter->name,
                           axis_text(axis, 12).text);
-    picked->worlds[index] = selection_world(&selection, experiment);
+    picked->worlds[index] = experiment_world_at(experiment, &selection);
     for (int i = 0; i < term_count; i++)
         if (terms[i].values->count > 1)
-            picked->varied |= PARAMETER_BIT(name_index(parameter_name, terms[i].key->text));
+            picked->varied |= axis_bit(experiment_axis(
+                experiment, schema_parameter(&experiment->schema, terms[i].key->text)));
     return true;
 }
 

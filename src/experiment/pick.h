@@ -8,7 +8,7 @@ enum { MOST_PICKED = 6 };
 typedef struct {
     int count;
     int64_t worlds[MOST_PICKED];
-    ParameterSet varied; /* the axes that tell them apart */
+    AxisSet varied; /* the axes that tell them apart */
 } Picked;
 
 /* Each term is KEY=VALUE, or KEY=A,B for several. Together they give a value for every axis of a

@@ -1,12 +1,10 @@
 #include "experiment/resolved.h"
 
-#include <stdlib.h>
-
 /* A longer range is given by its ends; its values are in the axis's own dataset. */
 enum { LONGEST_RANGE_WRITTEN_OUT = 10000 };
 
-json_t *resolved_value(ParameterId id, double value) {
-    NameAt *choices = PARAMETERS[id].choices;
+static json_t *resolved_value(const Parameter *parameter, double value) {
+    NameAt *choices = parameter->choices;
     return choices ? json_string(choices((int)value)) : json_real(value);
 }
 
@@ -26,60 +24,124 @@ static json_t *axis_json(const Axis *axis) {
                          axis->is_logarithmic ? "log" : "linear");
     json_t *values = json_array();
     for (int64_t i = 0; i < axis->count; i++)
-        json_array_append_new(values, resolved_value(axis->id, axis->values[i]));
+        json_array_append_new(values, resolved_value(axis->parameter, axis->values[i]));
     return values;
 }
 
+static json_t *amount_json(const Experiment *experiment, Amount amount) {
+    if (!amount.is_variable)
+        return json_number(amount.factor);
+    return json_sprintf("%s%s", amount.factor < 0 ? "-" : "",
+                        experiment->schema.parameters[amount.id].name);
+}
+
 /* Derived parameters are left out: the results file has them. */
-static json_t *parameters_json(const Experiment *experiment) {
+static json_t *parameters_json(const Experiment *experiment, ParameterId first, ParameterId end) {
     json_t *parameters = json_object();
-    for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
+    for (ParameterId id = first; id < end; id++) {
+        const Parameter *parameter = &experiment->schema.parameters[id];
         const Axis *axis = experiment_axis(experiment, id);
-        if (experiment_stores(experiment, id) && !parameter_sources(id, experiment->given))
-            json_object_set_new(parameters, parameter_name(id),
-                                axis ? axis_json(axis)
-                                     : resolved_value(id, experiment->fixed.values[id]));
+        if (!experiment->schema.is_stored[id] || experiment_derives(experiment, id))
+            continue;
+        bool is_linked = id < PARAMETER_COUNT && experiment->links[id].is_variable;
+        json_object_set_new(parameters, parameter->name,
+                            axis        ? axis_json(axis)
+                            : is_linked ? amount_json(experiment, experiment->links[id])
+                                        : resolved_value(parameter, experiment->fixed.values[id]));
     }
     return parameters;
 }
 
-json_t *resolved_obstacles(const Obstacle *obstacles, int count) {
+static json_t *amounts_json(const Experiment *experiment, const Amount *amounts, int count) {
     json_t *list = json_array();
-    for (const Obstacle *obstacle = obstacles; obstacle < obstacles + count; obstacle++) {
-        json_t *size = obstacle->kind == OBSTACLE_BOX ? resolved_vector(obstacle->size) : NULL;
-        json_array_append_new(list,
-                              json_pack("{s:s, s:o, s:o*, s:o, s:f}", "kind",
-                                        obstacle_kind_name(obstacle->kind), "position",
-                                        resolved_vector(obstacle->position), "size", size, "axis",
-                                        resolved_vector(obstacle->axis), "angle", obstacle->angle));
-    }
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, amount_json(experiment, amounts[i]));
     return list;
 }
 
-static void add_layout(json_t *json, const Layout *layout) {
-    json_t *start = resolved_vector(layout->start);
-    if (layout->starts_on_ground)
-        json_array_set_new(start, 2, json_string("radius"));
-    json_object_set_new(json, "obstacles",
-                        resolved_obstacles(layout->obstacles, layout->obstacle_count));
-    json_object_set_new(json, "start", start);
+static json_t *with_values(const Experiment *experiment, json_t *json, const LocalValues *values) {
+    for (const struct LocalValue *value = values->items;
+         value && value < values->items + values->count; value++) {
+        const Parameter *parameter = &PARAMETERS[value->id];
+        json_object_set_new(json, parameter->name,
+                            parameter->choices ? resolved_value(parameter, value->amount.factor)
+                                               : amount_json(experiment, value->amount));
+    }
+    return json;
+}
+
+static json_t *turn_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
+    const Amount *direction = obstacle->direction;
+    if (!obstacle->is_turned_by_normal)
+        return json_pack("{s:o, s:o}", "axis", amounts_json(experiment, direction, 3), "angle",
+                         amount_json(experiment, obstacle->angle));
+    if (direction[0].is_variable || direction[1].is_variable || direction[2].is_variable)
+        return json_pack("{s:o}", "normal", amounts_json(experiment, direction, 3));
+    Obstacle turned = layout_obstacle(obstacle, &experiment->fixed);
+    return json_pack("{s:o, s:f}", "axis", resolved_vector(turned.axis), "angle", turned.angle);
+}
+
+static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
+    ObstacleKind kind = obstacle->kind;
+    json_t *json = json_pack(
+        "{s:s, s:o, s:o*, s:o*, s:o*}", "kind", obstacle_kind_name(kind), "position",
+        amounts_json(experiment, obstacle->position, 3), "size",
+        kind == OBSTACLE_BOX ? amounts_json(experiment, obstacle->size, 3) : NULL, "radius",
+        obstacle->radius.factor != 0 ? amount_json(experiment, obstacle->radius) : NULL, "height",
+        kind == OBSTACLE_POST ? amount_json(experiment, obstacle->height) : NULL);
+    json_object_update_new(json, turn_json(experiment, obstacle));
+    return with_values(experiment, json, &obstacle->values);
+}
+
+static void add_layout(json_t *json, const Experiment *experiment) {
+    const Layout *layout = &experiment->layout;
+    json_t *obstacles = json_array(), *bodies = json_array();
+    for (int i = 0; i < layout->obstacle_count; i++)
+        json_array_append_new(obstacles, obstacle_json(experiment, &layout->obstacles[i]));
+    json_object_set_new(json, "obstacles", obstacles);
+    for (int i = 0; i < layout->body_count; i++) {
+        const BodyLayout *body = &layout->bodies[i];
+        json_t *position = amounts_json(experiment, body->position, body->is_on_ground ? 2 : 3);
+        if (layout->has_start)
+            json_object_set(json, "start", position);
+        json_t *entry = json_pack("{s:s*, s:o}", "name", body->name, "position", position);
+        json_array_append_new(bodies, with_values(experiment, entry, &body->values));
+    }
+    if (!layout->has_start)
+        json_object_set(json, "bodies", bodies);
+    json_decref(bodies);
+}
+
+static json_t *schema_json(const Schema *schema) {
+    json_t *parameters = json_array(), *results = json_array();
+    for (ParameterId id = 0; id < schema->parameter_count; id++)
+        if (schema->is_stored[id])
+            json_array_append_new(parameters, json_string(schema->parameters[id].name));
+    for (int i = 0; i < schema->results.count; i++)
+        json_array_append_new(results, json_string(schema->results.items[i].name));
+    return json_pack("{s:o, s:o}", "parameters", parameters, "results", results);
 }
 
 static json_t *worlds_json(const Experiment *experiment) {
     json_t *axes = json_array();
     for (int i = 0; i < experiment->axis_count; i++)
-        json_array_append_new(axes, json_string(parameter_name(experiment->axes[i].id)));
+        json_array_append_new(axes, json_string(experiment->axes[i].parameter->name));
     json_t *json = json_pack("{s:s, s:o, s:o}", "scene", experiment->scene->name, "axes", axes,
-                             "parameters", parameters_json(experiment));
+                             "parameters", parameters_json(experiment, 0, PARAMETER_COUNT));
+    int parameter_count = experiment->schema.parameter_count;
+    if (parameter_count > PARAMETER_COUNT)
+        json_object_set_new(json, "variables",
+                            parameters_json(experiment, PARAMETER_COUNT, parameter_count));
+    json_object_set_new(json, "schema", schema_json(&experiment->schema));
     if (experiment->scene->has_layout)
-        add_layout(json, &experiment->layout);
+        add_layout(json, experiment);
     const Sampling *sampling = &experiment->sampling;
     if (experiment_is_sampled(experiment))
         json_object_set_new(
             json, "sample",
             json_pack("{s:s, s:I, s:I, s:b}", "method", sample_method_name(sampling->method),
                       "count", (json_int_t)sampling->count, "seed", (json_int_t)sampling->seed,
-                      "saltelli_design", experiment->plan.sobol.is_wanted));
+                      "saltelli_design", experiment->statistics.sobol.is_wanted));
     if (experiment->record_every > 0)
         json_object_set_new(json, "record", json_pack("{s:f}", "every", experiment->record_every));
     return json;
@@ -87,44 +149,52 @@ static json_t *worlds_json(const Experiment *experiment) {
 
 static json_t *selection_json(const Experiment *experiment, const Selection *selection) {
     json_t *json = json_object();
-    for (const Axis *axis = experiment->axes; axis < experiment->axes + experiment->axis_count;
-         axis++)
-        if (selection->held & PARAMETER_BIT(axis->id))
+    FOR_EACH_AXIS(axis, experiment)
+        if (selection->held & axis_bit(axis))
             json_object_set_new(
-                json, parameter_name(axis->id),
-                resolved_value(axis->id, axis->values[selection->positions[axis->id]]));
+                json, axis->parameter->name,
+                resolved_value(axis->parameter, axis->values[selection->positions[axis->number]]));
     return json;
 }
 
-static json_t *plan_json(const Experiment *experiment) {
-    const Plan *plan = &experiment->plan;
+static json_t *statistics_json(const Experiment *experiment) {
+    const StatisticsRequest *wanted = &experiment->statistics;
     json_t *json = json_object();
-    if (plan->power_law.factor_count > 0) {
+    if (wanted->power_law.factor_count > 0) {
         json_t *factors = json_array();
-        for (int i = 0; i < plan->power_law.factor_count; i++)
-            json_array_append_new(factors, json_string(parameter_name(plan->power_law.factors[i])));
+        for (int i = 0; i < wanted->power_law.factor_count; i++)
+            json_array_append_new(factors,
+                                  json_string(wanted->power_law.factors[i]->parameter->name));
         json_object_set_new(json, "power_law",
                             json_pack("{s:s, s:o, s:o}", "result",
-                                      result_name(plan->power_law.result), "factors", factors, "at",
-                                      selection_json(experiment, &plan->power_law.at)));
+                                      experiment_result_name(experiment, wanted->power_law.result),
+                                      "factors", factors, "at",
+                                      selection_json(experiment, &wanted->power_law.at)));
     }
-    if (plan->sobol.is_wanted)
+    if (wanted->sobol.is_wanted)
         json_object_set_new(json, "sobol",
-                            json_pack("{s:s, s:I}", "result", result_name(plan->sobol.result),
-                                      "resamples", (json_int_t)plan->sobol.resamples));
-    if (plan->convergence.is_possible)
-        json_object_set_new(json, "convergence",
-                            json_pack("{s:s, s:f}", "result", result_name(plan->convergence.result),
-                                      "tolerance", plan->convergence.tolerance));
+                            json_pack("{s:s, s:I}", "result",
+                                      experiment_result_name(experiment, wanted->sobol.result),
+                                      "resamples", (json_int_t)wanted->sobol.resamples));
+    if (wanted->convergence.timesteps)
+        json_object_set_new(
+            json, "convergence",
+            json_pack("{s:s, s:f}", "result",
+                      experiment_result_name(experiment, wanted->convergence.result), "tolerance",
+                      wanted->convergence.tolerance));
     return json;
 }
 
 static json_t *figure_json(const Experiment *experiment, const Figure *figure) {
-    return json_pack("{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o}", "name",
-                     figure->name, "kind", figure_kind_name(figure->kind), "title", figure->title,
-                     "x", figure->x, "y", figure->y, "color", figure->color, "panel", figure->panel,
+    json_t *bodies = figure->body_count ? json_array() : NULL;
+    for (int i = 0; i < figure->body_count; i++)
+        json_array_append_new(bodies, json_string(figure->bodies[i]));
+    return json_pack("{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o, s:o*}",
+                     "name", figure->name, "kind", figure->kind, "title", figure->title, "x",
+                     figure->x, "y", figure->y, "color", figure->color, "panel", figure->panel,
                      "xscale", figure->x_scale, "yscale", figure->y_scale, "colorscale",
-                     figure->color_scale, "at", selection_json(experiment, &figure->at));
+                     figure->color_scale, "at", selection_json(experiment, &figure->at), "bodies",
+                     bodies);
 }
 
 json_t *resolved_figures(const Experiment *experiment) {
@@ -134,27 +204,6 @@ json_t *resolved_figures(const Experiment *experiment) {
     return figures;
 }
 
-bool json_can_hold(const char *text) {
-    json_t *string = json_string(text);
-    bool valid = string;
-    json_decref(string);
-    return valid;
-}
-
-json_t *json_number(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-const char *json_text(Arena *arena, json_t *json) {
-    char *dumped = json_dumps(json, 0);
-    if (!dumped)
-        abort();
-    const char *text = arena_format(arena, "%s", dumped);
-    free(dumped);
-    json_decref(json);
-    return text;
-}
-
 const char *resolved_identity(const Experiment *experiment, Arena *arena) {
     return json_text(arena, worlds_json(experiment));
 }
@@ -162,7 +211,7 @@ const char *resolved_identity(const Experiment *experiment, Arena *arena) {
 const char *resolved_text(const Experiment *experiment, Arena *arena) {
     json_t *json = worlds_json(experiment);
     json_object_set_new(json, "title", json_string(experiment->title));
-    json_object_set_new(json, "statistics", plan_json(experiment));
+    json_object_set_new(json, "statistics", statistics_json(experiment));
     json_object_set_new(json, "figures", resolved_figures(experiment));
     return json_text(arena, json);
 }

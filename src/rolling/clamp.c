@@ -57,15 +57,15 @@ static Vec3 stopping_torque(const Patch *patch) {
 void rs_clamp_roll(Patch *patch, double limit) {
     if (limit <= 0)
         return;
-    Memory *memory = patch->memory;
+    ContactRecord *record = patch->record;
     double rate_squared = vec_square(patch->roll), reach = limit * mobility(patch);
     /* If the closed form failed to stop the body, something that it cannot see is at work. */
-    if (memory->brake == BRAKE_STOPPING && exceeds(rate_squared, 1e-5 * reach))
-        memory->brake = BRAKE_MOTOR;
+    if (record->brake == BRAKE_STOPPING && exceeds(rate_squared, 1e-5 * reach))
+        record->brake = BRAKE_MOTOR;
 
     bool steady = 4 * vec_square(vec_sub(patch->free_roll, patch->roll)) < rate_squared;
     if (!steady || !exceeds(rate_squared, STEPS_FROM_REST * reach)) {
-        if (memory->brake == BRAKE_MOTOR || !is_alone(patch)) {
+        if (record->brake == BRAKE_MOTOR || !is_alone(patch)) {
             Vec3 axis = rs_patch_roll_axis(patch);
             Vec3 axes[] = {axis, vec_cross(patch->normal, axis)};
             add_motor(patch, axes, patch->is_line ? 1 : 2, limit);
@@ -74,12 +74,12 @@ void rs_clamp_roll(Patch *patch, double limit) {
         Vec3 torque = stopping_torque(patch);
         if (vec_square(torque) <= limit * limit) {
             rs_patch_twist(patch, torque);
-            memory->brake = BRAKE_STOPPING;
+            record->brake = BRAKE_STOPPING;
             return;
         }
     }
     rs_patch_twist(patch, vec_scale(rs_patch_roll_axis(patch), -limit));
-    memory->brake = BRAKE_FULL;
+    record->brake = BRAKE_FULL;
 }
 
 void rs_clamp_spin(Patch *patch, double limit) {

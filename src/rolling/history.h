@@ -9,11 +9,11 @@
 
 enum { PATCH_MAX_POINTS = 8 };
 
-typedef struct Memory {
+typedef struct ContactRecord {
     dGeomID first, second;
     int patch_number; /* a pair of geoms can touch in several places */
     bool touched;     /* in the current step */
-    struct Memory *next_in_bucket, *next_in_list;
+    struct ContactRecord *next_in_bucket, *next_in_list;
 
     int point_count; /* 0 until the contact has been through a step */
     double timestep;
@@ -21,17 +21,17 @@ typedef struct Memory {
     Vec3 wind_up;  /* of the rolling spring, in radians */
     enum { BRAKE_FULL, BRAKE_STOPPING, BRAKE_MOTOR } brake; /* how the clamp last acted */
     dJointFeedback feedback[PATCH_MAX_POINTS];
-} Memory;
+} ContactRecord;
 
 /* Records never move, because ODE writes into their feedback during the step. */
 typedef struct {
-    Memory **buckets;
+    ContactRecord **buckets;
     size_t bucket_count, count;
-    Memory *live, *spare;
+    ContactRecord *live, *spare;
 } History;
 
 /* Finds a pair in either order, or starts a record in the order given. NULL: out of memory. */
-Memory *rs_history_touch(History *history, dGeomID first, dGeomID second, int patch_number);
+ContactRecord *rs_history_touch(History *history, dGeomID first, dGeomID second, int patch_number);
 
 /* Drops every record that has not been touched since the last call. */
 void rs_history_age(History *history);

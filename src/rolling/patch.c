@@ -16,7 +16,7 @@ static Vec3 measure_outline(Patch *patch) {
             span = offset;
     }
     /* A mesh can report one place once for each triangle that meets there. */
-    const dReal *body_centre = dBodyGetPosition(dGeomGetBody(patch->memory->first));
+    const dReal *body_centre = dBodyGetPosition(dGeomGetBody(patch->record->first));
     span = vec_across(span, patch->normal);
     patch->is_line = vec_square(span) > 1e-4 * vec_square(vec_sub(origin, VEC3_FROM(body_centre)));
     patch->line = vec_unit_or(span, VEC3_ZERO);
@@ -40,10 +40,10 @@ static void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *si
         return;
     const dReal *position = dBodyGetPosition(body);
     const dReal *velocity = dBodyGetLinearVel(body);
-    const dReal *rotation = dBodyGetAngularVel(body);
+    const dReal *angular_velocity = dBodyGetAngularVel(body);
     side->arm = vec_sub(centre, VEC3_FROM(position));
     side->velocity = VEC3_FROM(velocity);
-    side->rotation = VEC3_FROM(rotation);
+    side->angular_velocity = VEC3_FROM(angular_velocity);
     if (dBodyIsKinematic(body))
         return;
     dMass mass;
@@ -53,7 +53,7 @@ static void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *si
 }
 
 static Vec3 velocity_at_patch(const Side *side) {
-    return vec_add(side->velocity, vec_cross(side->rotation, side->arm));
+    return vec_add(side->velocity, vec_cross(side->angular_velocity, side->arm));
 }
 
 static Vec3 free_acceleration(const Side *side, Vec3 gravity) {
@@ -67,12 +67,12 @@ static Vec3 free_acceleration(const Side *side, Vec3 gravity) {
 /* The relative acceleration from everything but this patch. The callback cannot see other
  * contacts and joints, so take what the last step did, less the force that this patch gave. */
 static Vec3 observed_acceleration(const Patch *patch) {
-    const Memory *memory = patch->memory;
+    const ContactRecord *record = patch->record;
     Vec3 force = VEC3_ZERO;
-    for (int i = 0; i < memory->point_count; i++)
-        force = vec_add(force, VEC3_FROM(memory->feedback[i].f1));
-    Vec3 change = vec_sub(vec_sub(patch->first.velocity, patch->second.velocity), memory->velocity);
-    return vec_add_scaled(vec_scale(change, 1 / memory->timestep), force,
+    for (int i = 0; i < record->point_count; i++)
+        force = vec_add(force, VEC3_FROM(record->feedback[i].f1));
+    Vec3 change = vec_sub(vec_sub(patch->first.velocity, patch->second.velocity), record->velocity);
+    return vec_add_scaled(vec_scale(change, 1 / record->timestep), force,
                           -(patch->first.inverse_mass + patch->second.inverse_mass));
 }
 
@@ -82,7 +82,7 @@ static Vec3 measure_outside_acceleration(Patch *patch) {
         return patch->step->gravity;
     Vec3 known = vec_sub(free_acceleration(&patch->first, patch->step->gravity),
                          free_acceleration(&patch->second, patch->step->gravity));
-    if (patch->memory->point_count == 0)
+    if (patch->record->point_count == 0)
         return known;
     Vec3 observed = observed_acceleration(patch);
     patch->is_pushed = vec_square(vec_sub(observed, known)) > 1e-12 * vec_square(known);
@@ -146,12 +146,12 @@ static Vec3 predict_free_roll(const Patch *patch) {
 
 void rs_patch_measure(Patch *patch) {
     Vec3 centre = measure_outline(patch);
-    measure_side(patch, patch->memory->first, centre, &patch->first);
-    measure_side(patch, patch->memory->second, centre, &patch->second);
+    measure_side(patch, patch->record->first, centre, &patch->first);
+    measure_side(patch, patch->record->second, centre, &patch->second);
 
-    Vec3 rotation = vec_sub(patch->first.rotation, patch->second.rotation);
-    patch->spin = vec_dot(rotation, patch->normal);
-    patch->roll = patch_roll_part(patch, rotation);
+    Vec3 angular_velocity = vec_sub(patch->first.angular_velocity, patch->second.angular_velocity);
+    patch->spin = vec_dot(angular_velocity, patch->normal);
+    patch->roll = patch_roll_part(patch, angular_velocity);
 
     Vec3 outside = measure_outside_acceleration(patch);
     Vec3 velocity = vec_sub(velocity_at_patch(&patch->first), velocity_at_patch(&patch->second));
@@ -215,16 +215,16 @@ void rs_patch_oppose_slip(Patch *patch) {
 }
 
 void rs_patch_attach(const Patch *patch) {
-    Memory *memory = patch->memory;
+    ContactRecord *record = patch->record;
     for (int i = 0; i < patch->point_count; i++) {
         dJointID joint = dJointCreateContact(patch->step->world, patch->group, &patch->points[i]);
         dJointAttach(joint, patch->first.body, patch->second.body);
         if (!patch->step->has_lone_balls)
-            dJointSetFeedback(joint, &memory->feedback[i]);
+            dJointSetFeedback(joint, &record->feedback[i]);
     }
-    memory->point_count = patch->point_count;
-    memory->timestep = patch->step->timestep;
-    memory->velocity = vec_sub(patch->first.velocity, patch->second.velocity);
+    record->point_count = patch->point_count;
+    record->timestep = patch->step->timestep;
+    record->velocity = vec_sub(patch->first.velocity, patch->second.velocity);
 }
 
 /* Given 0, ODE reserves a row and leaves it empty, which is singular. Given less, it does not. */

@@ -16,13 +16,13 @@ typedef struct {
     dBodyID body;                         /* NULL for a static geom */
     double inverse_mass, inverse_inertia; /* 0 for a static or kinematic one */
     Vec3 arm;                             /* from the centre of mass to the patch */
-    Vec3 velocity, rotation;
+    Vec3 velocity, angular_velocity;
 } Side;
 
 typedef struct {
     const Step *step;
     dJointGroupID group;
-    Memory *memory;
+    ContactRecord *record;
     dContact *points;
     int point_count;
 
@@ -43,9 +43,9 @@ typedef struct {
 void rs_patch_measure(Patch *patch);
 
 /* The part of an angular velocity or angle that counts as roll. */
-static inline Vec3 patch_roll_part(const Patch *patch, Vec3 rotation) {
-    return patch->is_line ? vec_scale(patch->line, vec_dot(rotation, patch->line))
-                          : vec_across(rotation, patch->normal);
+static inline Vec3 patch_roll_part(const Patch *patch, Vec3 angular_velocity) {
+    return patch->is_line ? vec_scale(patch->line, vec_dot(angular_velocity, patch->line))
+                          : vec_across(angular_velocity, patch->normal);
 }
 
 /* The unit axis that the roll is about to have; at rest on the level, any that it could have. */

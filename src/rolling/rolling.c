@@ -29,6 +29,10 @@ const char *rs_model_summary(int model) {
     return is_model(model) ? MODELS[model]->summary : NULL;
 }
 
+const ModelTraits *rs_model_traits(int model) {
+    return &MODELS[model]->traits;
+}
+
 RsResistance rs_default_resistance(void) {
     return (RsResistance){.model = RS_MODEL_CLAMPED,
                           .coefficient = 0.02,
@@ -119,7 +123,7 @@ static void gather_points(Patch *patch, const dContact *contacts, int count) {
     int taken = 0;
     do {
         patch->points[taken] = contacts[taken];
-        if (contacts[taken].geom.g1 != patch->memory->first)
+        if (contacts[taken].geom.g1 != patch->record->first)
             swap_geoms(&patch->points[taken]);
         taken++;
     } while (taken < count && taken < PATCH_MAX_POINTS &&
@@ -152,8 +156,8 @@ RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
         patch.step = &rolling->step;
         patch.group = group;
         patch.points = points;
-        patch.memory = rs_history_touch(&rolling->history, first, second, number);
-        if (!patch.memory)
+        patch.record = rs_history_touch(&rolling->history, first, second, number);
+        if (!patch.record)
             return RS_OUT_OF_MEMORY;
         gather_points(&patch, contacts + done, count - done);
         rs_patch_measure(&patch);

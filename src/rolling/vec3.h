@@ -8,6 +8,7 @@ typedef struct {
 } Vec3;
 
 #define VEC3_ZERO ((Vec3){0, 0, 0})
+#define VEC3_UP ((Vec3){0, 0, 1})
 
 /* Macros, so that they serve ODE's arrays in either precision. */
 #define VEC3_FROM(array) ((Vec3){(array)[0], (array)[1], (array)[2]})
@@ -54,4 +55,11 @@ static inline Vec3 vec_across(Vec3 a, Vec3 axis) {
 static inline Vec3 vec_unit_or(Vec3 a, Vec3 fallback) {
     double square = vec_square(a);
     return square > 1e-200 ? vec_scale(a, 1 / sqrt(square)) : fallback;
+}
+
+/* `a` turned right-handed about the unit vector `axis`. */
+static inline Vec3 vec_turned(Vec3 a, Vec3 axis, double angle) {
+    Vec3 across = vec_across(a, axis);
+    return vec_add_scaled(vec_add_scaled(a, across, cos(angle) - 1), vec_cross(axis, a),
+                          sin(angle));
 }

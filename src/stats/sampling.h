@@ -9,6 +9,9 @@ enum { MOST_SAMPLE_DIMENSIONS = 40, SOBOL_BITS = 30 };
 
 typedef enum { SAMPLE_SOBOL, SAMPLE_LATIN, SAMPLE_RANDOM } SampleMethod;
 
+/* NULL past the last. */
+const char *sample_method_name(int method);
+
 typedef struct {
     SampleMethod method;
     int64_t count; /* 0: no sample */

@@ -9,7 +9,7 @@ typedef struct {
     Comparison *comparison;
     uint8_t *differing_slots; /* a bit each */
 
-    Phrase path;               /* the dataset in hand */
+    const char *path;          /* the dataset in hand */
     int64_t elements_per_slot; /* 0 if it is not by world */
 } Comparer;
 
@@ -26,11 +26,11 @@ static void note_difference(Comparer *comparer, int64_t element, const char *sto
     comparison->value_count++;
     if (!is_news || comparison->kept_count == MOST_DIFFERENCES_KEPT)
         return;
-    Difference *difference = &comparison->kept[comparison->kept_count++];
-    *difference = (Difference){.dataset = comparer->path, .slot = slot};
-    if (slot < 0 && element >= 0)
-        phrase_append(&difference->dataset, "[%" PRId64 "]", element);
-    phrase_append(&difference->what, "%.60s in the file, %.60s now", stored, fresh);
+    Arena *arena = &comparer->stored->arena;
+    comparison->kept[comparison->kept_count++] = (Difference){
+        slot < 0 && element >= 0 ? arena_format(arena, "%s[%" PRId64 "]", comparer->path, element)
+                                 : comparer->path,
+        arena_format(arena, "%.60s in the file, %.60s now", stored, fresh), slot};
 }
 
 static void compare_numbers(Comparer *comparer, const hid_t datasets[2], const Grid *grid,
@@ -65,21 +65,26 @@ static void compare_names(Comparer *comparer, const hid_t datasets[2], const Gri
     }
 }
 
+static int64_t count_per_slot(const Stored *fresh, const char *group, const char *name) {
+    const Schema *schema = &fresh->experiment.schema;
+    for (int i = 0; i < schema->recording_count; i++) {
+        const Recording *recording = &schema->recordings[i];
+        if (strncmp(group, recording->group, strlen(recording->group)) == 0 &&
+            names_find(column_names(&recording->fields), name) >= 0)
+            return fresh->row_counts[i];
+    }
+    return !*group && schema_result(schema, name) >= 0;
+}
+
 static void compare_dataset(Comparer *comparer, const char *group, const char *name) {
     H5 *old = &comparer->stored->h5, *new = &comparer->fresh->h5;
-    int result = *group ? -1 : name_index(result_name, name);
-    if (result >= 0 && !stored_has(comparer->stored, (ResultId)result))
-        return;
-    bool is_path =
-        strcmp(group, "trajectory/") == 0 && name_index(trajectory_field_name, name) >= 0;
-    comparer->elements_per_slot = is_path ? comparer->fresh->time_count : result >= 0;
-    comparer->path = (Phrase){""};
-    phrase_append(&comparer->path, "%s%s", group, name);
+    comparer->elements_per_slot = count_per_slot(comparer->fresh, group, name);
+    comparer->path = arena_format(&comparer->stored->arena, "%s%s", group, name);
 
     int held[] = {old->handle_count, new->handle_count};
     Grid found, grid;
-    const hid_t datasets[] = {h5_open_dataset(old, comparer->path.text, &found),
-                              h5_open_dataset(new, comparer->path.text, &grid)};
+    const hid_t datasets[] = {h5_open_dataset(old, comparer->path, &found),
+                              h5_open_dataset(new, comparer->path, &grid)};
     if (datasets[0] < 0 || found.rank != grid.rank ||
         memcmp(found.dims, grid.dims, sizeof grid.dims) != 0) {
         note_difference(comparer, -1, datasets[0] < 0 ? "missing" : "one shape",
@@ -96,7 +101,12 @@ static void compare_dataset(Comparer *comparer, const char *group, const char *n
     h5_release(new, held[1]);
 }
 
-static DEFINE_NAMES(group_name, "trajectory", "statistics")
+static bool is_group(hid_t file, const char *name) {
+    hid_t object = H5Oopen(file, name, H5P_DEFAULT);
+    bool found = H5Iget_type(object) == H5I_GROUP;
+    H5Oclose(object);
+    return found;
+}
 
 /* `group` is "" or ends in a slash. The root's coordinates, which groups share, are compared once.
  */
@@ -107,7 +117,7 @@ static void compare_group(Comparer *comparer, const char *group) {
                         H5Lget_name_by_idx(file, *group ? group : "/", H5_INDEX_CRT_ORDER,
                                            H5_ITER_INC, i, name, sizeof name, H5P_DEFAULT) > 0;
          i++) {
-        if (name_index(group_name, name) >= 0)
+        if (!*group && is_group(file, name))
             compare_group(comparer, arena_format(&comparer->fresh->arena, "%s/", name));
         else if (!*group || H5Lexists(file, name, H5P_DEFAULT) <= 0)
             compare_dataset(comparer, group, name);
@@ -126,6 +136,6 @@ bool stored_compare(Stored *stored, Stored *fresh, Tolerance tolerance, Comparis
     compare_group(&comparer, "");
     if (stored->h5.failed)
         return refuse_file(error, stored->path, "the file is damaged: cannot read %s",
-                           comparer.path.text);
+                           comparer.path);
     return !fresh->h5.failed || fail_file(error, fresh->path, "cannot read it back");
 }

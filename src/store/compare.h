@@ -11,7 +11,7 @@ typedef struct {
 } Tolerance;
 
 typedef struct {
-    Phrase dataset, what;
+    const char *dataset, *what;
     int64_t slot; /* -1 if the dataset is not by world */
 } Difference;
 
@@ -22,6 +22,7 @@ typedef struct {
     Difference kept[MOST_DIFFERENCES_KEPT]; /* one for each world */
 } Comparison;
 
-/* `fresh` is of the same experiment, and decides which datasets there should be. */
+/* `fresh` is of the same experiment, and decides which datasets there should be. The texts of
+ * the differences last as long as `stored` is open. */
 bool stored_compare(Stored *stored, Stored *fresh, Tolerance tolerance, Comparison *comparison,
                     Error *error);

@@ -1,7 +1,11 @@
 #include "store/grid.h"
 
-_Static_assert(PARAMETER_COUNT < H5S_MAX_RANK,
-               "every parameter can be an axis, and time is one more");
+#include "base/numbers.h"
+
+_Static_assert((int)MOST_AXES < (int)MOST_RANK, "a recording has one dimension more than the axes");
+
+/* All the results of a block of worlds are in memory at once. */
+enum { MOST_VALUES_PER_BLOCK = 1 << 19 };
 
 void grid_add_dimension(Grid *grid, const char *name, int64_t length) {
     grid->names[grid->rank] = name;
@@ -60,18 +64,20 @@ Grid grid_of_list(const char *name, int64_t length) {
     return grid;
 }
 
-Grid grid_of_axes(const Experiment *experiment, ParameterSet axes) {
+Grid grid_of_axes(const Experiment *experiment, AxisSet axes) {
     Grid grid = {0};
-    for (const Axis *axis = experiment->axes; axis < experiment->axes + experiment->axis_count;
-         axis++)
-        if (axes & PARAMETER_BIT(axis->id))
-            grid_add_dimension(&grid, parameter_name(axis->id), axis->count);
+    FOR_EACH_AXIS(axis, experiment)
+        if (axes & axis_bit(axis))
+            grid_add_dimension(&grid, axis->parameter->name, axis->count);
     grid_cut(&grid, WORLDS_PER_BLOCK);
     return grid;
 }
 
 Grid grid_of_worlds(const Experiment *experiment, Shard shard) {
-    return grid_is_list(experiment, shard)
-               ? grid_of_list("world", shard_size(shard, experiment->world_count))
-               : grid_of_axes(experiment, ALL_PARAMETERS);
+    Grid grid = grid_is_list(experiment, shard)
+                    ? grid_of_list("world", shard_size(shard, experiment->world_count))
+                    : grid_of_axes(experiment, ALL_AXES);
+    grid_cut(&grid, smaller_of(WORLDS_PER_BLOCK,
+                               MOST_VALUES_PER_BLOCK / experiment->schema.results.count));
+    return grid;
 }

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "experiment/experiment.h"
-#include "sweep/shard.h"
+#include "store/shard.h"
 
 #include <hdf5.h>
 
-enum { MOST_RANK = H5S_MAX_RANK, WORLDS_PER_BLOCK = 8192, SAMPLES_PER_BLOCK = 32768 };
+enum { MOST_RANK = H5S_MAX_RANK, WORLDS_PER_BLOCK = 8192 };
 
 typedef struct {
     int rank;
@@ -37,7 +37,7 @@ void grid_locate(const Grid *grid, int64_t element, hsize_t *coordinates);
 
 /* These three are cut already. */
 Grid grid_of_list(const char *name, int64_t length);
-Grid grid_of_axes(const Experiment *experiment, ParameterSet axes);
+Grid grid_of_axes(const Experiment *experiment, AxisSet axes);
 Grid grid_of_worlds(const Experiment *experiment, Shard shard);
 
 /* Whether the worlds lie along the one dimension `world`, not on the axes. */

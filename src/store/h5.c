@@ -16,8 +16,12 @@ void h5_check(H5 *h5, int64_t status) {
 
 hid_t h5_keep(H5 *h5, hid_t handle) {
     h5_check(h5, handle);
-    if (h5->handle_count == MOST_HANDLES)
-        abort();
+    if (h5->handle_count == h5->handle_room) {
+        h5->handle_room = 2 * h5->handle_room + 64;
+        h5->handles = reallocarray(h5->handles, (size_t)h5->handle_room, sizeof *h5->handles);
+        if (!h5->handles)
+            abort();
+    }
     if (handle >= 0)
         h5->handles[h5->handle_count++] = handle;
     return handle;
@@ -74,6 +78,9 @@ bool h5_close(H5 *h5) {
     if (h5->file >= 0)
         h5_check(h5, H5Fclose(h5->file));
     h5->file = H5I_INVALID_HID;
+    free(h5->handles);
+    h5->handles = NULL;
+    h5->handle_room = 0;
     return !h5->failed;
 }
 

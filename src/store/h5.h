@@ -4,14 +4,12 @@
 
 #include "store/grid.h"
 
-enum { MOST_HANDLES = 256 };
-
 typedef struct {
     hid_t file, text_type;
     bool failed;
     int cause; /* errno at the first failure */
-    int handle_count;
-    hid_t handles[MOST_HANDLES];
+    int handle_count, handle_room;
+    hid_t *handles;
 } H5;
 
 typedef enum { STORE_REAL, STORE_COUNT, STORE_FLAG, STORE_TEXT, STORE_COMPRESSED_REAL } Storage;

@@ -2,9 +2,10 @@
 
 #include "build_info.h"
 #include "stats/library.h"
-#include "world/engine.h"
+#include "world/engine/engine.h"
 
 #include <hdf5.h>
+#include <string.h>
 #include <sys/utsname.h>
 
 #ifdef __clang__
@@ -17,27 +18,28 @@ DEFINE_NAMES(provenance_name, "rollsweep_version", "rollsweep_source", "ode_vers
              "ode_precision", "gsl_version", "hdf5_version", "compiler", "compiler_flags",
              "architecture")
 
-Phrase provenance_value(int index) {
+Provenance provenance_of_this_build(Arena *arena) {
     unsigned major = 0, minor = 0, release = 0;
     H5dont_atexit();
     H5get_libversion(&major, &minor, &release);
-    Phrase hdf5 = {""};
-    phrase_append(&hdf5, "%u.%u.%u", major, minor, release);
     struct utsname system = {0};
     uname(&system);
-
-    const char *values[PROVENANCE_COUNT] = {
+    return (Provenance){{
         ROLLSWEEP_VERSION,
         ROLLSWEEP_SOURCE,
         engine_library_version(),
         engine_library_precision(),
         stats_library_version(),
-        hdf5.text,
+        arena_format(arena, "%u.%u.%u", major, minor, release),
         COMPILER,
         ROLLSWEEP_FLAGS,
-        system.machine,
-    };
-    Phrase value = {""};
-    phrase_append(&value, "%s", values[index]);
-    return value;
+        arena_format(arena, "%s", system.machine),
+    }};
+}
+
+int provenance_difference(const Provenance *a, const Provenance *b) {
+    for (int i = 0; i < PROVENANCE_COUNT; i++)
+        if (strcmp(a->values[i], b->values[i]) != 0)
+            return i;
+    return -1;
 }

@@ -1,5 +1,8 @@
 #include "store/read.h"
 
+#include "base/numbers.h"
+#include "experiment/load.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -22,16 +25,17 @@ static bool read_experiment(Stored *stored, Error *error) {
                            version, FORMAT_VERSION);
     const char *config = h5_read_text(h5, "config", &stored->arena);
     const char *overrides = h5_read_text(h5, "overrides", &stored->arena);
-    if (version < 1 || !config || !overrides)
+    const char *resolved = h5_read_text(h5, "resolved", &stored->arena);
+    if (version < 1 || !config || !overrides || !resolved)
         return refuse_file(error, stored->path, "not a rollsweep results file, or a damaged one");
     for (int i = 0; i < PROVENANCE_COUNT; i++) {
-        stored->provenance[i] = h5_read_text(h5, provenance_name(i), &stored->arena);
-        if (!stored->provenance[i])
+        stored->provenance.values[i] = h5_read_text(h5, provenance_name(i), &stored->arena);
+        if (!stored->provenance.values[i])
             return refuse_damaged(stored, error, provenance_name(i));
     }
 
     Error cause;
-    if (!experiment_parse(&stored->experiment, "config", config, strlen(config), overrides, &cause))
+    if (!experiment_restore(&stored->experiment, config, overrides, resolved, &cause))
         return refuse_file(error, stored->path, "the file is damaged: %s", cause.message);
     Shard shard = {h5_read_integer(h5, "shard_index", 0), h5_read_integer(h5, "shard_count", 1)};
     if (shard.index < 0 || shard.index >= shard.count ||
@@ -48,26 +52,38 @@ static bool starts_with_worlds(const Stored *stored, const Grid *found, int extr
                   (size_t)stored->worlds.rank * sizeof(hsize_t)) == 0;
 }
 
-static bool open_datasets(Stored *stored, Error *error) {
-    stored->worlds = grid_of_worlds(&stored->experiment, stored->shard);
-    Grid found;
-    for (ResultId id = 0; id < RESULT_COUNT; id++) {
-        stored->results[id] = h5_open_dataset(&stored->h5, result_name(id), &found);
-        /* Format 1 has every result up to status; later ones go after it in the table. */
-        bool readable =
-            stored_has(stored, id) ? starts_with_worlds(stored, &found, 0) : id > RESULT_status;
-        if (!readable || stored->h5.failed)
-            return refuse_damaged(stored, error, result_name(id));
-    }
-    for (int i = 0; i < TRAJECTORY_FIELD_COUNT && stored->experiment.record_every > 0; i++) {
-        const char *path = arena_format(&stored->arena, "trajectory/%s", trajectory_field_name(i));
-        stored->trajectory[i] = h5_open_dataset(&stored->h5, path, &found);
-        stored->time_count = (int64_t)found.dims[stored->worlds.rank];
+static bool open_recording(Stored *stored, int index, Error *error) {
+    const Recording *recording = &stored->experiment.schema.recordings[index];
+    stored->fields[index] = ARENA_NEW(&stored->arena, hid_t, (size_t)recording->fields.count);
+    for (int i = 0; i < recording->fields.count; i++) {
+        const char *path = arena_format(&stored->arena, "%s/%s", recording->group,
+                                        recording->fields.items[i].name);
+        Grid found;
+        stored->fields[index][i] = h5_open_dataset(&stored->h5, path, &found);
+        stored->row_counts[index] = (int64_t)found.dims[stored->worlds.rank];
         if (!starts_with_worlds(stored, &found, 1) ||
-            (double)stored->time_count > experiment_most_samples(&stored->experiment))
+            stored->row_counts[index] > recording->most_rows)
             return refuse_damaged(stored, error, path);
     }
-    stored->buffer = ARENA_NEW(&stored->arena, Results, (size_t)stored->worlds.block_size);
+    return true;
+}
+
+static bool open_datasets(Stored *stored, Error *error) {
+    const Schema *schema = &stored->experiment.schema;
+    stored->worlds = grid_of_worlds(&stored->experiment, stored->shard);
+    stored->results = ARENA_NEW(&stored->arena, hid_t, (size_t)schema->results.count);
+    for (int i = 0; i < schema->results.count; i++) {
+        const char *name = schema->results.items[i].name;
+        Grid found;
+        stored->results[i] = h5_open_dataset(&stored->h5, name, &found);
+        if (stored->results[i] < 0 || !starts_with_worlds(stored, &found, 0) || stored->h5.failed)
+            return refuse_damaged(stored, error, name);
+    }
+    for (int i = 0; i < schema->recording_count; i++)
+        if (!open_recording(stored, i, error))
+            return false;
+    stored->buffer = ARENA_NEW(&stored->arena, double,
+                               (size_t)(stored->worlds.block_size * schema->results.count));
     return true;
 }
 
@@ -97,7 +113,7 @@ static void try_reading(Stored *stored, double file_bytes) {
 
     limit_processor_time(30 + file_bytes / 1e6);
     Error ignored;
-    Results results;
+    const double *results;
     bool readable = open_file(stored, &ignored);
     for (int64_t slot = 0; readable && slot < stored->slot_count; slot++)
         readable = stored_read(stored, slot, &results, &ignored);
@@ -129,33 +145,33 @@ bool stored_open(Stored *stored, const char *path, Error *error) {
     return open_file(stored, error);
 }
 
+bool stored_reopen(Stored *stored, const char *path, Error *error) {
+    *stored = (Stored){.path = path, .h5.file = H5I_INVALID_HID};
+    return open_file(stored, error);
+}
+
 void stored_close(Stored *stored) {
     h5_close(&stored->h5);
     experiment_free(&stored->experiment);
     arena_free(&stored->arena);
 }
 
-bool stored_has(const Stored *stored, ResultId id) {
-    return stored->results[id] >= 0;
-}
-
 static bool load_block(Stored *stored, Error *error) {
+    const ResultColumns *results = &stored->experiment.schema.results;
     double column[WORLDS_PER_BLOCK];
-    Results blank = results_blank();
-    for (ResultId id = 0; id < RESULT_COUNT; id++) {
-        bool present = stored_has(stored, id);
-        if (present)
-            h5_read_block(&stored->h5, stored->results[id], &stored->worlds, &stored->block,
-                          H5T_NATIVE_DOUBLE, column);
+    for (int id = 0; id < results->count; id++) {
+        h5_read_block(&stored->h5, stored->results[id], &stored->worlds, &stored->block,
+                      H5T_NATIVE_DOUBLE, column);
         if (stored->h5.failed)
-            return refuse_damaged(stored, error, result_name(id));
+            return refuse_damaged(stored, error, results->items[id].name);
         for (int64_t i = 0; i < stored->block.size; i++)
-            stored->buffer[i].values[id] = present ? column[i] : blank.values[id];
+            stored->buffer[i * results->count + id] = column[i];
     }
     return true;
 }
 
-bool stored_read(Stored *stored, int64_t slot, Results *results, Error *error) {
+bool stored_read(Stored *stored, int64_t slot, const double **results, Error *error) {
+    const Schema *schema = &stored->experiment.schema;
     Block *block = &stored->block;
     if (slot < block->first || slot >= block->first + block->size) {
         if (slot < block->first)
@@ -166,20 +182,20 @@ bool stored_read(Stored *stored, int64_t slot, Results *results, Error *error) {
         if (!load_block(stored, error))
             return false;
     }
-    *results = stored->buffer[slot - block->first];
-    return (results->status >= 0 && results->status < STATUS_COUNT) ||
-           refuse_damaged(stored, error, "status");
+    *results = &stored->buffer[(slot - block->first) * schema->results.count];
+    double status = (*results)[schema->status];
+    return (status >= 0 && status < STATUS_COUNT) || refuse_damaged(stored, error, "status");
 }
 
-enum { MOST_SAMPLES_PER_READ = 4096 };
+enum { MOST_ROWS_PER_READ = 4096 };
 
 /* `*count` leaves out the NaN after the world's end. */
-static bool read_samples(Stored *stored, int64_t slot, int64_t first, Sample *samples,
-                         int64_t *count, Error *error) {
+static bool read_rows(Stored *stored, int64_t slot, int index, int64_t first, double *rows,
+                      int64_t *count, Error *error) {
+    const Recording *recording = &stored->experiment.schema.recordings[index];
     Grid grid = stored->worlds;
-    grid_add_dimension(&grid, "time", stored->time_count);
-    int64_t left = stored->time_count - first;
-    Block block = {.size = left < MOST_SAMPLES_PER_READ ? left : MOST_SAMPLES_PER_READ};
+    grid_add_dimension(&grid, recording->dimension, stored->row_counts[index]);
+    Block block = {.size = smaller_of(stored->row_counts[index] - first, MOST_ROWS_PER_READ)};
     grid_locate(&stored->worlds, slot, block.start);
     for (int i = 0; i < stored->worlds.rank; i++)
         block.count[i] = 1;
@@ -187,14 +203,14 @@ static bool read_samples(Stored *stored, int64_t slot, int64_t first, Sample *sa
     block.count[stored->worlds.rank] = (hsize_t)block.size;
 
     *count = 0;
-    double column[MOST_SAMPLES_PER_READ];
-    for (int field = 0; field < TRAJECTORY_FIELD_COUNT && block.size > 0; field++) {
-        h5_read_block(&stored->h5, stored->trajectory[field], &grid, &block, H5T_NATIVE_DOUBLE,
+    double column[MOST_ROWS_PER_READ];
+    for (int field = 0; field < recording->fields.count && block.size > 0; field++) {
+        h5_read_block(&stored->h5, stored->fields[index][field], &grid, &block, H5T_NATIVE_DOUBLE,
                       column);
         if (stored->h5.failed)
-            return refuse_damaged(stored, error, "a trajectory");
+            return refuse_damaged(stored, error, recording->group);
         for (int64_t i = 0; i < block.size; i++) {
-            samples[i].fields[field] = column[i];
+            rows[i * recording->fields.count + field] = column[i];
             if (i >= *count && !isnan(column[i]))
                 *count = i + 1;
         }
@@ -202,18 +218,35 @@ static bool read_samples(Stored *stored, int64_t slot, int64_t first, Sample *sa
     return true;
 }
 
+static bool copy_recording(Stored *stored, int64_t slot, int index, const Journal *journal,
+                           int64_t journal_slot, Record *record, Error *error) {
+    Arena arena = {0};
+    double *rows =
+        arena_allocate(&arena, (size_t)smaller_of(stored->row_counts[index], MOST_ROWS_PER_READ),
+                       row_size(&journal->schema->recordings[index]));
+    bool copied = true;
+    for (int64_t count = MOST_ROWS_PER_READ; count == MOST_ROWS_PER_READ && copied;)
+        copied = read_rows(stored, slot, index, record->row_counts[index], rows, &count, error) &&
+                 journal_add_rows(journal, journal_slot, record, index, rows, count, error);
+    arena_free(&arena);
+    return copied;
+}
+
 bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int64_t journal_slot,
                        Error *error) {
-    Record record = {0};
-    if (!stored_read(stored, slot, &record.results, error))
+    const Schema *schema = journal->schema;
+    const double *results;
+    if (!stored_read(stored, slot, &results, error))
         return false;
-    if (record.results.status == STATUS_NOT_RUN)
+    if (results[schema->status] == STATUS_NOT_RUN)
         return refuse_file(error, stored->path, "the file is damaged: a world has not run");
-    Sample samples[MOST_SAMPLES_PER_READ];
-    for (int64_t count = MOST_SAMPLES_PER_READ;
-         count == MOST_SAMPLES_PER_READ && stored->time_count;)
-        if (!read_samples(stored, slot, record.sample_count, samples, &count, error) ||
-            !journal_add_samples(journal, journal_slot, &record, samples, count, error))
-            return false;
-    return journal_seal(journal, journal_slot, &record, error);
+    Arena arena = {0};
+    Record *record = journal_new_records(journal, &arena, 1);
+    memcpy(record->results, results, (size_t)schema->results.count * sizeof *results);
+    bool copied = true;
+    for (int i = 0; i < schema->recording_count && copied; i++)
+        copied = copy_recording(stored, slot, i, journal, journal_slot, record, error);
+    copied = copied && journal_seal(journal, journal_slot, record, error);
+    arena_free(&arena);
+    return copied;
 }

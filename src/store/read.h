@@ -2,36 +2,35 @@
 #pragma once
 
 #include "store/h5.h"
+#include "store/journal.h"
 #include "store/provenance.h"
-#include "sweep/journal.h"
 
 typedef struct {
     const char *path;
     Arena arena;
     Experiment experiment; /* the embedded one, with its overrides */
     Shard shard;
-    const char *provenance[PROVENANCE_COUNT];
+    Provenance provenance;
     int64_t slot_count;
-    int64_t time_count; /* 0 without trajectories */
+    int64_t row_counts[MOST_RECORDINGS]; /* of the longest world */
 
     H5 h5;
     Grid worlds;
-    hid_t results[RESULT_COUNT], trajectory[TRAJECTORY_FIELD_COUNT];
-    Results *buffer;
+    hid_t *results, *fields[MOST_RECORDINGS];
+    double *buffer;
     int64_t block_number;
     Block block;
 } Stored;
 
-/* Call stored_close() whether this succeeds or not. */
+/* Call stored_close() whether these succeed or not. Opening guards against a file that would
+ * crash HDF5, by reading it once in another process; a file that has passed can be reopened. */
 bool stored_open(Stored *stored, const char *path, Error *error);
+bool stored_reopen(Stored *stored, const char *path, Error *error);
 void stored_close(Stored *stored);
 
-/* Whether the file has this result; one that came with a later version reads as blank. */
-bool stored_has(const Stored *stored, ResultId id);
+/* `*results` holds until the next call. Fastest with slots in rising order. */
+bool stored_read(Stored *stored, int64_t slot, const double **results, Error *error);
 
-/* Fastest with slots in rising order. */
-bool stored_read(Stored *stored, int64_t slot, Results *results, Error *error);
-
-/* Its results and its trajectory. */
+/* Its results and its recordings. */
 bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int64_t journal_slot,
                        Error *error);

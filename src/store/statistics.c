@@ -3,11 +3,9 @@
 DEFINE_NAMES(convergence_field_name, "convergence_order", "extrapolated", "largest_timestep",
              "needed_timestep")
 
-Phrase fitted_part_name(const char *name, int part) {
+const char *fitted_part_name(Arena *arena, const char *name, int part) {
     static const char *const endings[FITTED_PARTS] = {"", "_stderr", "_low", "_high"};
-    Phrase phrase = {""};
-    phrase_append(&phrase, "%s%s", name, endings[part]);
-    return phrase;
+    return arena_format(arena, "%s%s", name, endings[part]);
 }
 
 double *fitted_part(Fitted *fitted, int part) {
@@ -16,11 +14,15 @@ double *fitted_part(Fitted *fitted, int part) {
     return parts[part];
 }
 
+AxisSet axes_of_series(const Experiment *experiment) {
+    return ~axis_bit(experiment->statistics.convergence.timesteps);
+}
+
 Grid grid_of_series(const Experiment *experiment) {
-    return grid_of_axes(experiment, ~ONLY(timestep));
+    return grid_of_axes(experiment, axes_of_series(experiment));
 }
 
 int64_t world_of_series(const Experiment *experiment, int64_t series, int64_t position) {
-    return experiment_world_on(experiment, ~ONLY(timestep), series) +
-           experiment_world_on(experiment, ONLY(timestep), position);
+    return experiment_world_on(experiment, axes_of_series(experiment), series) +
+           experiment_world_on(experiment, ~axes_of_series(experiment), position);
 }

@@ -7,13 +7,27 @@
 
 /* A Fitted is stored as NAME, NAME_stderr, NAME_low and NAME_high. */
 enum { FITTED_PARTS = 4 };
-Phrase fitted_part_name(const char *name, int part);
+const char *fitted_part_name(Arena *arena, const char *name, int part);
 double *fitted_part(Fitted *fitted, int part);
 
 enum { CONVERGENCE_ORDER, EXTRAPOLATED, LARGEST_TIMESTEP, NEEDED_TIMESTEP, CONVERGENCE_FIELDS };
 const char *convergence_field_name(int field);
 
-/* The shape of those fields: every axis but the timestep. */
+/* Those that the experiment asks for. A shard has none. */
+typedef struct {
+    Plane power_law;
+    SobolIndices sobol;
+
+    /* There may be too many series to hold, so the writer asks for each in turn. */
+    bool (*find_convergence)(void *context, int64_t series, double fields[CONVERGENCE_FIELDS],
+                             Error *error);
+    void *context;
+} Statistics;
+
+/* Every axis but the timestep. */
+AxisSet axes_of_series(const Experiment *experiment);
+
+/* The shape of the fields of convergence. */
 Grid grid_of_series(const Experiment *experiment);
 
 /* The world of a series that has the timestep at `position` on its axis. */

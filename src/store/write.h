@@ -2,9 +2,10 @@
 #pragma once
 
 #include "experiment/experiment.h"
-#include "sweep/journal.h"
-#include "sweep/shard.h"
-#include "sweep/tally.h"
+#include "store/journal.h"
+#include "store/provenance.h"
+#include "store/shard.h"
+#include "store/statistics.h"
 
 #include <stdatomic.h>
 
@@ -14,9 +15,10 @@ typedef struct {
     const Journal *journal;
     int thread_count;
     const atomic_int *interrupt;
-    const char *const *provenance; /* of the build that ran the worlds; NULL for this one */
+    const Provenance *provenance; /* of the build that ran the worlds */
+    const Statistics *statistics; /* NULL for a shard */
 } Source;
 
-/* The file appears whole or not at all. `tally` gets a summary of what went into it. When
- * interrupted, it succeeds without writing, and `*written` is false. */
-bool store_write(const Source *source, const char *path, Tally *tally, bool *written, Error *error);
+/* The file appears whole or not at all. When interrupted, it succeeds without writing, and
+ * `*written` is false. */
+bool store_write(const Source *source, const char *path, bool *written, Error *error);

@@ -2,9 +2,9 @@
 
 static void write_parameter(Writer *writer, ParameterId id) {
     const Experiment *experiment = writer->source->experiment;
-    const Parameter *parameter = &PARAMETERS[id];
+    const Parameter *parameter = &experiment->schema.parameters[id];
     H5 *h5 = &writer->h5;
-    ParameterSet axes = experiment_axes_of(experiment, id);
+    AxisSet axes = experiment_axes_of(experiment, id);
     bool is_list = axes && grid_is_list(experiment, writer->source->shard);
     Grid grid = is_list ? writer->worlds : grid_of_axes(experiment, axes);
     hid_t dataset = h5_create_dataset(
@@ -43,7 +43,7 @@ static void write_world_numbers(Writer *writer) {
 
 static bool is_plain_coordinate(const Writer *writer, ParameterId id) {
     const Experiment *experiment = writer->source->experiment;
-    return experiment_stores(experiment, id) &&
+    return experiment->schema.is_stored[id] &&
            (grid_is_list(experiment, writer->source->shard) || !experiment_axis(experiment, id));
 }
 
@@ -55,11 +55,10 @@ void write_coordinates(Writer *writer) {
         for (int i = 0; i < experiment->axis_count; i++)
             write_parameter(writer, experiment->axes[i].id);
 
-    for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {
         if (is_plain_coordinate(writer, id)) {
             write_parameter(writer, id);
-            phrase_append(&writer->coordinates, "%s%s", *writer->coordinates.text ? " " : "",
-                          parameter_name(id));
+            text_join(&writer->coordinates, " ", experiment->schema.parameters[id].name);
         }
     }
 }
@@ -67,7 +66,8 @@ void write_coordinates(Writer *writer) {
 void share_coordinates(Writer *writer, hid_t group) {
     for (int i = 0; i < writer->worlds.rank; i++)
         h5_share(&writer->h5, group, writer->worlds.names[i]);
-    for (ParameterId id = 0; id < PARAMETER_COUNT; id++)
+    const Schema *schema = &writer->source->experiment->schema;
+    for (ParameterId id = 0; id < schema->parameter_count; id++)
         if (is_plain_coordinate(writer, id))
-            h5_share(&writer->h5, group, parameter_name(id));
+            h5_share(&writer->h5, group, schema->parameters[id].name);
 }

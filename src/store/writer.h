@@ -1,7 +1,6 @@
 /* What the parts of the writer share. */
 #pragma once
 
-#include "stats/regression.h"
 #include "store/h5.h"
 #include "store/write.h"
 
@@ -10,10 +9,8 @@ typedef struct {
     H5 h5;
     Arena arena;
     Grid worlds;
-    Phrase coordinates;   /* the parameters that are no dimension */
-    int64_t longest_life; /* in trajectory samples */
-    Regression *regression;
-    double *sobol_outputs;
+    Text coordinates;                   /* the parameters that are no dimension */
+    int64_t most_rows[MOST_RECORDINGS]; /* that any world has */
     bool journal_failed;
     Error *error;
 } Writer;
@@ -27,9 +24,5 @@ void write_coordinates(Writer *writer);
 /* Makes the root's coordinates appear in another group. */
 void share_coordinates(Writer *writer, hid_t group);
 
-void write_trajectories(Writer *writer);
-
-/* The group `statistics`, which sees each world as the results are written. A shard has none. */
-void statistics_begin(Writer *writer);
-void statistics_add(Writer *writer, int64_t world, const Results *results);
-void statistics_finish(Writer *writer);
+void write_recording(Writer *writer, int index);
+void write_statistics(Writer *writer);

@@ -1,26 +1,36 @@
 #include "world/motion.h"
 
-/* The speed below which a body counts as still. */
+/* In m/s, with rigid contacts. */
 static const double STILL = 1e-9;
 
-Yield motion_yield(const Setup *setup, const Stage *stage) {
-    double weight = 0;
-    for (int i = 0; i < stage->body_count; i++)
-        weight += stage->bodies[i].mass * setup->gravity;
-    double torque = weight * fmin(setup->coefficient + setup->spin_coefficient, setup->radius);
-    return (Yield){.speed = STILL + 2 * setup->cfm * weight,
-                   .rotation = STILL / setup->radius + 2 * setup_rolling_cfm(setup) * torque};
+StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage) {
+    double weight = 0, cfm = 0, radius = INFINITY, lever = 0;
+    for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
+        weight += body->mass * setup->gravity;
+        cfm = fmax(cfm, body->cfm);
+        radius = fmin(radius, body->solid.radius);
+    }
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        const Material *material = &stage->obstacles[i].material;
+        lever = fmax(lever, material_lever(material, radius) + material->spin_coefficient);
+    }
+    double rolling_cfm = setup->has_default_cfm ? cfm / (radius * radius) : cfm;
+    return (StillSpeeds){STILL + 2 * cfm * weight,
+                         STILL / radius + 2 * rolling_cfm * (weight * fmin(lever, radius))};
 }
 
-Track motion_track(const Setup *setup, const Stage *stage, const BodyState *body) {
-    const Vec3 *normals = body->footing.normals;
+Track motion_track(const Setup *setup, const Stage *stage, int body, const BodyState *state) {
+    const Footing *footing = &state->footing;
+    const Vec3 *normals = footing->normals;
     Vec3 up = normals[0];
     double sine = 1;
-    if (body->footing.surface_count > 1) {
+    if (footing->surface_count > 1) {
         up = vec_unit_or(vec_add(normals[0], normals[1]), up);
         sine = fmin(1, vec_dot(up, normals[0]));
     }
     Vec3 downhill = vec_unit_or(vec_across(stage->gravity, up), stage->heading);
-    Vec3 direction = vec_unit_or(vec_across(body->velocity, up), downhill);
-    return track_toward(setup, stage->gravity, up, direction, sine);
+    Vec3 direction = vec_unit_or(vec_across(state->velocity, up), downhill);
+    return track_toward(setup, &stage->bodies[body],
+                        &stage->obstacles[footing->obstacles[0]].material, stage->gravity, up,
+                        direction, sine);
 }

@@ -1,22 +1,28 @@
 /* What a body is doing at one moment. */
 #pragma once
 
-#include "world/engine.h"
+#include "world/state.h"
 #include "world/theory.h"
 
-/* CFM lets a loaded contact yield at a steady speed, which is neither slip nor motion. */
+/* Below these a body counts as still. They allow for CFM, which lets a loaded contact give way at
+ * a steady speed that is neither slip nor motion. */
 typedef struct {
-    double speed, rotation;
-} Yield;
+    double speed, angular_speed;
+} StillSpeeds;
 
-Yield motion_yield(const Setup *setup, const Stage *stage);
+StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage);
 
 /* On a surface, neither sliding nor bouncing. Rest counts too. */
-static inline bool motion_is_pure(const BodyState *body, Yield yield) {
+static inline bool motion_is_pure(const BodyState *body, StillSpeeds still) {
     return body->footing.surface_count > 0 &&
            body->footing.slip_squared <=
-               1e-14 * vec_square(body->velocity) + yield.speed * yield.speed;
+               1e-14 * vec_square(body->velocity) + still.speed * still.speed;
 }
 
 /* The track under a body that touches one surface or two. */
-Track motion_track(const Setup *setup, const Stage *stage, const BodyState *body);
+Track motion_track(const Setup *setup, const Stage *stage, int body, const BodyState *state);
+
+/* Straight from `from`, in x and y. */
+static inline double level_distance(Vec3 position, Vec3 from) {
+    return hypot(position.x - from.x, position.y - from.y);
+}

@@ -1,37 +1,49 @@
-/* A scene: one file in scenes/, and one row in scene.c. */
+/* A scene builds a stage from the parameters, and chooses what is measured on it. It is one file
+ * in scenes/, and one row in scenes.def. */
 #pragma once
 
-#include "world/results.h"
-#include "world/stage.h"
-
-/* The parameters that mean something in some scenes only. */
-#define SCENE_PARAMETERS                                                                           \
-    (ONLY(groove_angle) | ONLY(height) | ONLY(gap) | ONLY(mass_ratio) | ONLY(ball_friction))
+#include "world/layout.h"
+#include "world/observer.h"
 
 typedef struct {
-    const char *cause; /* NULL if there is no objection */
+    const char *cause; /* NULL if the world can be simulated */
     ParameterId parameter;
-} Objection;
+} Unsupported;
+
+/* How a parameter that has no value gets one. */
+typedef struct {
+    ParameterId id;
+    const ParameterId *sources;
+    double (*value)(const Setup *setup);
+} Derivation;
 
 typedef struct {
     const char *name;
     const char *summary;
-    ParameterSet takes;   /* of SCENE_PARAMETERS */
-    ParameterSet ignores; /* of the others: these may only have their default */
-    bool has_layout;      /* it needs `obstacles` and `start` */
+    const ParameterId *takes;   /* of those that are for some scenes only */
+    const ParameterId *ignores; /* of the others: these may only have their default */
+    bool has_layout;            /* it needs `obstacles`, and `start` or `bodies` */
     bool takes_cylinders;
-    bool has_two_contacts; /* which constrain the body twice over, as a cylinder's two do */
+    bool has_redundant_contacts; /* which constrain a body twice over, as a cylinder's two do */
 
+    const Observer *const *observers; /* in the order of their columns */
     void (*build)(const Setup *setup, const Layout *layout, Stage *stage);
+
     /* The rest are optional. */
     void (*change_defaults)(Setup *defaults);
-    Objection (*object)(const Setup *setup, const Layout *layout);
-    /* Fills in the closed forms. Without it, they come from the surface that the fit was on. */
-    void (*predict)(const Setup *setup, Results *results);
+    const Derivation *derivations; /* they end with one whose `value` is NULL */
+    Unsupported (*find_unsupported)(const Setup *setup);
+    void (*predict)(const Setup *setup, const Stage *stage, Prediction *prediction);
 } Scene;
 
-extern const Scene SCENE_INCLINE, SCENE_DROP, SCENE_GROOVE, SCENE_RAMP, SCENE_COLLISION,
-    SCENE_CUSTOM;
+/* The scenes of the first release all have the columns of an impact, though few have one. */
+#define FIRST_RELEASE_OBSERVERS                                                                    \
+    &OBSERVER_FIT, &OBSERVER_STOP, &OBSERVER_TRAVEL, &OBSERVER_IMPACT, &OBSERVER_OUTCOME,          \
+        &OBSERVER_FINAL_POSITION
+
+#define SCENE(name) extern const Scene SCENE_##name;
+#include "world/scenes.def"
+#undef SCENE
 
 /* Both NULL past the last. */
 const Scene *scene_at(int index);
@@ -40,5 +52,16 @@ const char *scene_name(int index);
 Setup scene_defaults(const Scene *scene);
 bool scene_uses(const Scene *scene, ParameterId id);
 
-/* Why this world cannot be simulated. */
-Objection scene_objection(const Scene *scene, const Setup *setup, const Layout *layout);
+/* NULL if the scene cannot derive this parameter. */
+const Derivation *scene_derivation(const Scene *scene, ParameterId id);
+
+/* Fills in the parameters that are NaN and can be derived. */
+void scene_derive(const Scene *scene, Setup *setup);
+
+Unsupported scene_find_unsupported(const Scene *scene, const Setup *setup);
+
+/* `layout` may be NULL for a scene that has none. */
+Stage scene_build(const Scene *scene, const Layout *layout, const Setup *setup, Arena *arena);
+
+/* The results of its worlds. */
+ResultColumns scene_columns(const Scene *scene, const Layout *layout, Arena *arena);

@@ -3,32 +3,38 @@
 #include "rolling/rollsweep.h"
 #include "world/shape.h"
 
-_Static_assert(PARAMETER_COUNT <= 64, "a ParameterSet has 64 bits");
+#include <stdio.h>
 
 const Parameter PARAMETERS[PARAMETER_COUNT] = {
 #define NUMBER(name, dimension, preset, least, most, long_name, meaning)                           \
-    {#name, long_name, meaning, dimension, preset, least, most, NULL},
+    {#name, long_name, meaning, dimension, preset, least, most, NULL, false},
+#define SCENE_NUMBER(name, dimension, preset, least, most, long_name, meaning)                     \
+    {#name, long_name, meaning, dimension, preset, least, most, NULL, true},
 #define CHOICE(name, choices, preset, long_name, meaning)                                          \
-    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices},
+    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices, false},
 #include "world/parameters.def"
 };
 
-/* Soft enough to solve redundant contacts, stiff enough to creep under a nanometre a second. */
-static const double CFM_TIMES_MASS = 1e-11;
+bool parameter_is_listed(const ParameterId *list, ParameterId id) {
+    for (; list && *list != NO_PARAMETER; list++)
+        if (*list == id)
+            return true;
+    return false;
+}
 
 const char *parameter_name(int id) {
     return id < PARAMETER_COUNT ? PARAMETERS[id].name : NULL;
 }
 
-Phrase parameter_text(ParameterId id, double value) {
-    if (!PARAMETERS[id].choices)
-        return quantity_text(value, PARAMETERS[id].dimension);
-    Phrase phrase = {""};
-    phrase_append(&phrase, "%s", PARAMETERS[id].choices((int)value));
-    return phrase;
+Numeral parameter_text(const Parameter *parameter, double value) {
+    if (!parameter->choices)
+        return quantity_text(value, parameter->dimension);
+    Numeral word;
+    snprintf(word.text, sizeof word.text, "%s", parameter->choices((int)value));
+    return word;
 }
 
-int parameter_rival(ParameterId id) {
+ParameterId parameter_rival(ParameterId id) {
     switch (id) {
     case PARAMETER_coefficient:
         return PARAMETER_crr;
@@ -39,31 +45,14 @@ int parameter_rival(ParameterId id) {
     case PARAMETER_density:
         return PARAMETER_mass;
     default:
-        return -1;
+        return NO_PARAMETER;
     }
 }
 
-ParameterSet parameter_sources(ParameterId id, ParameterSet given) {
-    ParameterSet of_mass = given & ONLY(density) ? ONLY(density) | ONLY(radius) | ONLY(shape) : 0;
-    if (id == PARAMETER_coefficient && given & ONLY(crr))
-        return ONLY(crr) | ONLY(radius);
-    if (id == PARAMETER_cfm && !(given & ONLY(cfm)))
-        return of_mass ? of_mass : ONLY(mass);
-    return id == PARAMETER_mass ? of_mass : 0;
-}
-
-void setup_derive(Setup *setup) {
-    if (!isnan(setup->crr))
-        setup->coefficient = setup->crr * setup->radius;
-    if (!isnan(setup->density))
-        setup->mass = setup->density * shape_of(setup)->volume * pow(setup->radius, 3);
-    if (isnan(setup->cfm))
-        setup->cfm = CFM_TIMES_MASS / setup->mass;
-}
-
-double setup_rolling_cfm(const Setup *setup) {
-    bool is_default = setup->cfm == CFM_TIMES_MASS / setup->mass;
-    return is_default ? setup->cfm / (setup->radius * setup->radius) : setup->cfm;
+void setup_set(Setup *setup, ParameterId id, double value) {
+    setup->values[id] = value;
+    if (parameter_rival(id) != NO_PARAMETER)
+        setup->values[parameter_rival(id)] = NAN;
 }
 
 double setup_steps(const Setup *setup, double time) {

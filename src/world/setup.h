@@ -5,25 +5,43 @@
 
 #include <stdint.h>
 
-typedef enum {
+/* An experiment's own variables are numbered on from PARAMETER_COUNT. */
+typedef int ParameterId;
+
+enum {
+    NO_PARAMETER = -1,
 #define NUMBER(name, ...) PARAMETER_##name,
+#define SCENE_NUMBER NUMBER
 #define CHOICE NUMBER
 #include "world/parameters.def"
 #undef NUMBER
+#undef SCENE_NUMBER
 #undef CHOICE
-    PARAMETER_COUNT
-} ParameterId;
+    PARAMETER_COUNT,
+    MOST_VARIABLES = 32,
+    MOST_PARAMETERS = PARAMETER_COUNT + MOST_VARIABLES
+};
+
+#define PARAMETER_LIST(...) ((const ParameterId[]){__VA_ARGS__, NO_PARAMETER})
+
+/* `list` may be NULL. */
+bool parameter_is_listed(const ParameterId *list, ParameterId id);
 
 /* In the units of the results file: SI, with angles in degrees. A choice is its index. */
-typedef union {
-    struct {
+typedef struct {
+    union {
+        struct {
 #define NUMBER(name, ...) double name;
+#define SCENE_NUMBER NUMBER
 #define CHOICE NUMBER
 #include "world/parameters.def"
 #undef NUMBER
+#undef SCENE_NUMBER
 #undef CHOICE
+        };
+        double values[MOST_PARAMETERS];
     };
-    double values[PARAMETER_COUNT];
+    bool has_default_cfm; /* which follows each body's mass and size */
 } Setup;
 
 typedef struct {
@@ -31,32 +49,22 @@ typedef struct {
     Dimension dimension;
     double preset, least, most;
     NameAt *choices; /* NULL for a number */
+    bool is_for_some_scenes;
 } Parameter;
 
 extern const Parameter PARAMETERS[PARAMETER_COUNT];
 
-typedef uint64_t ParameterSet;
-#define PARAMETER_BIT(id) ((ParameterSet)1 << (id))
-#define ALL_PARAMETERS (~(ParameterSet)0)
-#define ONLY(name) PARAMETER_BIT(PARAMETER_##name)
-
+/* NULL past the last. */
 const char *parameter_name(int id);
 
 /* A name for a choice, or a number with its unit. */
-Phrase parameter_text(ParameterId id, double value);
+Numeral parameter_text(const Parameter *parameter, double value);
 
-/* The parameter that says the same another way, as crr does for coefficient; or -1. */
-int parameter_rival(ParameterId id);
+/* The parameter that says the same another way, as crr does for coefficient; or NO_PARAMETER. */
+ParameterId parameter_rival(ParameterId id);
 
-/* What setup_derive() computes `id` from, if the parameters in `given` were given; or 0. */
-ParameterSet parameter_sources(ParameterId id, ParameterSet given);
-
-/* Fills in coefficient from crr, mass from density, and the default cfm. */
-void setup_derive(Setup *setup);
-
-/* The CFM of ODE's rolling rows, which carry a torque. The default is scaled to the radius, as
- * it is to the mass; a CFM that the user gives applies to every row, as in ODE. */
-double setup_rolling_cfm(const Setup *setup);
+/* Sets a parameter, and takes its rival away. */
+void setup_set(Setup *setup, ParameterId id, double value);
 
 /* The number of whole steps that cover `time`. */
 double setup_steps(const Setup *setup, double time);

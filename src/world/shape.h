@@ -1,17 +1,39 @@
 /* The bodies that roll. */
 #pragma once
 
+#include "rolling/vec3.h"
 #include "world/setup.h"
 
-typedef enum { SHAPE_SPHERE, SHAPE_SHELL, SHAPE_CYLINDER, SHAPE_HOOP, SHAPE_COUNT } ShapeId;
+typedef enum {
+    SHAPE_SPHERE,
+    SHAPE_SHELL,
+    SHAPE_CYLINDER,
+    SHAPE_HOOP,
+    SHAPE_CAPSULE,
+    SHAPE_COUNT
+} ShapeId;
 
+/* A frame is a box that touches nothing, as the chassis of a cart. */
+typedef enum { OUTLINE_BALL, OUTLINE_CYLINDER, OUTLINE_CAPSULE, OUTLINE_FRAME } Outline;
+
+/* A shape of some size. It rolls about its own z axis, or if it is a ball, about any. */
 typedef struct {
-    const char *name;
-    bool is_ball;      /* otherwise a cylinder of length 2r */
-    double k;          /* moment of inertia about the axis of roll, over m r^2 */
-    double k_tumbling; /* the same about the other two axes */
-    double volume;     /* of the outline, over r^3 */
-} Shape;
+    Outline outline;
+    double radius;
+    Vec3 size; /* of a frame; for the others, z is the length of the straight part */
+    Vec3 k;    /* the moments of inertia, over m r^2 */
+    double volume;
+} Solid;
 
 const char *shape_name(int id);
-const Shape *shape_of(const Setup *setup);
+const char *outline_name(int outline);
+
+/* From `shape`, `radius` and `length`. */
+Solid solid_of(const Setup *setup);
+
+/* From the centre to the farthest point. */
+double solid_reach(const Solid *solid);
+
+static inline bool setup_is_ball(const Setup *setup) {
+    return setup->shape == SHAPE_SPHERE || setup->shape == SHAPE_SHELL;
+}

@@ -1,37 +1,71 @@
 #include "world/stage.h"
 
-DEFINE_NAMES(obstacle_kind_name, "plane", "box")
+Vec3 level_heading(const Setup *setup) {
+    return (Vec3){cos(radians(setup->heading)), sin(radians(setup->heading)), 0};
+}
 
 void stage_begin(Stage *stage, const Setup *setup, double incline) {
     Vec3 down = {sin(radians(incline)), 0, -cos(radians(incline))};
-    stage->gravity = vec_scale(down, setup->gravity);
-    stage->origin = VEC3_ZERO;
-    stage->heading = (Vec3){cos(radians(setup->heading)), sin(radians(setup->heading)), 0};
-    stage->obstacle_count = stage->run_up_count = stage->body_count = 0;
+    *stage = (Stage){.arena = stage->arena,
+                     .gravity = vec_scale(down, setup->gravity),
+                     .heading = level_heading(setup)};
 }
 
-void stage_add_plane(Stage *stage, Vec3 point, Vec3 axis, double angle) {
-    stage->obstacles[stage->obstacle_count++] =
-        (Obstacle){.kind = OBSTACLE_PLANE, .position = point, .axis = axis, .angle = angle};
+Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle) {
+    return ARENA_PUSH(stage->arena, stage->obstacles, stage->obstacle_count, obstacle);
 }
 
-void stage_add_ground(Stage *stage) {
-    stage_add_plane(stage, VEC3_ZERO, (Vec3){0, 0, 1}, 0);
+Body *stage_add_body(Stage *stage, Body body) {
+    return ARENA_PUSH(stage->arena, stage->bodies, stage->body_count, body);
+}
+
+void stage_add_hinge(Stage *stage, Hinge hinge) {
+    (void)ARENA_PUSH(stage->arena, stage->hinges, stage->hinge_count, hinge);
+}
+
+void stage_add_plane(Stage *stage, const Setup *setup, Vec3 point, Vec3 axis, double angle) {
+    stage_add_obstacle(stage, (Obstacle){.kind = OBSTACLE_PLANE,
+                                         .position = point,
+                                         .axis = axis,
+                                         .angle = angle,
+                                         .material = material_of(setup)});
+}
+
+void stage_add_ground(Stage *stage, const Setup *setup) {
+    stage_add_plane(stage, setup, VEC3_ZERO, VEC3_UP, 0);
 }
 
 void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rolling_radius) {
-    const Vec3 up = {0, 0, 1};
-    Vec3 velocity = vec_scale(stage->heading, setup->speed);
-    Vec3 roll = vec_scale(vec_cross(up, velocity), (1 - setup->slip) / rolling_radius);
-    stage->bodies[stage->body_count++] =
-        (Launch){setup->mass, position, velocity, vec_add_scaled(roll, up, setup->spin)};
+    body_launch(stage_add_body(stage, body_of(setup, position)), setup, VEC3_UP, rolling_radius);
 }
 
-double skin_depth(const Setup *setup) {
-    return 1e-9 * setup->radius;
+Body body_of(const Setup *setup, Vec3 position) {
+    Body body = {.solid = solid_of(setup), .position = position, .axis = VEC3_UP};
+    body.mass = isnan(setup->density) ? setup->mass : setup->density * body.solid.volume;
+    body.cfm = setup->has_default_cfm ? default_cfm(body.mass) : setup->cfm;
+    return body;
+}
+
+void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius) {
+    /* Seen from above, the direction is the heading. */
+    Vec3 direction = level_heading(setup);
+    if (up.z < 1) {
+        direction.z = -vec_dot(direction, up) / up.z;
+        direction = vec_unit_or(direction, direction);
+    }
+    body->velocity = vec_scale(direction, setup->speed);
+    Vec3 roll = vec_scale(vec_cross(up, body->velocity), (1 - setup->slip) / rolling_radius);
+    body->angular_velocity = vec_add_scaled(roll, up, setup->spin);
+    if (body->solid.outline != OUTLINE_BALL)
+        body->axis = vec_cross(direction, up);
+}
+
+double body_rolling_cfm(const Body *body, const Setup *setup) {
+    double radius = body->solid.radius;
+    return setup->has_default_cfm ? body->cfm / (radius * radius) : body->cfm;
 }
 
 double resting_distance(const Setup *setup, double load) {
     double sag = setup->erp > 0 ? setup->cfm * load * setup->timestep / setup->erp : 0;
-    return setup->radius - skin_depth(setup) - fmin(sag, 0.01 * setup->radius);
+    return setup->radius - skin_depth(setup->radius) - fmin(sag, 0.01 * setup->radius);
 }

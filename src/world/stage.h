@@ -2,58 +2,78 @@
  * x runs along the slope, z is the height above it, and a long roll loses no precision. */
 #pragma once
 
-#include "rolling/vec3.h"
-#include "world/setup.h"
-
-enum { MOST_OBSTACLES = 256, MOST_BODIES = 2 };
-
-typedef enum { OBSTACLE_PLANE, OBSTACLE_BOX } ObstacleKind;
-
-/* Unturned, a plane faces +z and a box's edges lie along the axes. */
-typedef struct {
-    ObstacleKind kind;
-    Vec3 position; /* a point of the plane, or the centre of the box */
-    Vec3 size;
-    Vec3 axis;
-    double angle; /* degrees about the axis, right-handed */
-} Obstacle;
-
-/* A track of the user's own. */
-typedef struct {
-    int obstacle_count;
-    Obstacle obstacles[MOST_OBSTACLES];
-    Vec3 start;
-    bool starts_on_ground; /* z is the radius, whatever that is */
-} Layout;
+#include "world/obstacle.h"
+#include "world/shape.h"
 
 typedef struct {
+    const char *name; /* a body with a name has results of its own; or NULL */
+    Solid solid;
     double mass;
-    Vec3 position, velocity, rotation;
-} Launch;
+    double carried_mass; /* its share of a frame */
+    double cfm;          /* of its contacts */
+    Vec3 position, velocity, angular_velocity;
+    Vec3 axis; /* where its own z axis points */
+} Body;
+
+/* About the axis of the second body, through its centre. */
+typedef struct {
+    int first, second;
+} Hinge;
 
 typedef struct {
+    Arena *arena;
     Vec3 gravity;
     Vec3 origin, heading; /* distance and deflection are measured from this line */
-    int obstacle_count;
-    Obstacle obstacles[MOST_OBSTACLES];
-    int run_up_count; /* rolling on the first so many obstacles is not fitted */
-    int body_count;
-    Launch bodies[MOST_BODIES];
-} Stage;
 
-const char *obstacle_kind_name(int kind);
+    int obstacle_count, body_count, hinge_count;
+    Obstacle *obstacles;
+    Body *bodies; /* the results of a launch describe the first */
+    Hinge *hinges;
+
+    bool bodies_meet;
+    Material between_bodies; /* its crr is taken times r1 r2 / (r1 + r2) */
+
+    int roller;          /* the body whose roll is fitted: the first, or a wheel that carries it */
+    int run_up_count;    /* rolling on the first so many obstacles is not fitted */
+    bool stops_together; /* the stop is that of the last body, not of the first */
+    bool has_target;     /* the first body is launched straight at the second */
+} Stage;
 
 /* No obstacles and no bodies yet; gravity tilted by `incline` degrees. */
 void stage_begin(Stage *stage, const Setup *setup, double incline);
 
-void stage_add_plane(Stage *stage, Vec3 point, Vec3 axis, double angle);
-void stage_add_ground(Stage *stage);
+/* Each pointer holds until the next thing of its kind is added. */
+Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle);
+Body *stage_add_body(Stage *stage, Body body);
+void stage_add_hinge(Stage *stage, Hinge hinge);
+
+void stage_add_plane(Stage *stage, const Setup *setup, Vec3 point, Vec3 axis, double angle);
+void stage_add_ground(Stage *stage, const Setup *setup);
 
 /* The first body, moving as the setup says. It rolls on a circle of `rolling_radius`. */
 void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rolling_radius);
 
+/* The body that the setup describes, at rest. */
+Body body_of(const Setup *setup, Vec3 position);
+
+/* Sets it going as the setup says, on a surface that faces `up`. */
+void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
+
+Vec3 level_heading(const Setup *setup);
+
+/* Soft enough to solve redundant contacts, stiff enough to creep under a nanometre a second. */
+static inline double default_cfm(double mass) {
+    return 1e-11 / mass;
+}
+
+/* The CFM of ODE's rolling rows, which carry a torque. The default is scaled to the radius, as
+ * it is to the mass; a CFM that the user gives applies to every row, as in ODE. */
+double body_rolling_cfm(const Body *body, const Setup *setup);
+
 /* A body exactly on a surface may miss its contact, so this much overlap is left alone. */
-double skin_depth(const Setup *setup);
+static inline double skin_depth(double radius) {
+    return 1e-9 * radius;
+}
 
 /* From the centre to a surface that carries `load`, once the contact has stopped yielding. */
 double resting_distance(const Setup *setup, double load);

@@ -1,31 +1,26 @@
-/* Samples of the launched body at common times, interpolated between steps. */
+/* Samples of the first body, and of each named one, at common times between the steps. */
 #pragma once
 
-#include "world/engine.h"
+#include "world/layout.h"
+#include "world/observer.h"
 
-enum { TRAJECTORY_FIELD_COUNT = 5 };
+/* `layout` may be NULL. */
+ResultColumns trajectory_columns(const Layout *layout, Arena *arena);
 
+/* Start with the first three set, and the rest zero. */
 typedef struct {
-    double fields[TRAJECTORY_FIELD_COUNT];
-} Sample;
-
-typedef struct {
-    const char *name, *long_name;
-    Dimension dimension;
-} TrajectoryField;
-
-extern const TrajectoryField TRAJECTORY_FIELDS[TRAJECTORY_FIELD_COUNT];
-const char *trajectory_field_name(int index);
-
-/* Start with `every` and `most` set, and the rest zero. */
-typedef struct {
+    Arena *arena;
     double every;
-    int64_t most, count;
+    int64_t most;
+
+    int64_t count;
+    int body_count;
+    int *bodies;
     double earlier_time, later_time;
-    BodyState earlier, later;
+    BodyState *earlier, *later;
 } Sampler;
 
-void sampler_see(Sampler *sampler, const State *state);
+void sampler_see(Sampler *sampler, const World *world);
 
 /* Gives the next sample, until there is none at or before the last state seen. */
-bool sampler_next(Sampler *sampler, Sample *sample);
+bool sampler_next(Sampler *sampler, double *fields);

@@ -1,90 +1,122 @@
 #include "world/world.h"
 
-#include "world/impact.h"
-#include "world/rest.h"
-#include "world/stretch.h"
-
 static const double SPEED_OF_LIGHT = 299792458;
 
-/* Nothing can go much faster than its launch plus free fall. A NaN fails the test too. */
-static bool is_plausible(const Setup *setup, const State *state) {
-    double launch = setup->speed * (1 + fabs(setup->slip)) + fabs(setup->spin) * setup->radius;
-    double reach = launch + setup->gravity * (state->time + setup->timestep);
+typedef struct {
+    World world;
+    Engine *engine;
+    const Observer *const *observers;
+    void **notes;        /* of each observer */
+    double launch_speed; /* of the fastest point of any body */
+} Run;
+
+static double fastest_point(const Stage *stage) {
+    double fastest = 0;
+    for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++)
+        fastest = fmax(fastest, vec_length(body->velocity) +
+                                    vec_length(body->angular_velocity) * body->solid.radius);
+    return fastest;
+}
+
+/* Nothing can go much faster than the launch plus free fall. A NaN fails the test too. */
+static bool is_plausible(const Run *run) {
+    const World *world = &run->world;
+    double reach =
+        run->launch_speed + world->setup->gravity * (world->state.time + world->setup->timestep);
     double limit = 100 * reach;
-    for (int i = 0; i < state->body_count; i++) {
-        const BodyState *body = &state->bodies[i];
-        double rim_squared = vec_square(body->rotation) * setup->radius * setup->radius;
+    for (int i = 0; i < world->stage->body_count; i++) {
+        const BodyState *body = &world->state.bodies[i];
+        double radius = world->stage->bodies[i].solid.radius;
+        double rim_squared = vec_square(body->angular_velocity) * radius * radius;
         if (!(vec_square(body->velocity) + rim_squared <= limit * limit))
             return false;
     }
     return reach < SPEED_OF_LIGHT;
 }
 
-static void report_position(const Stage *stage, const BodyState *body, Results *results) {
-    Vec3 moved = vec_sub(body->position, stage->origin);
-    results->final_speed = vec_length(body->velocity);
-    results->distance = hypot(moved.x, moved.y);
-    results->deflection = fabs(vec_cross(stage->heading, moved).z);
-}
-
-static Results without_measurements(Status status, const State *state) {
-    Results results = results_blank();
-    results.status = status;
-    results.steps = (double)state->step;
-    return results;
-}
-
-static Results simulate(Engine *engine, const Scene *scene, const Stage *stage, const Setup *setup,
-                        const Witness *witness) {
-    Results results = results_blank();
-    Stretch stretch;
-    Rest rest;
-    Impact impact = {.setup = setup, .stage = stage};
-    stretch_begin(&stretch, setup, stage);
-    rest_begin(&rest, setup, stage);
-
-    State state = {0};
-    for (int64_t last_step = (int64_t)setup_steps(setup, setup->duration);; state.step++) {
-        state.time = (double)state.step * setup->timestep;
-        engine_read(engine, &state);
-        if (!is_plausible(setup, &state))
-            return without_measurements(STATUS_DIVERGED, &state);
-        if (witness && !witness->see(witness->context, &state))
-            return without_measurements(STATUS_NOT_RUN, &state);
-
-        engine_collide(engine, &state);
-        if (!rest_has_stopped(&rest))
-            stretch_observe(&stretch, &state);
-        rest_observe(&rest, &state);
-        if (state.body_count > 1)
-            impact_observe(&impact, &state, &results);
-
-        if (state.step == last_step || rest_has_settled(&rest, &state))
-            break;
-        if (!engine_step(engine))
-            return without_measurements(STATUS_DIVERGED, &state);
+static void begin_observers(Run *run, Arena *arena) {
+    for (int count = 0; run->observers[count];) {
+        const Observer *observer = run->observers[count];
+        void *notes = observer->notes_size ? arena_allocate(arena, 1, observer->notes_size) : NULL;
+        (void)ARENA_PUSH(arena, run->notes, count, notes);
+        if (observer->begin)
+            observer->begin(notes, &run->world);
     }
-
-    results.steps = (double)state.step;
-    report_position(stage, &state.bodies[0], &results);
-    rest_report(&rest, &state, &results);
-    Track track;
-    if (stretch_report(&stretch, &results, &track) && !scene->predict)
-        theory_predict_fit(setup, track, &results);
-    return results;
 }
 
-Results world_run(Engine *engine, const Scene *scene, const Layout *layout, const Setup *setup,
-                  const Witness *witness) {
-    Stage stage;
-    scene->build(setup, layout, &stage);
-    engine_load(engine, setup, &stage);
-    Results results = simulate(engine, scene, &stage, setup, witness);
+static Status simulate(Run *run, const StepHook *hook) {
+    World *world = &run->world;
+    State *state = &world->state;
+    for (int64_t last = (int64_t)setup_steps(world->setup, world->setup->duration);;
+         state->step++) {
+        state->time = (double)state->step * world->setup->timestep;
+        engine_read(run->engine, state);
+        if (!is_plausible(run))
+            return STATUS_DIVERGED;
+        if (hook && !hook->see(hook->context, world))
+            return STATUS_NOT_RUN;
 
+        engine_collide(run->engine, state);
+        for (int i = 0; run->observers[i]; i++)
+            if (run->observers[i]->observe)
+                run->observers[i]->observe(run->notes[i], world);
+
+        if (state->step == last || world->is_over)
+            return world->status;
+        if (!engine_step(run->engine))
+            return STATUS_DIVERGED;
+    }
+}
+
+static int count_columns(const Observer *observer, const Stage *stage) {
+    int repeats = !observer->is_for_each_body;
+    for (int i = 0; observer->is_for_each_body && i < stage->body_count; i++)
+        repeats += stage->bodies[i].name != NULL;
+    return repeats * observer->column_count;
+}
+
+static void report(Run *run, double *results) {
+    World *world = &run->world;
+    bool ran_to_end = world->status == STATUS_STOPPED || world->status == STATUS_MOVING;
+    double *own = results;
+    for (int i = 0; run->observers[i]; i++) {
+        const Observer *observer = run->observers[i];
+        int count = count_columns(observer, world->stage);
+        for (int c = 0; c < count; c++)
+            own[c] = observer->columns[c % observer->column_count].type == COLUMN_REAL ? NAN : 0;
+        if (ran_to_end && observer->report)
+            observer->report(run->notes[i], world, own);
+        own += count;
+    }
+    for (int i = 0; run->observers[i]; i++) {
+        if (run->observers[i]->conclude)
+            run->observers[i]->conclude(world, results);
+        results += count_columns(run->observers[i], world->stage);
+    }
+}
+
+Status world_run(Engine *engine, const Scene *scene, const Layout *layout, const Setup *setup,
+                 const StepHook *hook, double *results) {
+    Arena arena = {0};
+    Stage stage = scene_build(scene, layout, setup, &arena);
+    Run run = {.engine = engine, .observers = scene->observers};
+    run.launch_speed = fastest_point(&stage);
+    run.world = (World){.setup = setup,
+                        .stage = &stage,
+                        .state.bodies = ARENA_NEW(&arena, BodyState, (size_t)stage.body_count),
+                        .still = motion_still_speeds(setup, &stage),
+                        .status = STATUS_MOVING,
+                        .has_prediction = scene->predict,
+                        .prediction = NO_PREDICTION};
     if (scene->predict)
-        scene->predict(setup, &results);
-    /* Where the slope cancels the resistance, there is nothing to be relative to. */
-    if (fabs(results.deceleration_theory) > 1e-9 * setup->gravity)
-        results.deceleration_error = results.deceleration / results.deceleration_theory - 1;
-    return results;
+        scene->predict(setup, &stage, &run.world.prediction);
+
+    engine_load(engine, setup, &stage);
+    begin_observers(&run, &arena);
+    run.world.status = simulate(&run, hook);
+    if (results)
+        report(&run, results);
+    engine_unload(engine);
+    arena_free(&arena);
+    return run.world.status;
 }

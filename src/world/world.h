@@ -1,16 +1,20 @@
 /* The life of one world: from its parameters to its results. */
 #pragma once
 
-#include "world/engine.h"
+#include "world/engine/engine.h"
 #include "world/scene.h"
 
-/* Sees the launch and the state after every step. Returning false abandons the world. */
+/* Sees the world at its launch and after every step. Returning false abandons it. */
 typedef struct {
-    bool (*see)(void *context, const State *state);
+    bool (*see)(void *context, const World *world);
     void *context;
-} Witness;
+} StepHook;
 
 /* The results depend on nothing that the engine ran before. An abandoned world is `not_run`.
- * `witness` may be NULL. */
-Results world_run(Engine *engine, const Scene *scene, const Layout *layout, const Setup *setup,
-                  const Witness *witness);
+ * `results` has room for the scene's columns. It may be NULL, and so may `hook`. */
+Status world_run(Engine *engine, const Scene *scene, const Layout *layout, const Setup *setup,
+                 const StepHook *hook, double *results);
+
+/* Refuses a layout whose bodies cannot start as they are placed. */
+bool world_check_layout(Engine *engine, const Scene *scene, const Layout *layout,
+                        const Setup *setup, Error *error);

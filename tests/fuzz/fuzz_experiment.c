@@ -2,14 +2,15 @@
  * accepted means the same once written out, and its first and last worlds can take a few steps. */
 #include "fuzz.h"
 
+#include "experiment/load.h"
 #include "experiment/resolved.h"
 #include "world/world.h"
 
 #include <string.h>
 
-static bool is_early(void *context, const State *state) {
+static bool is_early(void *context, const World *world) {
     (void)context;
-    return state->step < 5;
+    return world->state.step < 5;
 }
 
 static void check_accepted(Experiment *experiment) {
@@ -21,15 +22,13 @@ static void check_accepted(Experiment *experiment) {
             0);
     experiment_free(&again);
 
-    engine_library_open();
     Engine *engine = engine_create();
     for (int last = 0; last < 2; last++) {
         Setup setup = experiment_setup(experiment, last * (experiment->world_count - 1));
         world_run(engine, experiment->scene, &experiment->layout, &setup,
-                  &(Witness){is_early, NULL});
+                  &(StepHook){is_early, NULL}, NULL);
     }
     engine_destroy(engine);
-    engine_library_close();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -39,11 +38,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(overrides);
     Experiment experiment;
     Error error;
+    engine_library_open();
     if (experiment_parse(&experiment, "fuzz", bytes, length, overrides, &error))
         check_accepted(&experiment);
     else
         require(error.code == EXIT_BAD_INPUT && !strchr(error.message, '\n'));
     experiment_free(&experiment);
+    engine_library_close();
     free(overrides);
     return 0;
 }

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/files.h"
-#include "experiment/document.h"
+#include "document/document.h"
 
 int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {

@@ -9,4 +9,7 @@ static void resist(Patch *patch, const RsResistance *resistance) {
 }
 
 const Model rs_model_aligned = {
-    "aligned", "ODE's dContactRolling with its first axis turned to follow the roll.", resist};
+    "aligned",
+    "ODE's dContactRolling with its first axis turned to follow the roll.",
+    resist,
+    {.law = LAW_DRY}};

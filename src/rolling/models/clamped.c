@@ -8,5 +8,7 @@ static void resist(Patch *patch, const RsResistance *resistance) {
 }
 
 const Model rs_model_clamped = {
-    "clamped", "f times the true load, against the relative roll, and never more than stops it.",
-    resist};
+    "clamped",
+    "f times the true load, against the relative roll, and never more than stops it.",
+    resist,
+    {.law = LAW_DRY}};

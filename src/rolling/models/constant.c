@@ -9,13 +9,13 @@ static void brake(Patch *patch, const Side *side, double sign, double coefficien
     if (side->inverse_mass == 0 || coefficient == 0)
         return;
     double weight = -sign * vec_dot(patch->step->gravity, patch->normal) / side->inverse_mass;
-    double rate = vec_length(side->rotation);
+    double rate = vec_length(side->angular_velocity);
     Vec3 change = VEC3_ZERO;
     if (rate <= STANDSTILL) {
         dBodySetAngularVel(side->body, 0, 0, 0);
-        change = vec_scale(side->rotation, -1);
+        change = vec_scale(side->angular_velocity, -1);
     } else if (weight > 0) {
-        Vec3 torque = vec_scale(side->rotation, -coefficient * weight / rate);
+        Vec3 torque = vec_scale(side->angular_velocity, -coefficient * weight / rate);
         dBodyAddTorque(side->body, VEC3_XYZ(torque));
         change = vec_scale(torque, side->inverse_inertia * patch->step->timestep);
     }
@@ -32,4 +32,5 @@ static void resist(Patch *patch, const RsResistance *resistance) {
 const Model rs_model_constant = {
     "constant",
     "The recipe (type A): f times the weight, against the whole angular velocity. It chatters.",
-    resist};
+    resist,
+    {.law = LAW_DRY, .rocks = true, .sees_own_weight_only = true}};

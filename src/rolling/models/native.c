@@ -14,5 +14,7 @@ static void resist(Patch *patch, const RsResistance *resistance) {
 }
 
 const Model rs_model_native = {
-    "native", "ODE's dContactRolling as documented. Its bound is per axis, and it brakes spin too.",
-    resist};
+    "native",
+    "ODE's dContactRolling as documented. Its bound is per axis, and it brakes spin too.",
+    resist,
+    {.law = LAW_DRY}};

@@ -5,5 +5,5 @@ static void resist(Patch *patch, const RsResistance *resistance) {
     rs_patch_oppose_slip(patch);
 }
 
-const Model rs_model_none = {"none", "No resistance to roll or spin: a ball rolls for ever.",
-                             resist};
+const Model rs_model_none = {
+    "none", "No resistance to roll or spin: a ball rolls for ever.", resist, {.law = LAW_NONE}};

@@ -12,7 +12,7 @@ static double rocking_mobility(const Side *side) {
 
 static void resist(Patch *patch, const RsResistance *resistance) {
     double stiffness = resistance->coefficient * patch->load / resistance->spring_angle;
-    Vec3 wind_up = vec_add_scaled(patch_roll_part(patch, patch->memory->wind_up), patch->roll,
+    Vec3 wind_up = vec_add_scaled(patch_roll_part(patch, patch->record->wind_up), patch->roll,
                                   patch->step->timestep);
     double angle = vec_length(wind_up);
     double damping = 0;
@@ -22,7 +22,7 @@ static void resist(Patch *patch, const RsResistance *resistance) {
         double inertia = 1 / (rocking_mobility(&patch->first) + rocking_mobility(&patch->second));
         damping = resistance->spring_damping * 2 * sqrt(inertia * stiffness);
     }
-    patch->memory->wind_up = wind_up;
+    patch->record->wind_up = wind_up;
 
     rs_patch_twist(patch, vec_add_scaled(vec_scale(wind_up, -stiffness), patch->roll, -damping));
     rs_clamp_spin(patch, resistance->spin_coefficient * patch->load);
@@ -30,5 +30,7 @@ static void resist(Patch *patch, const RsResistance *resistance) {
 }
 
 const Model rs_model_spring = {
-    "spring", "Type C: a spring and dashpot that yield at f times the load. It rocks, then holds.",
-    resist};
+    "spring",
+    "Type C: a spring and dashpot that yield at f times the load. It rocks, then holds.",
+    resist,
+    {.law = LAW_DRY, .rocks = true}};

@@ -16,5 +16,7 @@ static void resist(Patch *patch, const RsResistance *resistance) {
 }
 
 const Model rs_model_viscous = {
-    "viscous", "Type B: a torque in proportion to speed. It slows a ball but holds no slope.",
-    resist};
+    "viscous",
+    "Type B: a torque in proportion to speed. It slows a ball but holds no slope.",
+    resist,
+    {.law = LAW_VISCOUS}};

@@ -1,5 +1,4 @@
 #include "world/scene.h"
-#include "world/theory.h"
 
 static void change_defaults(Setup *defaults) {
     defaults->erp = 0; /* undoing the overlap of the balls would add to their rebound */
@@ -9,19 +8,23 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     SCENE_INCLINE.build(setup, layout, stage);
     Vec3 position =
         vec_add_scaled(stage->bodies[0].position, stage->heading, 2 * setup->radius + setup->gap);
-    stage->bodies[stage->body_count++] =
-        (Launch){.mass = setup->mass * setup->mass_ratio, .position = position};
+    stage_add_body(stage, body_of(setup, position))->mass *= setup->mass_ratio;
+    stage->bodies_meet = stage->has_target = stage->stops_together = true;
+    stage->between_bodies = material_of(setup);
+    stage->between_bodies.crr = NAN;
+    stage->between_bodies.friction = setup->ball_friction;
 }
 
-static void predict(const Setup *setup, Results *results) {
-    theory_predict_fit(setup, track_at_launch(setup, 1), results);
+static void predict(const Setup *setup, const Stage *stage, Prediction *prediction) {
+    theory_predict_fit(track_at_launch(setup, stage->bodies, 1), prediction);
 }
 
 const Scene SCENE_COLLISION = {
     .name = "collision",
     .summary = "On the flat, a ball rolls head-on into another of the same size, at rest.",
-    .takes = ONLY(gap) | ONLY(mass_ratio) | ONLY(ball_friction),
-    .ignores = ONLY(incline),
+    .takes = PARAMETER_LIST(PARAMETER_gap, PARAMETER_mass_ratio, PARAMETER_ball_friction),
+    .ignores = PARAMETER_LIST(PARAMETER_incline),
+    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
     .predict = predict,

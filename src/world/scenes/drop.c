@@ -8,19 +8,22 @@ static void change_defaults(Setup *defaults) {
 static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     (void)layout;
     stage_begin(stage, setup, setup->incline);
-    stage_add_ground(stage);
-    stage->obstacles[stage->obstacle_count++] = (Obstacle){.kind = OBSTACLE_BOX,
-                                                           .position = {0, 0, 0.5},
-                                                           .size = {2, 2, 1},
-                                                           .axis = {0, 1, 0.5},
-                                                           .angle = degrees_as_typed(-0.3)};
-    stage_launch(stage, setup, (Vec3){0, 0, setup->height - skin_depth(setup)}, setup->radius);
+    stage_add_ground(stage, setup);
+    stage_add_obstacle(stage, (Obstacle){.kind = OBSTACLE_BOX,
+                                         .position = {0, 0, 0.5},
+                                         .size = {2, 2, 1},
+                                         .axis = {0, 1, 0.5},
+                                         .angle = degrees_as_typed(-0.3),
+                                         .material = material_of(setup)});
+    stage_launch(stage, setup, (Vec3){0, 0, setup->height - skin_depth(setup->radius)},
+                 setup->radius);
 }
 
 const Scene SCENE_DROP = {
     .name = "drop",
     .summary = "The recipe's scene: a ball falls on a tilted box, bounces off and rolls away.",
-    .takes = ONLY(height),
+    .takes = PARAMETER_LIST(PARAMETER_height),
+    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
 };

@@ -1,5 +1,4 @@
 #include "world/scene.h"
-#include "world/theory.h"
 
 static double half_angle_sine(const Setup *setup) {
     return sin(radians(setup->groove_angle / 2));
@@ -15,23 +14,25 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     (void)layout;
     stage_begin(stage, setup, setup->incline);
     double wall_slope = 90 - setup->groove_angle / 2, sine = half_angle_sine(setup);
-    stage_add_plane(stage, VEC3_ZERO, (Vec3){1, 0, 0}, wall_slope);
-    stage_add_plane(stage, VEC3_ZERO, (Vec3){1, 0, 0}, -wall_slope);
+    stage_add_plane(stage, setup, VEC3_ZERO, (Vec3){1, 0, 0}, wall_slope);
+    stage_add_plane(stage, setup, VEC3_ZERO, (Vec3){1, 0, 0}, -wall_slope);
     double load = setup->mass * -stage->gravity.z / (2 * sine);
     stage_launch(stage, setup, (Vec3){0, 0, resting_distance(setup, load) / sine},
                  setup->radius * sine);
 }
 
-static void predict(const Setup *setup, Results *results) {
-    theory_predict_launch(setup, track_at_launch(setup, half_angle_sine(setup)), results);
+static void predict(const Setup *setup, const Stage *stage, Prediction *prediction) {
+    theory_predict_launch(setup, track_at_launch(setup, stage->bodies, half_angle_sine(setup)),
+                          prediction);
 }
 
 const Scene SCENE_GROOVE = {
     .name = "groove",
     .summary = "A ball launched along a V, the two-contact track of lab benches.",
-    .takes = ONLY(groove_angle),
-    .ignores = ONLY(heading) | ONLY(spin),
-    .has_two_contacts = true,
+    .takes = PARAMETER_LIST(PARAMETER_groove_angle),
+    .ignores = PARAMETER_LIST(PARAMETER_heading, PARAMETER_spin),
+    .has_redundant_contacts = true,
+    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
     .predict = predict,

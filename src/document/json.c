@@ -1,0 +1,25 @@
+#include "document/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool json_can_hold(const char *text) {
+    json_t *string = json_string(text);
+    bool valid = string;
+    json_decref(string);
+    return valid;
+}
+
+json_t *json_number(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+const char *json_text(Arena *arena, json_t *json) {
+    char *dumped = json_dumps(json, 0);
+    if (!dumped)
+        abort();
+    const char *text = arena_format(arena, "%s", dumped);
+    free(dumped);
+    json_decref(json);
+    return text;
+}

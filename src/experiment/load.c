@@ -1,0 +1,176 @@
+#include "experiment/load.h"
+
+#include "base/files.h"
+#include "experiment/read/figures.h"
+#include "experiment/read/inherit.h"
+#include "experiment/read/layout.h"
+#include "experiment/read/overrides.h"
+#include "experiment/read/parameters.h"
+#include "experiment/read/statistics.h"
+#include "experiment/read/support.h"
+#include "experiment/read/variables.h"
+#include "world/trajectory.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *name, *bytes;
+    size_t size;
+    const char *overrides;
+    const json_t *resolved; /* of a results file; or NULL */
+} Source;
+
+static DEFINE_NAMES(record_key, "every")
+
+static bool check_sections(const Node *root, Error *error) {
+    if (node_is_blank(root))
+        return refuse(error, root->place,
+                      "the experiment is empty; `rollsweep new NAME` starts one");
+    for (int i = 0; root->kind == NODE_MAP && i < root->count; i += 2)
+        if (name_index(parameter_name, root->items[i]->text) >= 0)
+            return refuse(error, root->items[i]->place,
+                          "'%s' belongs under 'parameters:', indented", root->items[i]->text);
+    return expect_map(root, "the experiment", NAMES(section_name), error);
+}
+
+static bool read_heading(Experiment *experiment, Error *error) {
+    const Node *title = map_get(experiment->root, "title");
+    int scene = 0;
+    experiment->title = "";
+    if (!node_is_blank(title) && !read_text(title, "title", &experiment->title, error))
+        return false;
+    if (!read_choice(map_get(experiment->root, "scene"), "scene", NAMES(scene_name), &scene, error))
+        return false;
+    experiment->scene = scene_at(scene);
+    return true;
+}
+
+static bool read_record(Experiment *experiment, Error *error) {
+    const Node *record = map_get(experiment->root, "record");
+    if (node_is_blank(record))
+        return true;
+    const Node *every = map_get(record, "every");
+    if (!expect_map(record, "record", NAMES(record_key), error) ||
+        !expect_key(record, "record", "every", error) ||
+        !read_positive(every, "every", TIME, &experiment->record_every, error))
+        return false;
+    double samples = experiment_most_samples(experiment);
+    if (samples > MOST_TRAJECTORY_SAMPLES)
+        return refuse(error, every->place,
+                      "too many samples: duration / every is %.3g, and the limit is %g", samples,
+                      MOST_TRAJECTORY_SAMPLES);
+    Schema *schema = &experiment->schema;
+    schema->recordings[schema->recording_count++] =
+        (Recording){"trajectory", "time",
+                    trajectory_columns(&experiment->layout, &experiment->arena), (int64_t)samples};
+    return true;
+}
+
+static bool complete_schema(Experiment *experiment, const json_t *resolved, Error *error) {
+    Schema *schema = &experiment->schema;
+    for (ParameterId id = 0; id < schema->parameter_count; id++) {
+        bool has_value = experiment->is_given[id] || !isnan(experiment->fixed.values[id]) ||
+                         experiment_derives(experiment, id);
+        schema->is_stored[id] = has_value && scene_uses(experiment->scene, id);
+    }
+    schema->results = scene_columns(experiment->scene, &experiment->layout, &experiment->arena);
+    schema->measured_count = schema->results.count;
+    schema->sources = ARENA_NEW(&experiment->arena, int, (size_t)schema->results.count);
+    for (int i = 0; i < schema->results.count; i++)
+        schema->sources[i] = i;
+    if (resolved && !inherit_schema(experiment, resolved, error))
+        return false;
+    schema->status = schema_result(schema, "status");
+    return schema->status >= 0 || refuse_file(error, "resolved", "it lists no status");
+}
+
+/* A stored experiment is not held to checks that came after it. */
+static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *error) {
+    if (!declare_variables(experiment, error) || !read_layout(experiment, error) ||
+        !read_sample(experiment, error) || !read_parameters(experiment, error) ||
+        !complete_schema(experiment, resolved, error))
+        return false;
+    if (experiment_is_sampled(experiment))
+        sampling_prepare(&experiment->sampling,
+                         experiment->axis_count * (experiment->statistics.sobol.is_wanted ? 2 : 1));
+    experiment->is_layout_checked = true;
+    return check_support(experiment, error) && (resolved || check_layout(experiment, error));
+}
+
+static bool parse(Experiment *experiment, Source source, Error *error);
+
+static bool is_valid_as_written(const Experiment *experiment, const json_t *resolved) {
+    Experiment written = {0};
+    Error ignored;
+    Source source = {"", experiment->text, strlen(experiment->text), "", NULL};
+    bool valid = resolved || parse(&written, source, &ignored);
+    experiment_free(&written);
+    return valid;
+}
+
+static bool parse(Experiment *experiment, Source source, Error *error) {
+    Arena *arena = &experiment->arena;
+    Place origin = {arena_format(arena, "%s", source.name), 1};
+    experiment->overrides = arena_format(arena, "%s", source.overrides);
+    if (!document_parse(arena, source.bytes, source.size, origin, &experiment->root,
+                        &experiment->text, error) ||
+        !check_sections(experiment->root, error) || !apply_overrides(experiment, error) ||
+        !read_heading(experiment, error) ||
+        (source.resolved && !inherit_defaults(experiment, source.resolved, error)) ||
+        !read_worlds(experiment, source.resolved, error) || !read_statistics(experiment, error) ||
+        !read_record(experiment, error))
+        return false;
+
+    /* An override may take away an axis that a figure needs. That costs the figure, not the run. */
+    Node *figures = map_get(experiment->root, "figures");
+    if (read_figures(experiment, figures, false, error))
+        return true;
+    return *source.overrides && figures->place.line > 0 &&
+           is_valid_as_written(experiment, source.resolved) &&
+           read_figures(experiment, figures, true, error);
+}
+
+bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
+                      const char *overrides, Error *error) {
+    *experiment = (Experiment){0};
+    return parse(experiment, (Source){source, bytes, size, overrides, NULL}, error);
+}
+
+bool experiment_load(Experiment *experiment, const char *path, const char *overrides,
+                     Error *error) {
+    *experiment = (Experiment){0};
+    Source source = {.name = path, .overrides = overrides};
+    return file_read(&experiment->arena, path, DOCUMENT_MOST_BYTES, &source.bytes, &source.size,
+                     error) &&
+           parse(experiment, source, error);
+}
+
+bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,
+                        const char *resolved, Error *error) {
+    *experiment = (Experiment){0};
+    json_t *json = json_loads(resolved, 0, NULL);
+    bool parsed =
+        json ? parse(experiment, (Source){"config", config, strlen(config), overrides, json}, error)
+             : refuse_file(error, "resolved", "it is not JSON");
+    json_decref(json);
+    return parsed;
+}
+
+void experiment_free(Experiment *experiment) {
+    arena_free(&experiment->arena);
+}
+
+bool experiment_borrow_figures(Experiment *experiment, const char *path, Error *error) {
+    const char *bytes;
+    size_t size;
+    Node *root;
+    return file_read(&experiment->arena, path, DOCUMENT_MOST_BYTES, &bytes, &size, error) &&
+           document_parse(&experiment->arena, bytes, size, (Place){path, 1}, &root, NULL, error) &&
+           check_sections(root, error) &&
+           read_figures(experiment, map_get(root, "figures"), false, error);
+}
+
+const char *experiment_yaml(Experiment *experiment) {
+    return experiment->differs_from_text ? document_emit(&experiment->arena, experiment->root)
+                                         : experiment->text;
+}

@@ -1,0 +1,21 @@
+/* From text to an experiment. Call experiment_free() whether these succeed or not. */
+#pragma once
+
+#include "experiment/experiment.h"
+
+bool experiment_load(Experiment *experiment, const char *path, const char *overrides, Error *error);
+bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
+                      const char *overrides, Error *error);
+
+/* The experiment of a results file, from its attributes of these names. It keeps the defaults
+ * and the schema of the release that wrote it. */
+bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,
+                        const char *resolved, Error *error);
+
+void experiment_free(Experiment *experiment);
+
+/* Replaces the figures with those of another experiment file, checked against these axes. */
+bool experiment_borrow_figures(Experiment *experiment, const char *path, Error *error);
+
+/* The experiment with its overrides written in, ready to run. */
+const char *experiment_yaml(Experiment *experiment);

@@ -1,0 +1,241 @@
+#include "experiment/read/figures.h"
+
+#include "experiment/read/selection.h"
+#include "world/trajectory.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static DEFINE_NAMES(figure_key, "name", "kind", "title", "x", "y", "color", "panel", "at", "xscale",
+                    "yscale", "colorscale", "bodies")
+static DEFINE_NAMES(scale_name, "linear", "log")
+static DEFINE_NAMES(variable_key, "x", "y")
+static DEFINE_NAMES(grid_key, "at", "panel")
+static DEFINE_NAMES(selection_key, "x", "y", "color", "at", "panel")
+
+typedef struct {
+    const Node *node;
+    Experiment *experiment;
+    Figure *figure;
+    AxisSet shown;
+    Error *error;
+} Reader;
+
+/* Leaves `name` alone if the key is absent. */
+static bool read_name(const Reader *reader, const char *key, const char *what, Names names,
+                      const char **name) {
+    int index = -1;
+    if (!read_choice(map_get(reader->node, key), what, names, &index, reader->error))
+        return false;
+    if (index >= 0)
+        *name = names_at(names, index);
+    return true;
+}
+
+static bool read_result_name(const Reader *reader, const char *key, const char **name) {
+    return read_name(reader, key, "result", column_names(&reader->experiment->schema.results),
+                     name);
+}
+
+static bool read_axis_name(Reader *reader, const char *key, int64_t most, const char **name) {
+    const Node *node = map_get(reader->node, key);
+    const Schema *schema = &reader->experiment->schema;
+    if (!node)
+        return true;
+    if (!read_name(reader, key, "parameter", schema_parameter_names(schema), name))
+        return false;
+    const Axis *axis = experiment_axis(reader->experiment, schema_parameter(schema, *name));
+    if (!axis)
+        return refuse(reader->error, node->place, "%s: %s is not an axis of this sweep", key,
+                      *name);
+    if (reader->shown & axis_bit(axis))
+        return refuse(reader->error, node->place, "%s: the figure already shows %s", key, *name);
+    if (axis->count > most && !experiment_is_sampled(reader->experiment))
+        return refuse(reader->error, node->place, "%s: %s has too many values; the limit is %d",
+                      key, *name, (int)most);
+    reader->shown |= axis_bit(axis);
+    return true;
+}
+
+static bool require(const Reader *reader, const char *key) {
+    return expect_key(reader->node, "this kind of figure", key, reader->error);
+}
+
+static bool need(const Reader *reader, bool has_it, const char *what) {
+    return has_it || refuse(reader->error, reader->node->place, "a %s figure needs %s",
+                            reader->figure->kind, what);
+}
+
+static bool forbid(const Reader *reader, NameAt *keys, const char *where) {
+    for (int i = 0; keys(i); i++)
+        if (map_get(reader->node, keys(i)))
+            return refuse(reader->error, reader->node->place, "'%s' has no meaning %s", keys(i),
+                          where);
+    return true;
+}
+
+static bool read_line(Reader *reader) {
+    Figure *figure = reader->figure;
+    return require(reader, "x") && require(reader, "y") &&
+           read_axis_name(reader, "x", MOST_WORLDS, &figure->x) &&
+           read_result_name(reader, "y", &figure->y) &&
+           read_axis_name(reader, "color", MOST_CURVES, &figure->color);
+}
+
+static bool read_heatmap(Reader *reader) {
+    Figure *figure = reader->figure;
+    figure->color = experiment_result_name(reader->experiment, 0);
+    return require(reader, "x") && require(reader, "y") &&
+           read_axis_name(reader, "x", MOST_WORLDS, &figure->x) &&
+           read_axis_name(reader, "y", MOST_WORLDS, &figure->y) &&
+           read_result_name(reader, "color", &figure->color);
+}
+
+static bool read_bodies(Reader *reader) {
+    const Node *list = map_get(reader->node, "bodies");
+    Figure *figure = reader->figure;
+    Arena *arena = &reader->experiment->arena;
+    const Layout *layout = &reader->experiment->layout;
+    const char **names = NULL;
+    int count = 0;
+    for (int i = 0; list && i < layout->body_count; i++)
+        if (layout->bodies[i].name)
+            (void)ARENA_PUSH(arena, names, count, layout->bodies[i].name);
+    if (list && (list->kind != NODE_LIST || count == 0))
+        return refuse(reader->error, list->place, "bodies must be a list of the names of bodies");
+    for (int i = 0; list && i < list->count; i++) {
+        int index = 0;
+        if (!read_choice(list->items[i], "body", NAMES_OF(names, count), &index, reader->error))
+            return false;
+        (void)ARENA_PUSH(arena, figure->bodies, figure->body_count, names[index]);
+    }
+    return true;
+}
+
+static bool read_trajectory(Reader *reader) {
+    Figure *figure = reader->figure;
+    Experiment *experiment = reader->experiment;
+    if (!need(reader, experiment->record_every > 0, "a sweep with 'record: {every: 0.05 s}'") ||
+        !read_bodies(reader))
+        return false;
+    /* With `bodies`, x and y are those of each in turn, so only the plain fields are offered. */
+    const ResultColumns *fields = &experiment->schema.recordings[0].fields;
+    ResultColumns offered = {0};
+    columns_add(&experiment->arena, &offered, &(ResultColumn){.name = "time"}, 1, NULL);
+    columns_add(&experiment->arena, &offered, fields->items,
+                figure->body_count ? trajectory_columns(NULL, &experiment->arena).count
+                                   : fields->count,
+                NULL);
+    figure->x = "time";
+    figure->y = "linear_speed";
+    return read_name(reader, "x", "trajectory variable", column_names(&offered), &figure->x) &&
+           read_name(reader, "y", "trajectory variable", column_names(&offered), &figure->y) &&
+           read_axis_name(reader, "color", MOST_CURVES, &figure->color);
+}
+
+static bool read_power_law(Reader *reader) {
+    reader->shown = ALL_AXES;
+    return need(reader, reader->experiment->statistics.power_law.factor_count > 0,
+                "an axis of positive numbers") &&
+           forbid(reader, selection_key, "in this kind of figure");
+}
+
+static bool read_sobol(Reader *reader) {
+    return need(reader, reader->experiment->statistics.sobol.is_wanted,
+                "'statistics: {sobol: {}}'") &&
+           forbid(reader, selection_key, "in this kind of figure");
+}
+
+static bool read_convergence(Reader *reader) {
+    const Axis *timesteps = reader->experiment->statistics.convergence.timesteps;
+    reader->shown = axis_bit(timesteps);
+    return need(reader, timesteps, "a grid with three or more timesteps") &&
+           forbid(reader, variable_key, "in this kind of figure") &&
+           read_axis_name(reader, "color", MOST_CURVES, &reader->figure->color);
+}
+
+static const struct {
+    const char *name;
+    bool (*read)(Reader *reader);
+} KINDS[] = {
+    {"line", read_line},           {"heatmap", read_heatmap}, {"trajectory", read_trajectory},
+    {"power_law", read_power_law}, {"sobol", read_sobol},     {"convergence", read_convergence},
+};
+
+/* Averaging over an axis, or taking its first value, would hide a choice from the reader. */
+static bool check_every_axis_is_placed(const Reader *reader) {
+    FOR_EACH_AXIS(axis, reader->experiment) {
+        if ((reader->shown | reader->figure->at.held) & axis_bit(axis))
+            continue;
+        if (axis->count > 1)
+            return refuse(reader->error, reader->node->place,
+                          "figure '%s' needs one value of %s in 'at'; it is %s",
+                          reader->figure->name, axis->parameter->name, axis_text(axis, 8).text);
+        reader->figure->at.held |= axis_bit(axis);
+    }
+    return true;
+}
+
+static bool is_file_name(const char *name) {
+    for (const char *letter = name; *letter; letter++)
+        if (iscntrl((unsigned char)*letter) || *letter == '/' || *letter == '\\')
+            return false;
+    return name[0] != '.' && strlen(name) <= 100;
+}
+
+static bool read_figure(const Node *node, Experiment *experiment, Figure *figure, Error *error) {
+    *figure = (Figure){.name = ""};
+    Reader reader = {node, experiment, figure, 0, error};
+    int kind = 0;
+    if (!expect_map(node, "a figure", NAMES(figure_key), error) ||
+        !expect_key(node, "a figure", "name", error) ||
+        !read_text(map_get(node, "name"), "name", &figure->name, error) ||
+        !read_text(map_get(node, "title"), "title", &figure->title, error) ||
+        !read_choice(map_get(node, "kind"), "figure kind", NAMES_OF(KINDS, COUNT_OF(KINDS)), &kind,
+                     error))
+        return false;
+    if (!is_file_name(figure->name))
+        return refuse(
+            error, node->place,
+            "a figure's name is a file name: up to 100 letters, no slash, no leading dot");
+    figure->kind = KINDS[kind].name;
+    if (map_get(node, "bodies") && KINDS[kind].read != read_trajectory)
+        return refuse(error, node->place, "'bodies' has no meaning in this kind of figure");
+    bool is_sampled = experiment_is_sampled(experiment);
+    return (!is_sampled || forbid(&reader, grid_key, "in a sampled sweep")) &&
+           KINDS[kind].read(&reader) &&
+           read_axis_name(&reader, "panel", MOST_PANELS, &figure->panel) &&
+           read_name(&reader, "xscale", "scale", NAMES(scale_name), &figure->x_scale) &&
+           read_name(&reader, "yscale", "scale", NAMES(scale_name), &figure->y_scale) &&
+           read_name(&reader, "colorscale", "scale", NAMES(scale_name), &figure->color_scale) &&
+           selection_read(map_get(node, "at"), experiment, reader.shown, &figure->at, error) &&
+           (is_sampled || check_every_axis_is_placed(&reader));
+}
+
+bool read_figures(Experiment *experiment, Node *list, bool may_drop, Error *error) {
+    experiment->figure_count = 0;
+    if (node_is_blank(list))
+        return true;
+    if (list->kind != NODE_LIST)
+        return refuse(error, list->place, "figures must be a list, each entry starting with '- '");
+    if (list->count > MOST_FIGURES)
+        return refuse(error, list->place, "too many figures: the limit is %d", MOST_FIGURES);
+    experiment->figures = ARENA_NEW(&experiment->arena, Figure, (size_t)list->count);
+    while (experiment->figure_count < list->count) {
+        const Node *node = list->items[experiment->figure_count];
+        Figure *figure = &experiment->figures[experiment->figure_count];
+        if (read_figure(node, experiment, figure, error)) {
+            if (names_find(NAMES_OF(experiment->figures, experiment->figure_count), figure->name) >=
+                0)
+                return refuse(error, node->place, "repeated figure name '%s'", figure->name);
+            experiment->figure_count++;
+        } else if (may_drop) {
+            error_append(error, " (after --set, so this figure is left out)");
+            experiment_add_note(experiment, arena_format(&experiment->arena, "%s", error->message));
+            node_remove(list, experiment->figure_count, 1);
+        } else {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,84 @@
+#include "experiment/read/inherit.h"
+
+#include "experiment/read/overrides.h"
+
+static const Place RESOLVED = {"resolved", 0};
+
+/* NULL if today's default is the same. */
+static const char *changed_default(Arena *arena, ParameterId id, double today,
+                                   const json_t *stored) {
+    NameAt *choices = PARAMETERS[id].choices;
+    if (choices && json_is_string(stored))
+        return name_index(choices, json_string_value(stored)) == today ? NULL
+                                                                       : json_string_value(stored);
+    if (!json_is_number(stored) || json_number_value(stored) == today)
+        return NULL;
+    return arena_format(arena, "%s", number_text(json_number_value(stored)).text);
+}
+
+bool inherit_defaults(Experiment *experiment, const json_t *resolved, Error *error) {
+    Arena *arena = &experiment->arena;
+    Setup today = scene_defaults(experiment->scene);
+    for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
+        const char *name = parameter_name(id);
+        const json_t *stored = json_object_get(json_object_get(resolved, "parameters"), name);
+        const char *value = changed_default(arena, id, today.values[id], stored);
+        if (!value || map_get(map_get(experiment->root, "parameters"), name))
+            continue;
+        Node *section;
+        if (!open_section(experiment, "parameters", RESOLVED, &section, error))
+            return false;
+        map_put(arena, section, name, node_create(arena, NODE_SCALAR, value, RESOLVED));
+        experiment->differs_from_text = true;
+    }
+    return true;
+}
+
+/* The first release listed no schema. Its results end with `status`, and it stored these three
+ * parameters whether they were derived or not. */
+static void inherit_first_release(Schema *schema, const json_t *parameters) {
+    const ParameterId *derived =
+        PARAMETER_LIST(PARAMETER_coefficient, PARAMETER_mass, PARAMETER_cfm);
+    for (ParameterId id = 0; id < PARAMETER_COUNT; id++)
+        schema->is_stored[id] &=
+            json_object_get(parameters, parameter_name(id)) || parameter_is_listed(derived, id);
+    schema->results.count = schema_result(schema, "status") + 1;
+}
+
+static bool find_listed(Names known, const json_t *list, size_t position, int *found,
+                        Error *error) {
+    const char *name = json_string_value(json_array_get(list, position));
+    *found = name ? names_find(known, name) : -1;
+    return *found >= 0 || refuse(error, RESOLVED, "it lists '%.60s', which needs a newer rollsweep",
+                                 name ? name : "");
+}
+
+bool inherit_schema(Experiment *experiment, const json_t *resolved, Error *error) {
+    Schema *schema = &experiment->schema;
+    const json_t *stored = json_object_get(resolved, "schema");
+    if (!stored) {
+        inherit_first_release(schema, json_object_get(resolved, "parameters"));
+        return true;
+    }
+    const json_t *parameters = json_object_get(stored, "parameters");
+    bool is_listed[MOST_PARAMETERS] = {false};
+    for (size_t i = 0; i < json_array_size(parameters); i++) {
+        ParameterId id;
+        if (!find_listed(schema_parameter_names(schema), parameters, i, &id, error))
+            return false;
+        is_listed[id] = true;
+    }
+    for (ParameterId id = 0; id < schema->parameter_count; id++)
+        schema->is_stored[id] &= is_listed[id];
+
+    const json_t *results = json_object_get(stored, "results");
+    ResultColumns kept = {0};
+    schema->sources = ARENA_NEW(&experiment->arena, int, json_array_size(results));
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        if (!find_listed(column_names(&schema->results), results, i, &schema->sources[i], error))
+            return false;
+        columns_add(&experiment->arena, &kept, &schema->results.items[schema->sources[i]], 1, NULL);
+    }
+    schema->results = kept;
+    return true;
+}

@@ -1,0 +1,11 @@
+/* What a stored experiment keeps from the release that wrote it, by its attribute `resolved`. */
+#pragma once
+
+#include "document/json.h"
+#include "experiment/experiment.h"
+
+/* Writes into the tree each default that has changed since. */
+bool inherit_defaults(Experiment *experiment, const json_t *resolved, Error *error);
+
+/* Takes out of the schema what has been added since. */
+bool inherit_schema(Experiment *experiment, const json_t *resolved, Error *error);

@@ -1,0 +1,78 @@
+#include "experiment/read/overrides.h"
+
+#include "document/json.h"
+
+#include <string.h>
+#include <strings.h>
+
+DEFINE_NAMES(section_name, "title", "scene", "variables", "parameters", "obstacles", "start",
+             "bodies", "sample", "record", "statistics", "figures")
+
+bool open_section(Experiment *experiment, const char *name, Place place, Node **section,
+                  Error *error) {
+    *section = map_get(experiment->root, name);
+    if (node_is_blank(*section)) {
+        *section = node_create(&experiment->arena, NODE_MAP, NULL, place);
+        map_put(&experiment->arena, experiment->root, name, *section);
+    }
+    return (*section)->kind == NODE_MAP || refuse(error, place, "'%s' has no keys to set", name);
+}
+
+/* Setting crr replaces the file's coefficient, and so on. */
+static void replace_rival(Arena *arena, Node *parameters, const char *key, Place place) {
+    int id = name_index(parameter_name, key);
+    ParameterId rival = parameter_rival(id);
+    int position = rival < 0 ? -1 : map_find(parameters, parameter_name(rival));
+    if (position >= 0 && parameters->items[position + 1]->place.line > 0 &&
+        !map_get(parameters, key))
+        parameters->items[position] = node_create(arena, NODE_SCALAR, key, place);
+}
+
+static bool apply_override(Experiment *experiment, char *key, Error *error) {
+    Arena *arena = &experiment->arena;
+    Place place = {arena_format(arena, "--set %s", key), 0};
+    char *text = strchr(key, '=');
+    if (!text)
+        return refuse(error, place, "expected KEY=VALUE");
+    *text++ = '\0';
+    key[strcspn(key, " ")] = '\0';
+
+    Node *value;
+    if (strcasecmp(key, "title") == 0)
+        value = node_create(arena, NODE_SCALAR, text, place);
+    else if (!document_parse(arena, text, strlen(text), place, &value, NULL, error))
+        return false;
+    if (name_index(section_name, key) >= 0) {
+        map_put(arena, experiment->root, key, value);
+        return true;
+    }
+
+    const char *section_key =
+        map_get(map_get(experiment->root, "variables"), key) ? "variables" : "parameters";
+    char *dot = strchr(key, '.');
+    if (dot) {
+        *dot = '\0';
+        section_key = key;
+        key = dot + 1;
+    }
+    if (name_index(section_name, section_key) < 0)
+        return refuse(error, place, "unknown section '%.60s'; %s", section_key,
+                      name_hint(NAMES(section_name), section_key).text);
+    Node *section;
+    if (!open_section(experiment, section_key, place, &section, error))
+        return false;
+    replace_rival(arena, section, key, place);
+    map_put(arena, section, key, value);
+    return true;
+}
+
+bool apply_overrides(Experiment *experiment, Error *error) {
+    if (!json_can_hold(experiment->overrides))
+        return refuse_file(error, "--set", "the text is not valid UTF-8");
+    experiment->differs_from_text = *experiment->overrides;
+    char *lines = arena_format(&experiment->arena, "%s", experiment->overrides), *rest = NULL;
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        if (!apply_override(experiment, line, error))
+            return false;
+    return true;
+}

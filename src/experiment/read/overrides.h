@@ -1,0 +1,13 @@
+/* Changes to the tree of an experiment, before it is read. */
+#pragma once
+
+#include "experiment/experiment.h"
+
+const char *section_name(int index);
+
+/* Creates it if the experiment has none. */
+bool open_section(Experiment *experiment, const char *name, Place place, Node **section,
+                  Error *error);
+
+/* Writes each KEY=VALUE line of experiment->overrides into experiment->root. */
+bool apply_overrides(Experiment *experiment, Error *error);

@@ -1,0 +1,162 @@
+#include "experiment/read/statistics.h"
+
+#include "base/numbers.h"
+#include "experiment/read/selection.h"
+#include "stats/sobol_indices.h"
+
+static DEFINE_NAMES(sample_key, "method", "count", "seed")
+static DEFINE_NAMES(statistic_name, "power_law", "sobol", "convergence")
+static DEFINE_NAMES(power_law_key, "result", "factors", "at")
+static DEFINE_NAMES(sobol_key, "result", "resamples")
+static DEFINE_NAMES(convergence_key, "result", "tolerance")
+
+static const Node *request(const Experiment *experiment, const char *name) {
+    return map_get(map_get(experiment->root, "statistics"), name);
+}
+
+/* A scene that lacks the `usual` result takes its first. */
+static bool read_request(const Experiment *experiment, const Node *node, const char *name,
+                         NameAt *keys, const char *usual, int *result, Error *error) {
+    *result = (int)larger_of(0, schema_result(&experiment->schema, usual));
+    return node_is_blank(node) ||
+           (expect_map(node, name, NAMES(keys), error) &&
+            read_choice(map_get(node, "result"), "result",
+                        column_names(&experiment->schema.results), result, error));
+}
+
+bool read_sample(Experiment *experiment, Error *error) {
+    const Node *node = map_get(experiment->root, "sample");
+    const Node *statistics = map_get(experiment->root, "statistics");
+    if (!node_is_blank(statistics) &&
+        !expect_map(statistics, "statistics", NAMES(statistic_name), error))
+        return false;
+    experiment->statistics.sobol.is_wanted = request(experiment, "sobol");
+    if (node_is_blank(node))
+        return !experiment->statistics.sobol.is_wanted ||
+               refuse(error, request(experiment, "sobol")->place,
+                      "Sobol indices need a sampled sweep, such as 'sample: {count: 1024}'");
+
+    int method = SAMPLE_SOBOL;
+    int64_t seed = 0;
+    if (!expect_map(node, "sample", NAMES(sample_key), error) ||
+        !expect_key(node, "sample", "count", error) ||
+        !read_choice(map_get(node, "method"), "method", NAMES(sample_method_name), &method,
+                     error) ||
+        !read_whole(map_get(node, "count"), "count", 1, MOST_WORLDS, &experiment->sampling.count,
+                    error) ||
+        !read_whole(map_get(node, "seed"), "seed", 0, 999999999999999, &seed, error))
+        return false;
+    experiment->sampling.method = (SampleMethod)method;
+    experiment->sampling.seed = (uint64_t)seed;
+    return true;
+}
+
+bool count_sampled_worlds(Experiment *experiment, Error *error) {
+    Place place = map_get(experiment->root, "sample")->place;
+    int inputs = experiment->axis_count;
+    if (inputs == 0)
+        return refuse(error, place,
+                      "nothing to sample: give a parameter a list, range or distribution");
+    experiment->world_count = experiment->sampling.count;
+    if (!experiment->statistics.sobol.is_wanted)
+        return true;
+    experiment->world_count *= inputs + 2;
+    if (inputs > MOST_SOBOL_INPUTS || experiment->world_count > MOST_SOBOL_WORLDS)
+        return refuse(
+            error, place,
+            "too many for Sobol indices: the limits are %d inputs, and %d for count x (inputs + 2)",
+            MOST_SOBOL_INPUTS, MOST_SOBOL_WORLDS);
+    return true;
+}
+
+static bool can_be_factor(const Axis *axis) {
+    return axis && !axis->parameter->choices && axis->least > 0 && axis->least < axis->most;
+}
+
+/* Mixing slopes or models into one law would bias it. So in a grid, an axis that is no factor is
+ * held at the value given, or else at the one nearest its default. */
+static bool hold_other_axes(Experiment *experiment, const Node *at, Error *error) {
+    if (experiment_is_sampled(experiment))
+        return !at || refuse(error, at->place, "'at' has no meaning in a sampled sweep");
+    StatisticsRequest *wanted = &experiment->statistics;
+    Selection *selection = &wanted->power_law.at;
+    AxisSet factors = 0;
+    for (int i = 0; i < wanted->power_law.factor_count; i++)
+        factors |= axis_bit(wanted->power_law.factors[i]);
+    FOR_EACH_AXIS(axis, experiment) {
+        if (factors & axis_bit(axis))
+            continue;
+        selection->held |= axis_bit(axis);
+        int64_t *nearest = &selection->positions[axis->number];
+        double preset = experiment->fixed.values[axis->id];
+        for (int64_t i = 0; i < axis->count; i++)
+            if (axis->parameter->choices
+                    ? axis->values[i] == preset
+                    : fabs(axis->values[i] - preset) < fabs(axis->values[*nearest] - preset))
+                *nearest = i;
+    }
+    return selection_read(at, experiment, factors, selection, error);
+}
+
+static bool read_power_law(Experiment *experiment, Error *error) {
+    const Node *node = request(experiment, "power_law"), *list = map_get(node, "factors");
+    StatisticsRequest *wanted = &experiment->statistics;
+    if (!read_request(experiment, node, "power_law", power_law_key, "deceleration",
+                      &wanted->power_law.result, error))
+        return false;
+    if (list && list->kind != NODE_LIST)
+        return refuse(error, list->place, "factors must be a list of axes");
+
+    AxisSet chosen = 0;
+    FOR_EACH_AXIS(axis, experiment)
+        if (!list && !map_get(map_get(node, "at"), axis->parameter->name))
+            chosen |= axis_bit(axis);
+    for (int i = 0; list && i < list->count; i++) {
+        ParameterId id = 0;
+        if (!read_choice(list->items[i], "parameter", schema_parameter_names(&experiment->schema),
+                         &id, error))
+            return false;
+        if (!can_be_factor(experiment_axis(experiment, id)))
+            return refuse(error, list->items[i]->place,
+                          "factors: %s is not an axis of two or more positive numbers",
+                          experiment->schema.parameters[id].name);
+        chosen |= axis_bit(experiment_axis(experiment, id));
+    }
+    FOR_EACH_AXIS(axis, experiment)
+        if (chosen & axis_bit(axis) && can_be_factor(axis))
+            wanted->power_law.factors[wanted->power_law.factor_count++] = axis;
+    if (node && wanted->power_law.factor_count == 0)
+        return refuse(error, node->place,
+                      "a power law needs an axis of two or more positive numbers");
+    return hold_other_axes(experiment, map_get(node, "at"), error);
+}
+
+static bool read_sobol(Experiment *experiment, Error *error) {
+    const Node *node = request(experiment, "sobol");
+    StatisticsRequest *wanted = &experiment->statistics;
+    wanted->sobol.resamples = 1000;
+    return read_request(experiment, node, "sobol", sobol_key, "deceleration", &wanted->sobol.result,
+                        error) &&
+           read_whole(map_get(node, "resamples"), "resamples", 100, 10000, &wanted->sobol.resamples,
+                      error);
+}
+
+static bool read_convergence(Experiment *experiment, Error *error) {
+    const Node *node = request(experiment, "convergence");
+    const Axis *timesteps = experiment_axis(experiment, PARAMETER_timestep);
+    StatisticsRequest *wanted = &experiment->statistics;
+    if (timesteps && timesteps->count >= 3 && !experiment_is_sampled(experiment))
+        wanted->convergence.timesteps = timesteps;
+    wanted->convergence.tolerance = 1e-3;
+    if (node && !wanted->convergence.timesteps)
+        return refuse(error, node->place, "convergence needs a grid with three or more timesteps");
+    return read_request(experiment, node, "convergence", convergence_key, "stop_distance",
+                        &wanted->convergence.result, error) &&
+           read_positive(map_get(node, "tolerance"), "tolerance", DIMENSIONLESS,
+                         &wanted->convergence.tolerance, error);
+}
+
+bool read_statistics(Experiment *experiment, Error *error) {
+    return read_power_law(experiment, error) && read_sobol(experiment, error) &&
+           read_convergence(experiment, error);
+}

@@ -1,0 +1,102 @@
+#include "experiment/read/support.h"
+
+#include "base/numbers.h"
+#include "world/world.h"
+
+/* Bodies and obstacles, summed over the worlds that are tried at once: a few tenths of a second. */
+enum { MOST_PLACINGS = 100000 };
+
+/* Where a parameter was given; failing that, where the scene was. */
+static Place place_of(const Experiment *experiment, ParameterId id) {
+    const Node *node = map_get(map_get(experiment->root, "parameters"), parameter_name(id));
+    if (!node)
+        node = map_get(experiment->root, "scene");
+    return (node ? node : experiment->root)->place;
+}
+
+static bool check_steps(const Experiment *experiment, Error *error) {
+    double steps = experiment_most(experiment, PARAMETER_duration) /
+                   experiment_least(experiment, PARAMETER_timestep);
+    if (steps <= MOST_STEPS)
+        return true;
+    bool blame_duration = !experiment->is_given[PARAMETER_timestep];
+    return refuse(error,
+                  place_of(experiment, blame_duration ? PARAMETER_duration : PARAMETER_timestep),
+                  "too many steps: duration / timestep is %.3g, and the limit for a world is %g",
+                  steps, MOST_STEPS);
+}
+
+static bool check_setup(const Experiment *experiment, const Setup *setup, Error *error) {
+    Unsupported unsupported = scene_find_unsupported(experiment->scene, setup);
+    if (!unsupported.cause)
+        return true;
+    ParameterId id = unsupported.parameter;
+    return refuse(error, place_of(experiment, id), "scene %s does not support %s %s: %s",
+                  experiment->scene->name, parameter_name(id),
+                  parameter_text(&PARAMETERS[id], setup->values[id]).text, unsupported.cause);
+}
+
+/* What is unsupported is a shape, or a shape with one parameter too high or too low. */
+bool check_support(const Experiment *experiment, Error *error) {
+    const Axis *shapes = experiment_axis(experiment, PARAMETER_shape);
+    Setup ends[2] = {experiment->fixed, experiment->fixed};
+    for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
+        ends[0].values[id] = experiment_least(experiment, id);
+        ends[1].values[id] = experiment_most(experiment, id);
+    }
+    for (int64_t i = 0; i < (shapes ? shapes->count : 1); i++) {
+        if (shapes)
+            ends[0].shape = ends[1].shape = shapes->values[i];
+        if (!check_setup(experiment, &ends[0], error) || !check_setup(experiment, &ends[1], error))
+            return false;
+    }
+    return check_steps(experiment, error);
+}
+
+static AxisSet axes_of_layout(const Experiment *experiment) {
+    const ParameterId *shaping = PARAMETER_LIST(PARAMETER_radius, PARAMETER_shape, PARAMETER_length,
+                                                PARAMETER_heading, PARAMETER_spin, PARAMETER_cfm);
+    AxisSet axes = 0;
+    FOR_EACH_AXIS(axis, experiment)
+        if (axis->id >= PARAMETER_COUNT || parameter_is_listed(shaping, axis->id))
+            axes |= axis_bit(axis);
+    return axes;
+}
+
+bool check_layout_of_world(const Experiment *experiment, Engine *engine, int64_t world,
+                           Error *error) {
+    Setup setup = experiment_setup(experiment, world);
+    if (world_check_layout(engine, experiment->scene, &experiment->layout, &setup, error))
+        return true;
+    Arena arena = {0};
+    AxisSet axes = axes_of_layout(experiment);
+    if (axes)
+        error_append(error, " (at %s)", experiment_world_text(experiment, world, axes, &arena));
+    arena_free(&arena);
+    return false;
+}
+
+bool check_layout(Experiment *experiment, Error *error) {
+    const Layout *layout = &experiment->layout;
+    if (!experiment->scene->has_layout)
+        return true;
+    AxisSet axes = axes_of_layout(experiment);
+    bool is_list = axes && experiment_is_sampled(experiment);
+    int64_t count = is_list ? experiment->world_count : 1;
+    FOR_EACH_AXIS(axis, experiment)
+        count *= !is_list && axes & axis_bit(axis) ? axis->count : 1;
+    int64_t placings =
+        layout->body_count * (1 + layout->obstacle_count / 8) + layout->obstacle_count;
+    int64_t tried = smaller_of(count, MOST_PLACINGS / placings);
+    experiment->is_layout_checked = tried == count;
+
+    Engine *engine = engine_create();
+    bool valid = true;
+    for (int64_t i = 0; i < tried && valid; i++) {
+        int64_t element = i * (count - 1) / larger_of(1, tried - 1);
+        int64_t world = is_list || !axes ? element : experiment_world_on(experiment, axes, element);
+        valid = check_layout_of_world(experiment, engine, world, error);
+    }
+    engine_destroy(engine);
+    return valid;
+}

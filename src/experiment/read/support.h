@@ -1,0 +1,15 @@
+/* Whether every world of an experiment can be simulated. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "world/engine/engine.h"
+
+/* Within the limit on steps, and with parameters that the scene supports. */
+bool check_support(const Experiment *experiment, Error *error);
+
+/* Tries the layout in as many worlds as a moment allows, and notes whether those were all. */
+bool check_layout(Experiment *experiment, Error *error);
+
+/* The layout in one world, whose place in the sweep is added to the message. */
+bool check_layout_of_world(const Experiment *experiment, Engine *engine, int64_t world,
+                           Error *error);

@@ -1,0 +1,49 @@
+/* The names of one experiment: its parameters and variables, its results and its recordings. The
+ * results file stores them, so that a file keeps its own when later releases add more. */
+#pragma once
+
+#include "world/column.h"
+#include "world/setup.h"
+
+/* Rows that each world adds to a group of the results file, such as the samples of its path. */
+typedef struct {
+    const char *group, *dimension;
+    ResultColumns fields;
+    int64_t most_rows;
+} Recording;
+
+enum { MOST_RECORDINGS = 2 };
+
+typedef struct {
+    int parameter_count; /* the program's own, and then the experiment's variables */
+    Parameter parameters[MOST_PARAMETERS];
+    bool is_stored[MOST_PARAMETERS];
+
+    ResultColumns results;
+    int status; /* the position of that result */
+
+    /* A world gives all that this release measures; `sources` says where in that each result is. */
+    int measured_count;
+    int *sources;
+
+    int recording_count;
+    Recording recordings[MOST_RECORDINGS];
+} Schema;
+
+static inline Names schema_parameter_names(const Schema *schema) {
+    return NAMES_OF(schema->parameters, schema->parameter_count);
+}
+
+/* Each is -1 if the experiment has none of that name. */
+static inline ParameterId schema_parameter(const Schema *schema, const char *name) {
+    return names_find(schema_parameter_names(schema), name);
+}
+
+static inline int schema_result(const Schema *schema, const char *name) {
+    return names_find(column_names(&schema->results), name);
+}
+
+/* NaN for a result that the experiment does not have. */
+static inline double result_or_nan(const double *results, int result) {
+    return result < 0 ? NAN : results[result];
+}

@@ -1,0 +1,78 @@
+#include "study/estimate.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "store/journal.h"
+#include "world/world.h"
+
+enum { WORLDS_FOR_SIZE = 1000, WORLDS_FOR_TIME = 16, BODY_STEPS_FOR_TIME = 2000 };
+
+static const double DATASET_OVERHEAD = 4500, DISK_BLOCK = 4096;
+
+/* Golden-ratio strides visit every axis evenly. */
+static Setup spread_setup(const Experiment *experiment, int64_t index, int64_t count) {
+    if (count == experiment->world_count)
+        return experiment_setup(experiment, index);
+    double share = fmod(((double)index + 0.5) * 0.6180339887498949, 1);
+    return experiment_setup(experiment, (int64_t)(share * (double)experiment->world_count));
+}
+
+static double expected_life(const Experiment *experiment, const Setup *setup) {
+    Prediction theory = NO_PREDICTION;
+    if (experiment->scene->predict) {
+        Arena arena = {0};
+        Stage stage = scene_build(experiment->scene, &experiment->layout, setup, &arena);
+        experiment->scene->predict(setup, &stage, &theory);
+        arena_free(&arena);
+    }
+    return fmin(setup->duration, theory.stop_time + setup->settle); /* fmin skips NaN */
+}
+
+Estimate estimate_size(const Experiment *experiment, Shard shard) {
+    int64_t count = smaller_of(experiment->world_count, WORLDS_FOR_SIZE);
+    double steps = 0, life = 0;
+    for (int64_t i = 0; i < count; i++) {
+        Setup setup = spread_setup(experiment, i, count);
+        double seconds = expected_life(experiment, &setup);
+        steps += (setup_steps(&setup, seconds) + 1) / (double)count;
+        life += seconds / (double)count;
+    }
+
+    double worlds = (double)shard_size(shard, experiment->world_count);
+    const Schema *schema = &experiment->schema;
+    double record = (double)record_size(schema), rows = 0, room = 0,
+           datasets = schema->results.count;
+    for (const Recording *each = schema->recordings;
+         each < schema->recordings + schema->recording_count; each++) {
+        bool is_timed = each == schema->recordings && experiment->record_every > 0;
+        double size = (double)row_size(each);
+        rows += size * (is_timed ? life / experiment->record_every + 1 : (double)each->most_rows);
+        room += size * (double)each->most_rows;
+        datasets += each->fields.count;
+    }
+    return (Estimate){
+        .steps = worlds * steps,
+        .file_bytes = DATASET_OVERHEAD * datasets + worlds * (record + rows),
+        .journal_bytes = worlds * (record + fmin(room, rows + DISK_BLOCK)),
+        .journal_span = worlds * (record + room),
+    };
+}
+
+static bool count_step(void *context, const World *world) {
+    ++*(double *)context;
+    return world->state.step * world->stage->body_count < BODY_STEPS_FOR_TIME;
+}
+
+double estimate_seconds_per_step(const Experiment *experiment) {
+    int64_t count = smaller_of(experiment->world_count, WORLDS_FOR_TIME);
+    Engine *engine = engine_create();
+    double start = clock_seconds(), steps = 0;
+    for (int64_t i = 0; i < count; i++) {
+        Setup setup = spread_setup(experiment, i, count);
+        world_run(engine, experiment->scene, &experiment->layout, &setup,
+                  &(StepHook){count_step, &steps}, NULL);
+    }
+    double seconds = clock_seconds() - start;
+    engine_destroy(engine);
+    return seconds / fmax(1, steps);
+}

@@ -1,0 +1,18 @@
+/* What a sweep will cost, from a spread of its worlds. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "store/shard.h"
+
+typedef struct {
+    double steps;
+    double file_bytes;    /* before trajectories are compressed */
+    double journal_bytes; /* needed beside the file until it is written */
+    double journal_span;  /* its length, holes included */
+} Estimate;
+
+/* Runs no world. A world lasts until theory says that it stops, or else its whole duration. */
+Estimate estimate_size(const Experiment *experiment, Shard shard);
+
+/* Times the first steps of a few worlds on one thread. */
+double estimate_seconds_per_step(const Experiment *experiment);

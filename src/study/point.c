@@ -1,0 +1,81 @@
+#include "study/point.h"
+
+#include "base/numbers.h"
+#include "experiment/read/support.h"
+#include "world/trajectory.h"
+#include "world/world.h"
+
+/* The check is seldom, because other threads keep writing next to the flags that it reads. */
+enum { VALUES_PER_WRITE = 2560, BODY_STEPS_PER_CHECK = 1024 };
+
+typedef struct {
+    Worker *worker;
+    const Journal *journal;
+    int64_t slot;
+    Record *record;
+    bool failed;
+    int64_t body_steps;
+
+    Sampler sampler;
+    int field_count;
+    int64_t waiting, room;
+    double *rows;
+} Recorder;
+
+static void write_waiting_rows(Recorder *recorder) {
+    if (recorder->waiting > 0 && !recorder->failed)
+        recorder->failed =
+            !journal_add_rows(recorder->journal, recorder->slot, recorder->record, 0,
+                              recorder->rows, recorder->waiting, &recorder->worker->error);
+    recorder->waiting = 0;
+}
+
+static bool see_world(void *context, const World *world) {
+    Recorder *recorder = context;
+    if (recorder->sampler.most > 0) {
+        sampler_see(&recorder->sampler, world);
+        while (sampler_next(&recorder->sampler,
+                            &recorder->rows[recorder->waiting * recorder->field_count]))
+            if (++recorder->waiting == recorder->room)
+                write_waiting_rows(recorder);
+    }
+    recorder->body_steps += world->stage->body_count;
+    if (recorder->body_steps < BODY_STEPS_PER_CHECK)
+        return true;
+    recorder->body_steps = 0;
+    return !recorder->failed && worker_goes_on(recorder->worker);
+}
+
+static void prepare_trajectory(Recorder *recorder, const Experiment *experiment) {
+    const Recording *trajectory = &experiment->schema.recordings[0];
+    Arena *arena = &recorder->worker->arena;
+    recorder->sampler =
+        (Sampler){.arena = arena, .every = experiment->record_every, .most = trajectory->most_rows};
+    recorder->field_count = trajectory->fields.count;
+    recorder->room = larger_of(1, VALUES_PER_WRITE / recorder->field_count);
+    recorder->rows = arena_allocate(arena, (size_t)recorder->room, row_size(trajectory));
+}
+
+bool point_run(const Experiment *experiment, int64_t world, const Journal *journal, int64_t slot,
+               Worker *worker) {
+    const Schema *schema = &experiment->schema;
+    if (!experiment->is_layout_checked &&
+        !check_layout_of_world(experiment, worker->engine, world, &worker->error))
+        return false;
+    Recorder recorder = {.worker = worker, .journal = journal, .slot = slot};
+    recorder.record = journal_new_records(journal, &worker->arena, 1);
+    if (experiment->record_every > 0)
+        prepare_trajectory(&recorder, experiment);
+
+    Setup setup = experiment_setup(experiment, world);
+    double *measured = ARENA_NEW(&worker->arena, double, (size_t)schema->measured_count);
+    Status status = world_run(worker->engine, experiment->scene, &experiment->layout, &setup,
+                              &(StepHook){see_world, &recorder}, measured);
+    write_waiting_rows(&recorder);
+    if (recorder.failed || status == STATUS_NOT_RUN)
+        return !recorder.failed;
+    for (int i = 0; i < schema->results.count; i++)
+        recorder.record->results[i] = measured[schema->sources[i]];
+    worker_advance(worker, 1);
+    return journal_seal(journal, slot, recorder.record, &worker->error);
+}

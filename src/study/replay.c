@@ -1,0 +1,178 @@
+#include "study/replay.h"
+
+#include "experiment/resolved.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Engine *engine;
+    const Filming *filming;
+    Preview preview;
+    bool has_names;
+    const char *axes; /* the cells that say which world this is */
+    FILE *table;
+    json_t *panel, *frames;
+} Camera;
+
+static void run_before(Camera *camera, const Experiment *experiment,
+                       bool (*see)(void *, const World *), double *measured) {
+    camera->engine = engine_create();
+    world_run(camera->engine, experiment->scene, &experiment->layout, &camera->preview.setup,
+              &(StepHook){see, camera}, measured);
+    engine_destroy(camera->engine);
+}
+
+static bool measure(void *context, const World *world) {
+    Camera *camera = context;
+    const State *state = &world->state;
+    camera->preview.end_time = state->time;
+    for (int i = 0; i < world->stage->body_count; i++)
+        if (state->time >= camera->filming->from && state->time <= camera->filming->to)
+            camera->preview.fastest_turning = fmax(camera->preview.fastest_turning,
+                                                   vec_length(state->bodies[i].angular_velocity));
+    return true;
+}
+
+static bool differs(const Schema *schema, const double *stored, const double *measured) {
+    for (int i = 0; i < schema->results.count; i++) {
+        const ResultColumn *column = &schema->results.items[i];
+        bool is_telling = column->dimension == LENGTH || column->type != COLUMN_REAL;
+        if (is_telling &&
+            fabs(measured[schema->sources[i]] - stored[i]) > 1e-6 * fabs(stored[i]) + 1e-9)
+            return true;
+    }
+    return false;
+}
+
+bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Preview *preview,
+                    Error *error) {
+    const Experiment *experiment = &stored->experiment;
+    const Schema *schema = &experiment->schema;
+    const double *before;
+    if (!stored_read(stored, world, &before, error))
+        return false;
+    Camera camera = {.filming = filming,
+                     .preview = {.world = world, .setup = experiment_setup(experiment, world)}};
+    Stage stage =
+        scene_build(experiment->scene, &experiment->layout, &camera.preview.setup, &stored->arena);
+    double steps = before[schema_result(schema, "steps")];
+    if (steps * stage.body_count / (double)filming->steps_per_row > MOST_REPLAY_ROWS)
+        return refuse_file(error, stored->path,
+                           "too many steps (%.3g): the limit is %d rows; thin them with --stride",
+                           steps, MOST_REPLAY_ROWS);
+    double *measured = ARENA_NEW(&stored->arena, double, (size_t)schema->measured_count);
+    run_before(&camera, experiment, measure, measured);
+    *preview = camera.preview;
+    preview->differs = differs(schema, before, measured);
+    return true;
+}
+
+static bool has_names(const Layout *layout) {
+    for (int i = 0; i < layout->body_count; i++)
+        if (layout->bodies[i].name)
+            return true;
+    return false;
+}
+
+void replay_write_header(const Experiment *experiment, FILE *table) {
+    fputs("world,", table);
+    FOR_EACH_AXIS(axis, experiment)
+        fprintf(table, "%s,", axis->parameter->name);
+    fputs("body,time,x,y,z,linear_speed,angular_speed,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz", table);
+    fputs(has_names(&experiment->layout) ? ",name\n" : "\n", table);
+}
+
+static void write_row(const Camera *camera, const World *world, int index) {
+    const BodyState *body = &world->state.bodies[index];
+    const char *name = world->stage->bodies[index].name;
+    double cells[15] = {VEC3_XYZ(body->position), vec_length(body->velocity),
+                        vec_length(body->angular_velocity), VEC3_XYZ(body->velocity),
+                        VEC3_XYZ(body->angular_velocity)};
+    engine_read_orientation(camera->engine, index, &cells[11]);
+    fprintf(camera->table, "%" PRId64 ",%s%d,%.15g", camera->preview.world, camera->axes, index,
+            world->state.time);
+    for (int i = 0; i < COUNT_OF(cells); i++)
+        fprintf(camera->table, ",%.17g", cells[i]);
+    if (camera->has_names)
+        fprintf(camera->table, ",%s", name ? name : "");
+    fputc('\n', camera->table);
+}
+
+static json_t *stage_json(const Stage *stage) {
+    json_t *obstacles = json_array(), *bodies = json_array();
+    for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
+         each++)
+        json_array_append_new(
+            obstacles,
+            json_pack("{s:s, s:o, s:o, s:f, s:o, s:o, s:f, s:f}", "kind",
+                      obstacle_kind_name(each->kind), "position", resolved_vector(each->position),
+                      "size", resolved_vector(each->size), "radius", each->radius, "height",
+                      json_number(each->height), "axis", resolved_vector(each->axis), "angle",
+                      each->angle, "lever",
+                      material_lever(&each->material, stage->bodies[0].solid.radius)));
+    for (const Body *each = stage->bodies; each < stage->bodies + stage->body_count; each++)
+        json_array_append_new(bodies, json_pack("{s:s, s:f, s:o}", "outline",
+                                                outline_name(each->solid.outline), "radius",
+                                                each->solid.radius, "size",
+                                                resolved_vector(each->solid.size)));
+    return json_pack("{s:o, s:o, s:o}", "gravity", resolved_vector(stage->gravity), "obstacles",
+                     obstacles, "bodies", bodies);
+}
+
+static bool wants_frame(const Camera *camera, const State *state) {
+    const Filming *filming = camera->filming;
+    double due = filming->from + (double)json_array_size(camera->frames) * filming->frame_interval;
+    return due <= filming->to * (1 + 1e-9) && state->time >= due * (1 - 1e-9);
+}
+
+/* Each pose is a position and a quaternion. */
+static json_t *frame_json(const Camera *camera, const World *world) {
+    json_t *poses = json_array();
+    for (int i = 0; i < world->stage->body_count; i++) {
+        double turn[4];
+        engine_read_orientation(camera->engine, i, turn);
+        json_array_append_new(poses, json_pack("[f,f,f,f,f,f,f]",
+                                               VEC3_XYZ(world->state.bodies[i].position), turn[0],
+                                               turn[1], turn[2], turn[3]));
+    }
+    return json_pack("{s:f, s:o}", "speed", vec_length(world->state.bodies[0].velocity), "poses",
+                     poses);
+}
+
+static bool record(void *context, const World *world) {
+    Camera *camera = context;
+    const State *state = &world->state;
+    if (state->step == 0)
+        json_object_update_new(camera->panel, stage_json(world->stage));
+    for (int i = 0;
+         i < world->stage->body_count && state->step % camera->filming->steps_per_row == 0; i++)
+        write_row(camera, world, i);
+    /* A world that ends before the film begins still shows where it ended. */
+    bool is_last = state->time == camera->preview.end_time;
+    while (wants_frame(camera, state) || (is_last && json_array_size(camera->frames) == 0))
+        json_array_append_new(camera->frames, frame_json(camera, world));
+    return !ferror(camera->table);
+}
+
+json_t *replay_record(const Experiment *experiment, const Preview *preview, const Filming *filming,
+                      FILE *table) {
+    Arena arena = {0};
+    Text axes = text_begin(&arena);
+    FOR_EACH_AXIS(axis, experiment) {
+        double value = preview->setup.values[axis->id];
+        NameAt *choices = axis->parameter->choices;
+        text_append(&axes, "%s,", choices ? choices((int)value) : number_text(value).text);
+    }
+    Camera camera = {.filming = filming,
+                     .preview = *preview,
+                     .has_names = has_names(&experiment->layout),
+                     .axes = axes.text,
+                     .table = table,
+                     .panel = json_object(),
+                     .frames = json_array()};
+    run_before(&camera, experiment, record, NULL);
+    json_object_set_new(camera.panel, "frames", camera.frames);
+    arena_free(&arena);
+    return camera.panel;
+}

@@ -1,0 +1,31 @@
+/* One world of a results file, run again in full: its rows of CSV, and its frames for a film. */
+#pragma once
+
+#include "document/json.h"
+#include "store/read.h"
+
+#include <stdio.h>
+
+enum { MOST_REPLAY_ROWS = 10000000 };
+
+typedef struct {
+    double from, to, frame_interval; /* of the film */
+    int64_t steps_per_row;
+} Filming;
+
+typedef struct {
+    int64_t world;
+    Setup setup;
+    bool differs; /* from the results in the file */
+    double end_time, fastest_turning;
+} Preview;
+
+/* Runs the world once, to learn how it should be filmed. */
+bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Preview *preview,
+                    Error *error);
+
+void replay_write_header(const Experiment *experiment, FILE *table);
+
+/* Returns the stage and its frames. */
+json_t *replay_record(const Experiment *experiment, const Preview *preview, const Filming *filming,
+                      FILE *table);

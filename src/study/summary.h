@@ -1,0 +1,29 @@
+/* A running summary of many worlds' results. */
+#pragma once
+
+#include "store/read.h"
+
+enum { WORLDS_RANKED = 10 };
+
+/* The worlds in which a result is largest in size. */
+typedef struct {
+    int result; /* -1 if the experiment has none of this name */
+    int count;
+    int64_t worlds[WORLDS_RANKED + 1];
+    double values[WORLDS_RANKED + 1];
+} Ranking;
+
+typedef struct {
+    const Schema *schema;
+    int64_t world_count;
+    int64_t by_status[STATUS_COUNT];
+    int64_t spinning_count; /* moving, but on the spot */
+    double *least, *most;   /* of each result; NaN where no world has a value */
+    Ranking diverged, by_error, by_residual_speed;
+    int final_speed, steps; /* the positions of those results */
+} Summary;
+
+Summary summary_begin(const Experiment *experiment, Arena *arena);
+void summary_add(Summary *summary, int64_t world, const double *results);
+
+bool summary_of_file(Stored *stored, Summary *summary, Error *error);

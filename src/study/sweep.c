@@ -1,0 +1,136 @@
+#include "study/sweep.h"
+
+#include "base/files.h"
+#include "base/numbers.h"
+#include "experiment/resolved.h"
+#include "store/write.h"
+#include "study/estimate.h"
+#include "study/point.h"
+#include "study/statistics.h"
+
+#include <inttypes.h>
+
+/* The largest file that ext4 allows, less a margin. */
+static const double LONGEST_JOURNAL = 16e12;
+
+/* Everything that decides the results, so that other work is never mixed in. */
+static const char *describe_job(const Sweep *sweep) {
+    Text job = text_begin(sweep->arena);
+    text_append(&job, "rollsweep journal\nshard %" PRId64 "/%" PRId64 "\n", sweep->shard.index,
+                sweep->shard.count);
+    for (int i = 0; i < PROVENANCE_COUNT; i++)
+        text_append(&job, "%s %s\n", provenance_name(i), sweep->provenance.values[i]);
+    text_append(&job, "%s\n", resolved_identity(sweep->experiment, sweep->arena));
+    return job.text;
+}
+
+static bool check_replacement(const Sweep *sweep, Error *error) {
+    if (sweep->replaces || !path_exists(sweep->path))
+        return true;
+    if (journal_is_empty(&sweep->journal))
+        return refuse_file(error, sweep->path, "already exists; replace it with --force");
+    return refuse_file(error, sweep->path,
+                       "already exists; replace it with --force, or with `run --resume` to keep "
+                       "the partial work beside it");
+}
+
+static bool check_room(const Sweep *sweep, Error *error) {
+    Estimate estimate = estimate_size(sweep->experiment, sweep->shard);
+    double needed = estimate.file_bytes + estimate.journal_bytes;
+    double available = free_bytes_beside(sweep->path) + journal_bytes_on_disk(&sweep->journal);
+    if (needed > available)
+        return refuse_file(error, sweep->path,
+                           "too large for the disk: the sweep needs about %s, and %s is free",
+                           bytes_text(needed).text, bytes_text(available).text);
+    if (estimate.journal_span > LONGEST_JOURNAL)
+        return refuse_file(error, sweep->path,
+                           "too large: trajectories of the full duration would take %s, and the "
+                           "limit is %s; shorten `duration`",
+                           bytes_text(estimate.journal_span).text,
+                           bytes_text(LONGEST_JOURNAL).text);
+    return true;
+}
+
+bool sweep_open(Sweep *sweep, Error *error) {
+    const Experiment *experiment = sweep->experiment;
+    if (!output_prepare(sweep->path, error) ||
+        !journal_open(&sweep->journal, sweep->arena, sweep->path, error))
+        return false;
+    if (check_replacement(sweep, error) && check_room(sweep, error) &&
+        journal_start(&sweep->journal, describe_job(sweep), &experiment->schema,
+                      shard_size(sweep->shard, experiment->world_count), sweep->discards, error))
+        return true;
+    journal_close(&sweep->journal, !journal_is_empty(&sweep->journal));
+    return false;
+}
+
+int64_t sweep_count_finished(const Sweep *sweep) {
+    int64_t count = 0;
+    if (!journal_is_empty(&sweep->journal))
+        for (int64_t slot = 0; slot < sweep->journal.slot_count && !*sweep->control.interrupt;
+             slot++)
+            count += journal_has(&sweep->journal, slot);
+    return count;
+}
+
+static bool run_slot(void *context, Worker *worker, int64_t slot) {
+    const Sweep *sweep = context;
+    return point_run(sweep->experiment, shard_world(sweep->shard, slot), &sweep->journal, slot,
+                     worker);
+}
+
+static bool run_slot_if_empty(void *context, Worker *worker, int64_t slot) {
+    const Sweep *sweep = context;
+    return journal_has(&sweep->journal, slot) || run_slot(context, worker, slot);
+}
+
+static void sync_journal(void *context) {
+    const Sweep *sweep = context;
+    journal_sync(&sweep->journal);
+}
+
+bool sweep_run_worlds(Sweep *sweep, int64_t done, Error *error) {
+    Batch batch = {.count = sweep->journal.slot_count,
+                   .done_before = done,
+                   .task = done > 0 ? run_slot_if_empty : run_slot,
+                   .now_and_then = sync_journal,
+                   .context = sweep};
+    return batch_run(&batch, &sweep->control, sweep->path, error);
+}
+
+/* `gatherer` is NULL for a shard. */
+static bool survey(Sweep *sweep, StatisticsGatherer *gatherer, Error *error) {
+    enum { RECORDS_PER_READ = 256 };
+    const Journal *journal = &sweep->journal;
+    Record *records = journal_new_records(journal, sweep->arena, RECORDS_PER_READ);
+    sweep->summary = summary_begin(sweep->experiment, sweep->arena);
+    for (int64_t first = 0; first < journal->slot_count; first += RECORDS_PER_READ) {
+        int64_t count = smaller_of(RECORDS_PER_READ, journal->slot_count - first);
+        if (!control_goes_on(&sweep->control, sweep->path, error) ||
+            !journal_read(journal, first, count, records, error))
+            return false;
+        for (int64_t i = 0; i < count; i++) {
+            const double *results = record_at(journal, records, i)->results;
+            summary_add(&sweep->summary, shard_world(sweep->shard, first + i), results);
+            if (gatherer)
+                statistics_add(gatherer, first + i, results);
+        }
+    }
+    return true;
+}
+
+bool sweep_write(Sweep *sweep, Error *error) {
+    StatisticsGatherer *gatherer =
+        sweep->shard.count == 1 ? statistics_begin(sweep->experiment, &sweep->journal, sweep->arena)
+                                : NULL;
+    bool surveyed = survey(sweep, gatherer, error), written = false;
+    Source source = {.experiment = sweep->experiment,
+                     .shard = sweep->shard,
+                     .journal = &sweep->journal,
+                     .thread_count = sweep->control.thread_count,
+                     .interrupt = sweep->control.interrupt,
+                     .provenance = &sweep->provenance,
+                     .statistics = gatherer ? statistics_finish(gatherer, surveyed) : NULL};
+    return surveyed && store_write(&source, sweep->path, &written, error) &&
+           (written || control_goes_on(&sweep->control, sweep->path, error));
+}

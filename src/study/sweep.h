@@ -1,0 +1,34 @@
+/* A results file in the making: what running, merging and verifying share. */
+#pragma once
+
+#include "store/journal.h"
+#include "store/provenance.h"
+#include "store/shard.h"
+#include "study/batch.h"
+#include "study/summary.h"
+
+typedef struct {
+    const char *path;
+    const Experiment *experiment;
+    Shard shard;
+    bool replaces;         /* a finished file at `path` */
+    bool discards;         /* partial work */
+    Provenance provenance; /* of the build that runs the worlds, or ran them */
+    Control control;
+    Arena *arena;
+
+    Journal journal;
+    Summary summary; /* once the file is written */
+} Sweep;
+
+/* Refuses, before any world runs, an output that cannot or must not be written. Once it has
+ * succeeded, close the journal. */
+bool sweep_open(Sweep *sweep, Error *error);
+
+int64_t sweep_count_finished(const Sweep *sweep);
+
+/* Runs the worlds that the journal lacks; it has `done` already. */
+bool sweep_run_worlds(Sweep *sweep, int64_t done, Error *error);
+
+/* Writes the results file from the full journal. */
+bool sweep_write(Sweep *sweep, Error *error);

@@ -1,0 +1,29 @@
+/* One result of a world, or one field of a recording. A row of these gives the dataset in the
+ * results file, the column of `export`, `rollsweep help results` and the reference. */
+#pragma once
+
+#include "base/units.h"
+
+/* A real result that does not apply is NaN. Counts and flags are exact in a double. */
+typedef enum { COLUMN_REAL, COLUMN_COUNT, COLUMN_FLAG } ColumnType;
+
+typedef struct {
+    const char *name;
+    Dimension dimension;
+    const char *long_name, *meaning;
+    ColumnType type;
+    NameAt *flags; /* the meaning of each value of a flag */
+} ResultColumn;
+
+typedef struct {
+    int count;
+    ResultColumn *items;
+} ResultColumns;
+
+static inline Names column_names(const ResultColumns *columns) {
+    return NAMES_OF(columns->items, columns->count);
+}
+
+/* With a `body`, each is named BODY_NAME. */
+void columns_add(Arena *arena, ResultColumns *columns, const ResultColumn *added, int count,
+                 const char *body);

@@ -1,0 +1,167 @@
+#include "world/engine/collide.h"
+
+#include "rolling/vec3.h"
+
+#include <stdbool.h>
+
+/* Sines. Two rods within the first of parallel can touch along a line; within the second, the
+ * point where they pass closest is lost in rounding. */
+static const double NEARLY_PARALLEL = 0.1, PARALLEL = 1e-3;
+
+/* A cylinder, a capsule, or with no radius the edge of a box. */
+typedef struct {
+    Vec3 centre, axis;
+    double radius, half_length;
+} Rod;
+
+typedef struct {
+    Vec3 centre, axes[3];
+    double half_sizes[3];
+} Box;
+
+typedef struct {
+    dGeomID first, second;
+    dContact *points;
+    int count;
+} Found;
+
+static Vec3 axis_of(dGeomID geom, int column) {
+    const dReal *turn = dGeomGetRotation(geom);
+    return (Vec3){turn[column], turn[4 + column], turn[8 + column]};
+}
+
+static bool is_rod(dGeomID geom) {
+    return dGeomGetClass(geom) == dCylinderClass || dGeomGetClass(geom) == dCapsuleClass;
+}
+
+static Rod rod_of(dGeomID geom) {
+    Rod rod = {.centre = VEC3_FROM(dGeomGetPosition(geom)), .axis = axis_of(geom, 2)};
+    if (dGeomGetClass(geom) == dCylinderClass)
+        dGeomCylinderGetParams(geom, &rod.radius, &rod.half_length);
+    else
+        dGeomCapsuleGetParams(geom, &rod.radius, &rod.half_length);
+    rod.half_length /= 2;
+    return rod;
+}
+
+static Box box_of(dGeomID geom) {
+    dVector3 size;
+    dGeomBoxGetLengths(geom, size);
+    return (Box){VEC3_FROM(dGeomGetPosition(geom)),
+                 {axis_of(geom, 0), axis_of(geom, 1), axis_of(geom, 2)},
+                 {size[0] / 2, size[1] / 2, size[2] / 2}};
+}
+
+static void add_point(Found *found, Vec3 position, Vec3 normal, double depth) {
+    if (depth >= 0 && found->count < MOST_POINTS)
+        found->points[found->count++].geom = (dContactGeom){.pos = {VEC3_XYZ(position)},
+                                                            .normal = {VEC3_XYZ(normal)},
+                                                            .depth = depth,
+                                                            .g1 = found->first,
+                                                            .g2 = found->second};
+}
+
+/* Narrows [low, high] to where `start + along * rate` is within `limit` of zero. */
+static void clip(double start, double rate, double limit, double *low, double *high) {
+    if (fabs(rate) < 1e-12) {
+        *high = fabs(start) <= limit ? *high : -INFINITY;
+        return;
+    }
+    *low = fmax(*low, -start / rate - limit / fabs(rate));
+    *high = fmin(*high, -start / rate + limit / fabs(rate));
+}
+
+/* `faces`, unless NULL, are the normals of the two faces that meet at the edge `other`. */
+static void meet_side_on(Found *found, const Rod *rod, const Rod *other, const Vec3 *faces) {
+    Vec3 offset = vec_sub(rod->centre, other->centre);
+    double low = -rod->half_length, high = rod->half_length;
+    clip(vec_dot(offset, other->axis), vec_dot(rod->axis, other->axis), other->half_length, &low,
+         &high);
+    Vec3 gap = vec_across(offset, other->axis), drift = vec_across(rod->axis, other->axis);
+    double sine = vec_length(drift), places[3];
+    int count = 0;
+    if (sine < NEARLY_PARALLEL && low < high) {
+        places[count++] = low;
+        places[count++] = high;
+    }
+    double closest = sine > PARALLEL ? -vec_dot(gap, drift) / (sine * sine) : INFINITY;
+    if (closest > low && closest < high)
+        places[count++] = closest;
+
+    for (int i = 0; i < count; i++) {
+        Vec3 apart = vec_add_scaled(gap, drift, places[i]), normal = vec_unit_or(apart, VEC3_UP);
+        if (faces && fmin(vec_dot(normal, faces[0]), vec_dot(normal, faces[1])) < 1e-9)
+            continue;
+        Vec3 on_axis = vec_add_scaled(rod->centre, rod->axis, places[i]);
+        add_point(found, vec_add_scaled(on_axis, normal, -rod->radius), normal,
+                  rod->radius + other->radius - vec_length(apart));
+    }
+}
+
+/* Takes the ends of the rod's lowest line, as far as that is over the face. */
+static void meet_face(Found *found, const Rod *rod, const Box *box, int face) {
+    double side = vec_dot(vec_sub(rod->centre, box->centre), box->axes[face]);
+    Vec3 normal = vec_scale(box->axes[face], copysign(1, side));
+    Vec3 up = dGeomGetClass(found->first) == dCapsuleClass ? normal : vec_across(normal, rod->axis);
+    if (fabs(side) <= box->half_sizes[face] || vec_length(up) < NEARLY_PARALLEL)
+        return;
+    Vec3 lowest = vec_add_scaled(rod->centre, up, -rod->radius / vec_length(up));
+    double ends[2] = {-rod->half_length, rod->half_length};
+    for (int i = 0; i < 3; i++)
+        if (i != face)
+            clip(vec_dot(vec_sub(lowest, box->centre), box->axes[i]),
+                 vec_dot(rod->axis, box->axes[i]), box->half_sizes[i], &ends[0], &ends[1]);
+    for (int i = 0; i < 2 && ends[0] < ends[1]; i++) {
+        Vec3 point = vec_add_scaled(lowest, rod->axis, ends[i]);
+        double depth = box->half_sizes[face] - vec_dot(vec_sub(point, box->centre), normal);
+        if (depth < ends[1] - ends[0]) /* or else it has come in endwise, through another face */
+            add_point(found, point, normal, depth);
+    }
+}
+
+static void meet_box(Found *found, const Rod *rod, const Box *box) {
+    for (int face = 0; face < 3; face++)
+        meet_face(found, rod, box, face);
+    for (int number = 0; number < 12; number++) {
+        int along = number / 4;
+        Rod edge = {box->centre, box->axes[along], 0, box->half_sizes[along]};
+        Vec3 faces[2];
+        for (int i = 0; i < 2; i++) {
+            int across = (along + 1 + i) % 3;
+            faces[i] = vec_scale(box->axes[across], number >> i & 1 ? 1 : -1);
+            edge.centre = vec_add_scaled(edge.centre, faces[i], box->half_sizes[across]);
+        }
+        meet_side_on(found, rod, &edge, faces);
+    }
+}
+
+static int collide_in_ode(dGeomID first, dGeomID second, dContact *points) {
+    return dCollide(first, second, 4, &points[0].geom, sizeof points[0]);
+}
+
+/* Of ODE's points, those on the end of a rod, whose normal leans along its axis. */
+static int collide_end_on(dGeomID first, dGeomID second, dContact *points) {
+    int count = collide_in_ode(first, second, points), kept = 0;
+    for (int i = 0; i < count; i++) {
+        Vec3 normal = VEC3_FROM(points[i].geom.normal);
+        if (fabs(vec_dot(normal, axis_of(first, 2))) > PARALLEL ||
+            (is_rod(second) && fabs(vec_dot(normal, axis_of(second, 2))) > PARALLEL))
+            points[kept++].geom = points[i].geom;
+    }
+    return kept;
+}
+
+int collide(dGeomID first, dGeomID second, dContact points[MOST_POINTS]) {
+    if (!is_rod(first) || !(is_rod(second) || dGeomGetClass(second) == dBoxClass))
+        return collide_in_ode(first, second, points);
+    Found found = {first, second, points, 0};
+    Rod rod = rod_of(first);
+    if (is_rod(second)) {
+        Rod other = rod_of(second);
+        meet_side_on(&found, &rod, &other, NULL);
+    } else {
+        Box box = box_of(second);
+        meet_box(&found, &rod, &box);
+    }
+    return found.count > 0 ? found.count : collide_end_on(first, second, points);
+}

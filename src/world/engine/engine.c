@@ -1,0 +1,214 @@
+/* From a stage to ODE's objects, and back to a state. */
+#include "world/engine/parts.h"
+
+#include <stdlib.h>
+
+_Static_assert(sizeof(dReal) == sizeof(double), "sweeps need ODE in double precision");
+
+/* In metres. It stands for a post without ends. */
+static const double ENDLESS = 2e6;
+
+void engine_library_open(void) {
+    dInitODE2(0);
+    stepper_install_handlers();
+}
+
+void engine_library_close(void) {
+    dCloseODE();
+}
+
+const char *engine_library_version(void) {
+    return dODE_VERSION;
+}
+
+const char *engine_library_precision(void) {
+    return dCheckConfiguration("ODE_double_precision") ? "double" : "single";
+}
+
+static void create_world(Engine *engine) {
+    engine->world = dWorldCreate();
+    engine->rolling = rs_create(engine->world);
+    if (!engine->rolling)
+        abort();
+    scheduler_attach(&engine->scheduler, engine->world);
+}
+
+Engine *engine_create(void) {
+    Engine *engine = calloc(1, sizeof *engine);
+    if (!engine || !dAllocateODEDataForThread(dAllocateMaskAll))
+        abort();
+    engine->contacts = dJointGroupCreate(0);
+    engine->hinges = dJointGroupCreate(0);
+    create_world(engine);
+    return engine;
+}
+
+void engine_unload(Engine *engine) {
+    if (!engine->stage)
+        return;
+    dJointGroupEmpty(engine->contacts);
+    dJointGroupEmpty(engine->hinges);
+    rs_reset(engine->rolling);
+    for (int i = 0; i < engine->stage->obstacle_count; i++)
+        dGeomDestroy(engine->obstacles[i]);
+    for (int i = 0; i < engine->stage->body_count; i++) {
+        if (engine->geoms[i])
+            dGeomDestroy(engine->geoms[i]);
+        dBodyDestroy(engine->bodies[i]);
+    }
+    engine->stage = NULL;
+    engine->contacts_failed = false;
+}
+
+void engine_destroy(Engine *engine) {
+    rs_destroy(engine->rolling);
+    dJointGroupDestroy(engine->contacts);
+    dJointGroupDestroy(engine->hinges);
+    dWorldDestroy(engine->world);
+    free(engine);
+}
+
+static dGeomID create_obstacle(const Obstacle *obstacle) {
+    dMatrix3 turn;
+    dRFromAxisAndAngle(turn, VEC3_XYZ(obstacle->axis), radians(obstacle->angle));
+    Vec3 up = {turn[2], turn[6], turn[10]}, centre = obstacle->position;
+    if (obstacle->kind == OBSTACLE_PLANE)
+        return dCreatePlane(NULL, VEC3_XYZ(up), vec_dot(up, centre));
+
+    dGeomID geom;
+    if (obstacle->kind == OBSTACLE_BOX) {
+        geom = dCreateBox(NULL, VEC3_XYZ(obstacle->size));
+    } else if (obstacle->kind == OBSTACLE_SPHERE) {
+        geom = dCreateSphere(NULL, obstacle->radius);
+    } else {
+        geom = dCreateCylinder(NULL, obstacle->radius, fmin(obstacle->height, ENDLESS));
+        if (isfinite(obstacle->height))
+            centre = vec_add_scaled(centre, up, obstacle->height / 2);
+    }
+    dGeomSetPosition(geom, VEC3_XYZ(centre));
+    dGeomSetRotation(geom, turn);
+    return geom;
+}
+
+static dGeomID create_geom(const Solid *solid) {
+    switch (solid->outline) {
+    case OUTLINE_BALL:
+        return dCreateSphere(NULL, solid->radius);
+    case OUTLINE_CYLINDER:
+        return dCreateCylinder(NULL, solid->radius, solid->size.z);
+    case OUTLINE_CAPSULE:
+        return dCreateCapsule(NULL, solid->radius, solid->size.z);
+    default:
+        return NULL;
+    }
+}
+
+static dBodyID create_body(const Engine *engine, const Body *start) {
+    const Solid *solid = &start->solid;
+    double scaled_mass = start->mass / engine->mass_unit;
+    Vec3 moments = vec_scale(solid->k, scaled_mass * solid->radius * solid->radius);
+    dBodyID body = dBodyCreate(engine->world);
+    dMass mass;
+    dMassSetParameters(&mass, scaled_mass, 0, 0, 0, VEC3_XYZ(moments), 0, 0, 0);
+    dBodySetMass(body, &mass);
+    dBodySetPosition(body, VEC3_XYZ(start->position));
+    dBodySetLinearVel(body, VEC3_XYZ(start->velocity));
+    dBodySetAngularVel(body, VEC3_XYZ(start->angular_velocity));
+    if (solid->outline == OUTLINE_BALL)
+        dBodySetGyroscopicMode(body, 0); /* a ball has no gyroscopic torque to compute */
+    if (start->axis.z < 1) {
+        dQuaternion onto_its_side;
+        dQFromAxisAndAngle(onto_its_side, -start->axis.y, start->axis.x, 0, acos(start->axis.z));
+        dBodySetQuaternion(body, onto_its_side);
+    }
+    return body;
+}
+
+static void create_hinge(const Engine *engine, Hinge hinge) {
+    const Body *wheel = &engine->stage->bodies[hinge.second];
+    dJointID joint = dJointCreateHinge(engine->world, engine->hinges);
+    dJointAttach(joint, engine->bodies[hinge.first], engine->bodies[hinge.second]);
+    dJointSetHingeAnchor(joint, VEC3_XYZ(wheel->position));
+    dJointSetHingeAxis(joint, VEC3_XYZ(wheel->axis));
+}
+
+static void create_objects(Engine *engine) {
+    const Stage *stage = engine->stage;
+    size_t obstacles = (size_t)stage->obstacle_count, bodies = (size_t)stage->body_count;
+    engine->obstacles = ARENA_NEW(stage->arena, dGeomID, obstacles + bodies);
+    engine->geoms = engine->obstacles + obstacles;
+    engine->obstacle_reaches = ARENA_NEW(stage->arena, double, obstacles + bodies);
+    engine->body_reaches = engine->obstacle_reaches + obstacles;
+    engine->bodies = ARENA_NEW(stage->arena, dBodyID, bodies);
+    engine->snapshots = ARENA_NEW(stage->arena, Snapshot, bodies);
+    for (size_t i = 0; i < obstacles; i++) {
+        engine->obstacles[i] = create_obstacle(&stage->obstacles[i]);
+        engine->obstacle_reaches[i] = obstacle_reach(&stage->obstacles[i]);
+    }
+    for (size_t i = 0; i < bodies; i++) {
+        engine->bodies[i] = create_body(engine, &stage->bodies[i]);
+        engine->geoms[i] = create_geom(&stage->bodies[i].solid);
+        engine->body_reaches[i] = solid_reach(&stage->bodies[i].solid);
+        if (engine->geoms[i])
+            dGeomSetBody(engine->geoms[i], engine->bodies[i]);
+    }
+    for (int i = 0; i < stage->hinge_count; i++)
+        create_hinge(engine, stage->hinges[i]);
+}
+
+void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
+    const Body *first = &stage->bodies[0];
+    engine->setup = setup;
+    engine->stage = stage;
+    /* ODE's solver loses its precision, as far as NaN, when 1/m or 1/I is far from 1. So ODE gets
+     * masses in a unit that suits the body: a power of two, which changes no other rounding. */
+    engine->mass_unit = ldexp(1, ilogb(first->mass * first->solid.radius));
+    engine->resistance = (RsResistance){.model = (RsModel)setup->model,
+                                        .viscous_speed = setup->viscous_speed,
+                                        .spring_angle = radians(setup->spring_angle),
+                                        .spring_damping = setup->spring_damping};
+    dWorldSetGravity(engine->world, VEC3_XYZ(stage->gravity));
+    dWorldSetERP(engine->world, setup->erp);
+    double cfm = stage->hinge_count > 0 ? first->cfm : body_rolling_cfm(first, setup);
+    dWorldSetCFM(engine->world, cfm * engine->mass_unit);
+    dWorldSetContactSurfaceLayer(engine->world, skin_depth(first->solid.radius));
+    rs_promise_lone_balls(engine->rolling, stage->body_count == 1 && stage->obstacle_count == 1 &&
+                                               first->solid.outline == OUTLINE_BALL);
+    create_objects(engine);
+    engine->neighbours = (Neighbours){.arena = stage->arena,
+                                      .body_count = stage->bodies_meet ? stage->body_count : 0,
+                                      .reaches = engine->body_reaches};
+}
+
+void engine_read(const Engine *engine, State *state) {
+    for (int i = 0; i < engine->stage->body_count; i++) {
+        const dReal *position = dBodyGetPosition(engine->bodies[i]);
+        const dReal *velocity = dBodyGetLinearVel(engine->bodies[i]);
+        const dReal *angular_velocity = dBodyGetAngularVel(engine->bodies[i]);
+        state->bodies[i].position = VEC3_FROM(position);
+        state->bodies[i].velocity = VEC3_FROM(velocity);
+        state->bodies[i].angular_velocity = VEC3_FROM(angular_velocity);
+    }
+}
+
+void engine_read_orientation(const Engine *engine, int body, double quaternion[4]) {
+    dCopyVector4(quaternion, dBodyGetQuaternion(engine->bodies[body]));
+}
+
+/* A world cannot be freed in the middle of a step, so it leaks. */
+static void abandon_world(Engine *engine) {
+    engine_unload(engine);
+    rs_destroy(engine->rolling);
+    create_world(engine);
+}
+
+bool engine_step(Engine *engine) {
+    StepOutcome outcome = STEP_FAILED;
+    if (!engine->contacts_failed)
+        outcome = stepper_step(engine->world, engine->bodies, engine->snapshots,
+                               engine->stage->body_count, engine->setup->timestep);
+    dJointGroupEmpty(engine->contacts);
+    if (outcome == STEP_ABORTED)
+        abandon_world(engine);
+    return outcome == STEP_TAKEN;
+}

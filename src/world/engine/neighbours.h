@@ -1,0 +1,25 @@
+/* The broad phase: pairs of bodies that are near enough to be worth colliding. The list has a
+ * margin, and is kept until some body has used up its half of that. Unlike ODE's spaces, it does
+ * not depend on addresses, so the order of the contacts is the same in every run. */
+#pragma once
+
+#include "world/state.h"
+
+typedef struct {
+    int first, second; /* the first has the lower number */
+} BodyPair;
+
+/* Start with the first three set, and the rest zero. */
+typedef struct {
+    Arena *arena;
+    int body_count;
+    const double *reaches; /* from each body's centre to its farthest point */
+
+    size_t count, room;
+    BodyPair *pairs;
+    double margin;
+    Vec3 *anchors; /* where the bodies were when the list was made */
+    struct Extent *extents;
+} Neighbours;
+
+void neighbours_update(Neighbours *neighbours, const BodyState *bodies);

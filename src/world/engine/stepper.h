@@ -1,0 +1,22 @@
+/* dWorldStep, guarded against the two ways in which it fails. */
+#pragma once
+
+#include <ode/ode.h>
+
+typedef enum {
+    STEP_TAKEN,
+    STEP_FAILED,
+    STEP_ABORTED /* ODE was left in the middle of the step: never step or free that world */
+} StepOutcome;
+
+typedef struct {
+    dQuaternion orientation;
+    dVector3 position, velocity, angular_velocity, force, torque;
+} Snapshot;
+
+/* Once for the process: ODE's handlers are global. */
+void stepper_install_handlers(void);
+
+/* `before` is room for a snapshot of each body. */
+StepOutcome stepper_step(dWorldID world, const dBodyID *bodies, Snapshot *before, int body_count,
+                         double timestep);

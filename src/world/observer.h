@@ -1,0 +1,59 @@
+/* An observer measures one thing about a world, and has result columns of its own. It is one
+ * file in observers/ and one row at the end of this file; a scene lists those that it wants. */
+#pragma once
+
+#include "world/column.h"
+#include "world/motion.h"
+
+typedef enum {
+    STATUS_NOT_RUN,
+    STATUS_STOPPED,
+    STATUS_MOVING,
+    STATUS_DIVERGED,
+    STATUS_COUNT
+} Status;
+
+const char *status_name(int status);
+
+/* A world under way. */
+typedef struct {
+    const Setup *setup;
+    const Stage *stage;
+    State state;
+    StillSpeeds still;
+
+    /* Observers may set these. */
+    Status status; /* moving, until one finds that it has stopped */
+    bool is_over;
+    bool has_prediction; /* from the scene; otherwise it comes from where the fit was made */
+    Prediction prediction;
+} World;
+
+typedef struct {
+    const ResultColumn *columns;
+    int column_count;
+    bool is_for_each_body; /* its columns are repeated for each body that has a name */
+
+    /* All the rest is optional. `notes` is its own memory, of `notes_size` bytes, zeroed.
+     * `results` points at its first column, and starts blank. */
+    size_t notes_size;
+    void (*begin)(void *notes, World *world);
+    /* After the contacts are found, before each step and once after the last. */
+    void (*observe)(void *notes, World *world);
+    /* Only for a world that ran to its end. */
+    void (*report)(void *notes, World *world, double *results);
+    /* For every world, after all reports: what is known even if nothing could be measured. */
+    void (*conclude)(const World *world, double *results);
+} Observer;
+
+#define CLOSED_FORM "The closed form, where there is one."
+#define OBSERVER_COLUMNS(table) .columns = (table), .column_count = COUNT_OF(table)
+#define OBSERVER_LIST(...) ((const Observer *const[]){__VA_ARGS__, NULL})
+
+extern const Observer OBSERVER_FIT;
+extern const Observer OBSERVER_STOP;
+extern const Observer OBSERVER_TRAVEL;
+extern const Observer OBSERVER_IMPACT;
+extern const Observer OBSERVER_OUTCOME;
+extern const Observer OBSERVER_FINAL_POSITION;
+extern const Observer OBSERVER_NAMED_BODIES;

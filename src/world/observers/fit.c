@@ -1,0 +1,225 @@
+/* Finds the first stretch of pure rolling, and fits it as the samples come. */
+#include "stats/line_fit.h"
+#include "world/observer.h"
+
+enum {
+    DECELERATION,
+    DECELERATION_STDERR,
+    FIT_R2,
+    FIT_RMS,
+    FIT_SAMPLES,
+    DECELERATION_THEORY,
+    DECELERATION_ERROR,
+    COEFFICIENT_FIT,
+    A0,
+    A0_STDERR,
+    A1,
+    A1_STDERR,
+    A1_THEORY,
+    ROLL_TIME,
+    ROLL_TIME_THEORY,
+    ROLL_SPEED,
+    ROLL_SPEED_THEORY
+};
+
+static const ResultColumn COLUMNS[] = {
+    [DECELERATION] =
+        {.name = "deceleration",
+         ACCELERATION,
+         "deceleration",
+         "Fit of speed against time over the first stretch of pure rolling; positive is slowing."},
+    [DECELERATION_STDERR] =
+        {.name = "deceleration_stderr",
+         ACCELERATION,
+         "standard error of the deceleration",
+         "Of that fit. It measures curvature and rounding, not the error of the model."},
+    [FIT_R2] = {.name = "fit_r2", DIMENSIONLESS, "R squared of the fit", "Of that fit."},
+    [FIT_RMS] = {.name = "fit_rms", SPEED, "RMS residual of the fit", "Of that fit."},
+    [FIT_SAMPLES] = {.name = "fit_samples",
+                     DIMENSIONLESS,
+                     "samples in the fit",
+                     "One per step. With fewer than three, the fitted results are NaN.",
+                     COLUMN_COUNT},
+    [DECELERATION_THEORY] = {.name = "deceleration_theory",
+                             ACCELERATION,
+                             "deceleration in theory",
+                             CLOSED_FORM},
+    [DECELERATION_ERROR] = {.name = "deceleration_error",
+                            DIMENSIONLESS,
+                            "relative error of the deceleration",
+                            "deceleration / deceleration_theory - 1."},
+    [COEFFICIENT_FIT] = {.name = "coefficient_fit",
+                         LENGTH,
+                         "coefficient from the fit",
+                         "The f that the fitted deceleration implies."},
+    [A0] = {.name = "deceleration_a0",
+            ACCELERATION,
+            "constant part of the deceleration",
+            "a0 in the fit of a = a0 + a1 v over the same stretch."},
+    [A0_STDERR] = {.name = "deceleration_a0_stderr",
+                   ACCELERATION,
+                   "standard error of a0",
+                   "Of that fit."},
+    [A1] = {.name = "deceleration_a1", RATE, "deceleration per unit speed", "a1 in that fit."},
+    [A1_STDERR] = {.name = "deceleration_a1_stderr", RATE, "standard error of a1", "Of that fit."},
+    [A1_THEORY] = {.name = "deceleration_a1_theory",
+                   RATE,
+                   "a1 in theory",
+                   "The decay rate of model viscous; 0 for the others."},
+    [ROLL_TIME] = {.name = "roll_time",
+                   TIME,
+                   "time when slip ends",
+                   "The first step of pure rolling."},
+    [ROLL_TIME_THEORY] = {.name = "roll_time_theory",
+                          TIME,
+                          "time when slip ends in theory",
+                          CLOSED_FORM},
+    [ROLL_SPEED] = {.name = "roll_speed", SPEED, "speed when slip ends", "The speed at that step."},
+    [ROLL_SPEED_THEORY] = {.name = "roll_speed_theory",
+                           SPEED,
+                           "speed when slip ends in theory",
+                           CLOSED_FORM},
+};
+
+enum { FEWEST_SAMPLES = 3 };
+
+/* In rad/s. Model constant stops the rotation below this, so no law holds there. */
+static const double SLOWEST_ROLL = 1e-5;
+
+typedef struct {
+    enum { STRETCH_AWAITED, STRETCH_UNDER_WAY, STRETCH_OVER } phase;
+    double roll_time, roll_speed;
+
+    BodyState first; /* the first sample */
+    double start_time, last_speed;
+    LineFit speed_by_time, deceleration_by_speed;
+} Stretch;
+
+static void begin(void *notes, World *world) {
+    (void)world;
+    Stretch *stretch = notes;
+    stretch->phase = STRETCH_AWAITED;
+    stretch->roll_time = stretch->roll_speed = NAN;
+    line_fit_reset(&stretch->speed_by_time);
+    line_fit_reset(&stretch->deceleration_by_speed);
+}
+
+static bool is_turning(const BodyState *body) {
+    Vec3 roll = vec_across(body->angular_velocity, body->footing.normals[0]);
+    return vec_square(roll) > SLOWEST_ROLL * SLOWEST_ROLL;
+}
+
+static bool roll_alike(const Stage *stage, int obstacle, int other) {
+    return obstacle == other || materials_roll_alike(&stage->obstacles[obstacle].material,
+                                                     &stage->obstacles[other].material,
+                                                     stage->bodies[stage->roller].solid.radius);
+}
+
+static bool same_track(const Stage *stage, const Footing *a, const Footing *b) {
+    return a->surface_count == b->surface_count &&
+           vec_dot(a->normals[0], b->normals[0]) > 1 - 1e-12 &&
+           roll_alike(stage, a->obstacles[0], b->obstacles[0]);
+}
+
+static void add_sample(Stretch *stretch, const World *world, const BodyState *body) {
+    double speed = vec_length(body->velocity);
+    if (stretch->phase == STRETCH_AWAITED) {
+        stretch->phase = STRETCH_UNDER_WAY;
+        stretch->first = *body;
+        stretch->start_time = world->state.time;
+    } else {
+        line_fit_add(&stretch->deceleration_by_speed, stretch->last_speed,
+                     (stretch->last_speed - speed) / world->setup->timestep);
+    }
+    line_fit_add(&stretch->speed_by_time, world->state.time - stretch->start_time, speed);
+    stretch->last_speed = speed;
+}
+
+static void observe(void *notes, World *world) {
+    Stretch *stretch = notes;
+    if (stretch->phase == STRETCH_OVER || world->status == STATUS_STOPPED)
+        return;
+    const Stage *stage = world->stage;
+    const BodyState *body = &world->state.bodies[stage->roller];
+    bool pure = motion_is_pure(body, world->still) && body->footing.neighbour_count == 0 &&
+                body->footing.obstacles[0] >= stage->run_up_count;
+
+    if (stretch->phase == STRETCH_UNDER_WAY) {
+        if (pure && same_track(stage, &body->footing, &stretch->first.footing)) {
+            bool onward = is_turning(body) && vec_dot(body->velocity, stretch->first.velocity) > 0;
+            if (onward)
+                add_sample(stretch, world, body);
+            else
+                stretch->phase = STRETCH_OVER;
+            return;
+        }
+        if (line_fit_count(&stretch->speed_by_time) >= FEWEST_SAMPLES) {
+            stretch->phase = STRETCH_OVER;
+            return;
+        }
+        begin(stretch, world); /* a touch between bounces was no stretch */
+    }
+
+    if (!pure) {
+        stretch->roll_time = stretch->roll_speed = NAN;
+        return;
+    }
+    if (isnan(stretch->roll_time)) {
+        stretch->roll_time = world->state.time;
+        stretch->roll_speed = vec_length(body->velocity);
+    }
+    /* Several contacts learn how they share the load from their first step together. */
+    bool is_alone = body->footing.surface_count == 1 && stage->hinge_count == 0;
+    if ((is_alone || world->state.time > stretch->roll_time) && is_turning(body))
+        add_sample(stretch, world, body);
+}
+
+static void report(void *notes, World *world, double *results) {
+    Stretch *stretch = notes;
+    results[ROLL_TIME] = stretch->roll_time;
+    results[ROLL_SPEED] = stretch->roll_speed;
+    results[FIT_SAMPLES] = (double)line_fit_count(&stretch->speed_by_time);
+    if (results[FIT_SAMPLES] < FEWEST_SAMPLES)
+        return;
+
+    Line line = line_fit_finish(&stretch->speed_by_time);
+    results[DECELERATION] = 0.0 - line.slope; /* never -0 */
+    results[DECELERATION_STDERR] = line.slope_stderr;
+    results[FIT_R2] = line.r2;
+    results[FIT_RMS] = line.rms;
+
+    /* At a steady speed, a slope against speed would be rounding error alone. */
+    double start_speed = vec_length(stretch->first.velocity);
+    if (fabs(stretch->last_speed - start_speed) > 1e-7 * start_speed) {
+        Line law = line_fit_finish(&stretch->deceleration_by_speed);
+        results[A0] = law.intercept;
+        results[A0_STDERR] = law.intercept_stderr;
+        results[A1] = law.slope;
+        results[A1_STDERR] = law.slope_stderr;
+    }
+
+    const Footing *footing = &stretch->first.footing;
+    if (footing->surface_count > 1 &&
+        !roll_alike(world->stage, footing->obstacles[0], footing->obstacles[1]))
+        return;
+    Track track = motion_track(world->setup, world->stage, world->stage->roller, &stretch->first);
+    results[COEFFICIENT_FIT] = theory_coefficient(track, results[DECELERATION]);
+    if (!world->has_prediction)
+        theory_predict_fit(track, &world->prediction);
+}
+
+static void conclude(const World *world, double *results) {
+    const Prediction *theory = &world->prediction;
+    results[DECELERATION_THEORY] = theory->deceleration;
+    results[A1_THEORY] = theory->deceleration_a1;
+    results[ROLL_TIME_THEORY] = theory->roll_time;
+    results[ROLL_SPEED_THEORY] = theory->roll_speed;
+    /* Where the slope cancels the resistance, there is nothing to be relative to. */
+    if (fabs(theory->deceleration) > 1e-9 * world->setup->gravity)
+        results[DECELERATION_ERROR] = results[DECELERATION] / theory->deceleration - 1;
+}
+
+const Observer OBSERVER_FIT = {
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Stretch), .begin = begin, .observe = observe,
+    .report = report,          .conclude = conclude,
+};

@@ -1,0 +1,102 @@
+/* Measures the first impact of the first body on the second. */
+#include "world/observer.h"
+
+enum { IMPACT_SPEED, TARGET_SPEED, TARGET_DISTANCE, MOMENTUM_RATIO, ENERGY_RATIO };
+
+static const ResultColumn COLUMNS[] = {
+    [IMPACT_SPEED] = {.name = "impact_speed",
+                      SPEED,
+                      "impact speed",
+                      "Scene collision: of the launched ball, just before the impact."},
+    [TARGET_SPEED] = {.name = "target_speed",
+                      SPEED,
+                      "speed of the struck ball",
+                      "Scene collision: when it first rolls after the impact."},
+    [TARGET_DISTANCE] = {.name = "target_distance",
+                         LENGTH,
+                         "distance of the struck ball",
+                         "Scene collision: at the end."},
+    [MOMENTUM_RATIO] =
+        {.name = "momentum_ratio",
+         DIMENSIONLESS,
+         "momentum kept in the impact",
+         "Scene collision: the sum of m v + I w / r, after the step of impact over before it."},
+    [ENERGY_RATIO] = {.name = "energy_ratio",
+                      DIMENSIONLESS,
+                      "energy kept in the impact",
+                      "Scene collision: kinetic energy, after the step of impact over before it."},
+};
+
+typedef struct {
+    enum { IMPACT_AWAITED, IMPACT_UNDER_WAY, IMPACT_TARGET_SLIDING, IMPACT_OVER } phase;
+    double speed, momentum, energy; /* just before */
+    double momentum_after, energy_after, target_speed;
+} Impact;
+
+/* The angular momentum about the ground, over r. Unlike m v, the ground's friction keeps it. */
+static double momentum(const World *world) {
+    Vec3 heading = world->stage->heading, axis = vec_cross(VEC3_UP, heading);
+    double sum = 0;
+    for (int i = 0; i < world->stage->body_count; i++) {
+        const Body *body = &world->stage->bodies[i];
+        const BodyState *state = &world->state.bodies[i];
+        double lever = body->solid.k.z * body->solid.radius;
+        sum += body->mass *
+               (vec_dot(state->velocity, heading) + lever * vec_dot(state->angular_velocity, axis));
+    }
+    return sum;
+}
+
+static double energy(const World *world) {
+    double sum = 0;
+    for (int i = 0; i < world->stage->body_count; i++) {
+        const Body *body = &world->stage->bodies[i];
+        const BodyState *state = &world->state.bodies[i];
+        double moment = body->solid.k.z * pow(body->solid.radius, 2);
+        sum += body->mass / 2 *
+               (vec_square(state->velocity) + moment * vec_square(state->angular_velocity));
+    }
+    return sum;
+}
+
+static void observe(void *notes, World *world) {
+    Impact *impact = notes;
+    if (!world->stage->has_target)
+        return;
+    const BodyState *launched = &world->state.bodies[0], *target = &world->state.bodies[1];
+    if (impact->phase == IMPACT_AWAITED && target->footing.neighbour_count > 0) {
+        impact->speed = vec_length(launched->velocity);
+        impact->momentum = momentum(world);
+        impact->energy = energy(world);
+        impact->phase = IMPACT_UNDER_WAY;
+        return;
+    }
+    if (impact->phase == IMPACT_UNDER_WAY) {
+        impact->momentum_after = momentum(world);
+        impact->energy_after = energy(world);
+        impact->phase = IMPACT_TARGET_SLIDING;
+    }
+    if (impact->phase == IMPACT_TARGET_SLIDING && motion_is_pure(target, world->still)) {
+        impact->target_speed = vec_length(target->velocity);
+        impact->phase = IMPACT_OVER;
+    }
+}
+
+static void report(void *notes, World *world, double *results) {
+    const Impact *impact = notes;
+    if (!world->stage->has_target)
+        return;
+    results[TARGET_DISTANCE] =
+        level_distance(world->state.bodies[1].position, world->stage->bodies[1].position);
+    if (impact->phase > IMPACT_AWAITED)
+        results[IMPACT_SPEED] = impact->speed;
+    if (impact->phase > IMPACT_UNDER_WAY && impact->momentum != 0)
+        results[MOMENTUM_RATIO] = impact->momentum_after / impact->momentum;
+    if (impact->phase > IMPACT_UNDER_WAY && impact->energy > 0)
+        results[ENERGY_RATIO] = impact->energy_after / impact->energy;
+    if (impact->phase == IMPACT_OVER)
+        results[TARGET_SPEED] = impact->target_speed;
+}
+
+const Observer OBSERVER_IMPACT = {OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Impact),
+                                  .observe = observe, .report = report};

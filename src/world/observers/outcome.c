@@ -1,0 +1,19 @@
+/* How the world ended. Every scene lists this observer. */
+#include "world/observer.h"
+
+DEFINE_NAMES(status_name, "not_run", "stopped", "moving", "diverged")
+
+enum { STEPS, STATUS };
+
+static const ResultColumn COLUMNS[] = {
+    [STEPS] = {.name = "steps", DIMENSIONLESS, "steps", "ODE steps taken.", COLUMN_COUNT},
+    [STATUS] = {"status", DIMENSIONLESS, "status", "0 not_run, 1 stopped, 2 moving, 3 diverged.",
+                COLUMN_FLAG, status_name},
+};
+
+static void conclude(const World *world, double *results) {
+    results[STEPS] = (double)world->state.step;
+    results[STATUS] = world->status;
+}
+
+const Observer OBSERVER_OUTCOME = {OBSERVER_COLUMNS(COLUMNS), .conclude = conclude};

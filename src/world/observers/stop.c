@@ -1,0 +1,185 @@
+/* Decides when a world has stopped, and measures how well it stays so. */
+#include "base/numbers.h"
+#include "world/observer.h"
+
+enum { STOP_TIME, STOP_TIME_THEORY, STOP_DISTANCE, STOP_DISTANCE_THEORY, CREEP, RESIDUAL_SPEED };
+
+static const ResultColumn COLUMNS[] = {
+    [STOP_TIME] = {.name = "stop_time",
+                   TIME,
+                   "stop time",
+                   "When it comes to rest, spin included; NaN if it never does."},
+    [STOP_TIME_THEORY] = {.name = "stop_time_theory", TIME, "stop time in theory", CLOSED_FORM},
+    [STOP_DISTANCE] = {.name = "stop_distance",
+                       LENGTH,
+                       "stop distance",
+                       "Where it comes to rest: straight from the launch, in x and y."},
+    [STOP_DISTANCE_THEORY] = {.name = "stop_distance_theory",
+                              LENGTH,
+                              "stop distance in theory",
+                              CLOSED_FORM},
+    [CREEP] = {.name = "creep",
+               LENGTH,
+               "creep",
+               "From where it stopped to where it is after settling."},
+    [RESIDUAL_SPEED] = {.name = "residual_speed",
+                        SPEED,
+                        "residual speed",
+                        "The highest speed while settling."},
+};
+
+/* In rad/s: a turn in under two hours. A graze can leave this much, and nothing need brake it. */
+static const double NEGLIGIBLE_SPIN = 1e-3;
+
+typedef struct {
+    int64_t since; /* the step at which the body became still or first reversed; -1 if moving */
+    bool is_sure, has_reversed;
+    int neighbour_count;
+    Vec3 last_angular_velocity;
+    double last_speed;
+} BodyRest;
+
+typedef struct {
+    bool rocks; /* the model never comes to an exact stop */
+    BodyRest *bodies;
+    Vec3 place;        /* of the first body, when its roll stopped */
+    int64_t stop_step; /* of the last body */
+    int64_t end_step;  /* when settling is over */
+    double residual_speed;
+} Rest;
+
+static void start_again(Rest *rest, World *world) {
+    world->status = STATUS_MOVING;
+    rest->residual_speed = NAN;
+    for (int i = 0; i < world->stage->body_count; i++)
+        rest->bodies[i] = (BodyRest){.since = -1};
+}
+
+static void begin(void *notes, World *world) {
+    Rest *rest = notes;
+    rest->rocks = rs_model_traits((int)world->setup->model)->rocks;
+    rest->bodies = ARENA_NEW(world->stage->arena, BodyRest, (size_t)world->stage->body_count);
+    start_again(rest, world);
+}
+
+static bool is_still(const World *world, const BodyState *body) {
+    if (vec_square(body->velocity) > world->still.speed * world->still.speed)
+        return false;
+    const Footing *footing = &body->footing;
+    Vec3 turning = body->angular_velocity;
+    if (footing->surface_count > 0 && vec_length(turning) < NEGLIGIBLE_SPIN &&
+        world->stage->obstacles[footing->obstacles[0]].material.spin_coefficient == 0)
+        turning = vec_across(turning, footing->normals[0]);
+    return vec_length(turning) <= world->still.angular_speed;
+}
+
+/* A model that rocks has stopped when its roll first reverses where it should be held. */
+static bool has_reversed(const World *world, const BodyRest *watch, int index) {
+    const BodyState *state = &world->state.bodies[index];
+    if (vec_dot(state->angular_velocity, watch->last_angular_velocity) >= 0 ||
+        !motion_is_pure(state, world->still))
+        return false;
+    if (state->footing.surface_count > 2)
+        return true;
+    const Body *body = &world->stage->bodies[index];
+    Track track = motion_track(world->setup, world->stage, index, state);
+    if (track.model->sees_own_weight_only)
+        track.coefficient *= body->mass / (body->mass + body->carried_mass);
+    return theory_holds(track);
+}
+
+static void watch_body(Rest *rest, const World *world, int index) {
+    BodyRest *watch = &rest->bodies[index];
+    const BodyState *body = &world->state.bodies[index];
+    if (body->footing.neighbour_count > watch->neighbour_count) /* it has been struck */
+        *watch = (BodyRest){.since = -1};
+    watch->neighbour_count = body->footing.neighbour_count;
+    if (watch->has_reversed)
+        return;
+    watch->has_reversed = rest->rocks && has_reversed(world, watch, index);
+    watch->last_angular_velocity = body->angular_velocity;
+    if (!watch->has_reversed && !is_still(world, body)) {
+        watch->since = -1;
+        watch->is_sure = false;
+        return;
+    }
+
+    /* At the top of a climb or a bounce a body is still for a moment, but then gains speed. */
+    double speed = vec_length(body->velocity);
+    watch->is_sure =
+        watch->has_reversed || (watch->since >= 0 && speed <= 1.001 * watch->last_speed);
+    watch->last_speed = speed;
+    if (watch->since < 0) {
+        watch->since = world->state.step;
+        if (index == world->stage->roller)
+            rest->place = world->state.bodies[0].position;
+    }
+}
+
+static void watch_for_stop(Rest *rest, World *world) {
+    bool all_sure = true;
+    int64_t latest = 0;
+    for (int i = 0; i < world->stage->body_count; i++) {
+        if (world->stage->bodies[i].solid.outline == OUTLINE_FRAME)
+            continue; /* it stops with its wheels */
+        watch_body(rest, world, i);
+        all_sure = all_sure && rest->bodies[i].is_sure;
+        latest = larger_of(latest, rest->bodies[i].since);
+    }
+    if (all_sure) {
+        double settle = fmin(world->setup->settle, world->setup->duration);
+        world->status = STATUS_STOPPED;
+        rest->stop_step = latest;
+        rest->end_step = latest + (int64_t)setup_steps(world->setup, settle);
+    }
+}
+
+/* While ODE pushes a ball out of a wall, its bound per axis can hold the ball too firmly. */
+static bool has_broken_loose(const Rest *rest, const World *world) {
+    for (int i = 0; i < world->stage->body_count && !rest->rocks; i++) {
+        const BodyState *body = &world->state.bodies[i];
+        if (body->footing.surface_count > 1 &&
+            vec_length(body->velocity) > 1e3 * world->still.speed)
+            return true;
+    }
+    return false;
+}
+
+static void observe(void *notes, World *world) {
+    Rest *rest = notes;
+    const State *state = &world->state;
+    if (world->status == STATUS_STOPPED && has_broken_loose(rest, world))
+        start_again(rest, world);
+    if (world->status != STATUS_STOPPED)
+        watch_for_stop(rest, world);
+    if (world->status != STATUS_STOPPED)
+        return;
+    int measured = world->stage->stops_together ? world->stage->body_count : 1;
+    for (int i = 0; i < measured && state->step > rest->stop_step && world->setup->settle > 0; i++)
+        rest->residual_speed = fmax(rest->residual_speed, vec_length(state->bodies[i].velocity));
+    world->is_over = state->step >= rest->end_step;
+}
+
+static void report(void *notes, World *world, double *results) {
+    const Rest *rest = notes;
+    const Stage *stage = world->stage;
+    const BodyRest *first = &rest->bodies[stage->roller];
+    if (stage->stops_together ? world->status != STATUS_STOPPED : !first->is_sure)
+        return;
+    int64_t step = stage->stops_together ? rest->stop_step : first->since;
+    results[STOP_TIME] = (double)step * world->setup->timestep;
+    results[STOP_DISTANCE] = level_distance(rest->place, stage->origin);
+    results[RESIDUAL_SPEED] = rest->residual_speed;
+    if (!isnan(rest->residual_speed))
+        results[CREEP] = vec_length(vec_sub(world->state.bodies[0].position, rest->place));
+}
+
+static void conclude(const World *world, double *results) {
+    results[STOP_TIME_THEORY] = world->prediction.stop_time;
+    results[STOP_DISTANCE_THEORY] = world->prediction.stop_distance;
+}
+
+const Observer OBSERVER_STOP = {
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Rest), .begin = begin,
+    .observe = observe,        .report = report,           .conclude = conclude,
+};

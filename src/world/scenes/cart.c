@@ -1,0 +1,80 @@
+/* The coast-down test. The chassis is level with the axles, so that it cannot tip. */
+#include "world/scene.h"
+
+enum { WHEEL_COUNT = 4 };
+
+/* In wheel radii. */
+static const Vec3 CHASSIS_SIZE = {8, 4, 0.8};
+static const double AXLE_OFFSET = 3;
+
+static void change_defaults(Setup *defaults) {
+    defaults->mass = 10;
+    defaults->radius = 0.1;
+    defaults->coefficient = NAN;
+    defaults->crr = 0.02;
+}
+
+static double cfm_from_load(const Setup *setup) {
+    return default_cfm(setup->mass + WHEEL_COUNT * setup->wheel_mass);
+}
+
+static const Derivation DERIVATIONS[] = {
+    {PARAMETER_cfm, PARAMETER_LIST(PARAMETER_mass, PARAMETER_wheel_mass), cfm_from_load},
+    {0},
+};
+
+static Solid chassis_solid(double radius) {
+    Vec3 size = CHASSIS_SIZE, square = {size.x * size.x, size.y * size.y, size.z * size.z};
+    Vec3 k = {square.y + square.z, square.z + square.x, square.x + square.y};
+    return (Solid){OUTLINE_FRAME, radius, vec_scale(size, radius), vec_scale(k, 1.0 / 12), 0};
+}
+
+static void build(const Setup *setup, const Layout *layout, Stage *stage) {
+    (void)layout;
+    stage_begin(stage, setup, setup->incline);
+    stage_add_ground(stage, setup);
+    double load = (setup->mass / WHEEL_COUNT + setup->wheel_mass) * -stage->gravity.z;
+    Vec3 centre = {0, 0, resting_distance(setup, setup_is_ball(setup) ? load : load / 2)};
+
+    Body wheel = body_of(setup, centre);
+    body_launch(&wheel, setup, VEC3_UP, setup->radius);
+    wheel.axis = (Vec3){0, -1, 0};
+    wheel.mass = setup->wheel_mass;
+    wheel.carried_mass = setup->mass / WHEEL_COUNT;
+    wheel.cfm = setup->cfm;
+    stage_add_body(stage, (Body){.solid = chassis_solid(setup->radius),
+                                 .mass = setup->mass,
+                                 .cfm = setup->cfm,
+                                 .position = centre,
+                                 .velocity = wheel.velocity,
+                                 .axis = VEC3_UP});
+    double ahead = AXLE_OFFSET * setup->radius;
+    double aside = CHASSIS_SIZE.y / 2 * setup->radius + solid_reach(&wheel.solid);
+    for (int i = 0; i < WHEEL_COUNT; i++) {
+        wheel.position = (Vec3){i < 2 ? ahead : -ahead, i % 2 ? aside : -aside, centre.z};
+        stage_add_body(stage, wheel);
+        stage_add_hinge(stage, (Hinge){0, i + 1});
+    }
+    stage->roller = 1;
+    stage->stops_together = true;
+}
+
+static void predict(const Setup *setup, const Stage *stage, Prediction *prediction) {
+    theory_predict_launch(setup, track_at_launch(setup, &stage->bodies[1], 1), prediction);
+}
+
+const Scene SCENE_CART = {
+    .name = "cart",
+    .summary =
+        "A chassis of `mass` coasts on four hinged wheels of `shape`, `radius` and `wheel_mass`.",
+    .takes = PARAMETER_LIST(PARAMETER_wheel_mass),
+    .ignores = PARAMETER_LIST(PARAMETER_density, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin),
+    .takes_cylinders = true,
+    .has_redundant_contacts = true,
+    .observers = OBSERVER_LIST(&OBSERVER_FIT, &OBSERVER_STOP, &OBSERVER_TRAVEL, &OBSERVER_OUTCOME,
+                               &OBSERVER_FINAL_POSITION),
+    .build = build,
+    .change_defaults = change_defaults,
+    .derivations = DERIVATIONS,
+    .predict = predict,
+};

@@ -1,0 +1,24 @@
+/* The bodies of a world at one moment. */
+#pragma once
+
+#include "world/stage.h"
+
+/* What a body stands on. */
+typedef struct {
+    int surface_count;   /* obstacles touched */
+    int obstacles[2];    /* the lowest-numbered two */
+    Vec3 normals[2];     /* of those */
+    double slip_squared; /* the fastest point of contact, sliding or lifting */
+    int neighbour_count; /* other bodies touched */
+} Footing;
+
+typedef struct {
+    Vec3 position, velocity, angular_velocity;
+    Footing footing;
+} BodyState;
+
+typedef struct {
+    int64_t step;
+    double time;
+    BodyState *bodies; /* in the order of the stage */
+} State;
