@@ -19,7 +19,7 @@ test:
 
 run-tests:
 	@for program in $(UNIT_TESTS); do $$program || exit 1; done
-	ROLLSWEEP_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -c tests/pytest.ini tests $(PYTEST_FLAGS)
+	ROLLSWEEP_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) -c tests/pytest.ini tests $(PYTEST_FLAGS)
 
 sanitize:
 	$(call need,build figures test)

@@ -17,7 +17,9 @@ from .style import PALETTE, colours, is_text
 MOST_POINTS, MOST_PATHS = 20000, 200
 
 
-def paint(figure: Figure, marks: Any, data: xr.Dataset, spec: FigureSpec, with_key: bool = True) -> None:
+def paint(
+    figure: Figure, marks: Any, data: xr.Dataset, spec: FigureSpec, with_key: bool = True
+) -> None:
     """Gives each world's mark the colour of its value."""
     if not spec.color:
         marks.set_color(PALETTE[0])
