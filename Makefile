@@ -1,6 +1,6 @@
 # make           the program and the library, in build/; installs nothing
 # make demo      the five-axis sweep and its figures
-# make test      all tests
+# make test      all tests but the long validations, which `make validate` runs
 # make lint      formatters, linters and the type checker; `make format` applies the formatters
 # make sanitize  the tests under ASan and UBSan
 # make bench     speed and memory, as ratios; `make bench-engines` adds MuJoCo and Bullet

@@ -1,16 +1,20 @@
-.PHONY: test run-tests unit-tests sanitize test-slurm lint format
+.PHONY: test validate run-tests unit-tests sanitize test-slurm lint format
 
 FUZZ_REPLAYS := $(patsubst tests/fuzz/fuzz_%.c,$(BUILD)/fuzz/replay_%,$(wildcard tests/fuzz/fuzz_*.c))
 UNIT_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%,$(wildcard tests/c/test_*.c))
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp))
 SHELL_FILES := $(wildcard .ci/run src/packaging/*.sh tests/*/*.sh experiments/*/*.sh)
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+PYTEST = ROLLSWEEP_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -c tests/pytest.ini tests
 
 $(BUILD)/tests/%: $(BUILD)/objects/tests/c/%.o $(call objects,tests/c/rig.c) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
 	$(SAY)$(COMPILE) -fopenmp $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
 
 unit-tests: $(UNIT_TESTS) $(FUZZ_REPLAYS)
+
+# Which of the Python tests run, as an expression of the markers in pytest.ini.
+MARKED ?= not long
 
 test:
 	$(call need,build figures test browser)
@@ -19,12 +23,18 @@ test:
 
 run-tests:
 	@for program in $(UNIT_TESTS); do $$program || exit 1; done
-	ROLLSWEEP_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) -c tests/pytest.ini tests $(PYTEST_FLAGS)
+	$(PYTEST) -n $(JOBS) -m '$(MARKED)' $(PYTEST_FLAGS)
+
+# One at a time, since each uses all the cores.
+validate:
+	$(call need,build figures test)
+	@$(SUBMAKE) all
+	$(PYTEST) -m long $(PYTEST_FLAGS)
 
 sanitize:
 	$(call need,build figures test)
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' \
-	    PYTEST_FLAGS='-m "not unsanitized"'
+	    MARKED='not long and not unsanitized'
 
 test-slurm:
 	$(call need,build slurm)
