@@ -1,4 +1,4 @@
-/* What a coefficient becomes in each engine. docs/calibration.md gives the sources. */
+/* What a coefficient becomes in each engine. docs/other-engines.md gives the sources. */
 #pragma once
 
 #include <stdbool.h>
