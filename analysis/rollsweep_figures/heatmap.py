@@ -12,7 +12,7 @@ from .results import Results, load
 from .spec import FigureSpec, panels
 from .style import PALETTE, SEQUENTIAL, is_text, label, say_empty
 
-STATUS_COLOURS = ["#dddddd", PALETTE[5], PALETTE[1], PALETTE[6]]
+FLAG_COLOURS = ["#dddddd", *(PALETTE[i] for i in (5, 1, 6, 4, 2, 3, 0))]
 MOST_VECTOR_CELLS = 2500
 
 
@@ -37,9 +37,10 @@ def lay_out(axes: Any, side: str, centres: xr.DataArray, scale: str) -> Any:
 
 def colouring(values: xr.DataArray, scale: str) -> dict[str, Any]:
     if "flag_values" in values.attrs:
-        bounds = np.arange(len(STATUS_COLOURS) + 1) - 0.5
+        count = len(values.attrs["flag_values"])
+        bounds = np.arange(count + 1) - 0.5
         return {
-            "cmap": ListedColormap(STATUS_COLOURS),
+            "cmap": ListedColormap(FLAG_COLOURS[:count]),
             "norm": BoundaryNorm(bounds, len(bounds) - 1),
         }
     shown = drawable(values, scale)
