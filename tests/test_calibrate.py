@@ -120,7 +120,7 @@ def test_files_as_programs_save_them(rollsweep, form):
         (PLAIN.replace(",0.45\n", ",0.4x\n"), "12: '0.4x' in column 'x (m)' is not a number"),
         (PLAIN.replace("\n1,", "\nl,"), "12: 'l' in column 't (s)' is not a number"),
         (PLAIN.replace("\n0,0", "\n0,about 0"), "2: 'about 0' in column 'x (m)' is not a number"),
-        (PLAIN.replace(",0.45\n", ",4.5\n"), "2: the value at 1 s jumps away and back"),
+        (PLAIN.replace(",0.45\n", ",4.5\n"), "12: the value at 1 s jumps away and back"),
         (PLAIN.replace(".", ","), "3: this row has 4 cells"),
         (PLAIN.replace("x (m)", "x (px)"), "1: the unit of 'x (px)'"),
         (PLAIN.replace("x (m)", "load"), "1: no column is a position or a speed"),

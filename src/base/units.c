@@ -28,40 +28,46 @@ typedef struct {
     Dimension dimension;
     int exponent;
     double factor;
-    const char *spellings[6];
+    const char *spellings[10]; /* NULL after the last */
 } Unit;
+
+enum { LONGEST_SPELLING = 32 };
 
 static const double DEGREES_PER_RADIAN = 180 / M_PI;
 
 static const Unit UNITS[] = {
     {DIMENSIONLESS, -2, 1, {"%"}},
     {LENGTH, 0, 1, {"m", "metre", "metres", "meter", "meters"}},
-    {LENGTH, 3, 1, {"km"}},
-    {LENGTH, -2, 1, {"cm"}},
-    {LENGTH, -3, 1, {"mm"}},
-    {LENGTH, -6, 1, {"um", "\u00b5m", "\u03bcm"}},
-    {LENGTH, -9, 1, {"nm"}},
+    {LENGTH, 3, 1, {"km", "kilometre", "kilometres", "kilometer", "kilometers"}},
+    {LENGTH, -2, 1, {"cm", "centimetre", "centimetres", "centimeter", "centimeters"}},
+    {LENGTH, -3, 1, {"mm", "millimetre", "millimetres", "millimeter", "millimeters"}},
+    {LENGTH,
+     -6,
+     1,
+     {"um", "\u00b5m", "\u03bcm", "micrometre", "micrometres", "micrometer", "micrometers",
+      "micron", "microns"}},
+    {LENGTH, -9, 1, {"nm", "nanometre", "nanometres", "nanometer", "nanometers"}},
     {LENGTH, 0, 0.0254, {"in", "inch", "inches"}},
     {LENGTH, 0, 0.3048, {"ft", "foot", "feet"}},
-    {MASS, 0, 1, {"kg"}},
+    {MASS, 0, 1, {"kg", "kilogram", "kilograms"}},
     {MASS, 3, 1, {"t"}},
-    {MASS, -3, 1, {"g"}},
-    {MASS, -6, 1, {"mg"}},
+    {MASS, -3, 1, {"g", "gram", "grams"}},
+    {MASS, -6, 1, {"mg", "milligram", "milligrams"}},
     {MASS, -9, 1, {"ug", "\u00b5g", "\u03bcg"}},
     {MASS, 0, 0.45359237, {"lb"}},
     {MASS, 0, 0.028349523125, {"oz"}},
-    {TIME, 0, 1, {"s", "sec", "second", "seconds"}},
-    {TIME, -3, 1, {"ms"}},
-    {TIME, -6, 1, {"us", "\u00b5s", "\u03bcs"}},
-    {TIME, -9, 1, {"ns"}},
-    {TIME, 0, 60, {"min"}},
-    {TIME, 0, 3600, {"h"}},
+    {TIME, 0, 1, {"s", "sec", "secs", "second", "seconds"}},
+    {TIME, -3, 1, {"ms", "msec", "msecs", "millisec", "millisecond", "milliseconds"}},
+    {TIME, -6, 1, {"us", "\u00b5s", "\u03bcs", "usec", "\u00b5sec", "microsecond", "microseconds"}},
+    {TIME, -9, 1, {"ns", "nsec", "nanosecond", "nanoseconds"}},
+    {TIME, 0, 60, {"min", "mins", "minute", "minutes"}},
+    {TIME, 0, 3600, {"h", "hr", "hour", "hours"}},
     {ANGLE, 0, 1, {"deg", "\u00b0", "\u00ba", "degree", "degrees"}},
     {ANGLE, 0, 180 / M_PI, {"rad", "radian", "radians"}},
     {ANGLE, -3, 180 / M_PI, {"mrad"}},
-    {SPEED, 0, 1, {"m/s"}},
-    {SPEED, -2, 1, {"cm/s"}},
-    {SPEED, -3, 1, {"mm/s"}},
+    {SPEED, 0, 1, {"m/s", "m s^-1", "m s-1", "m s\u207b\u00b9"}},
+    {SPEED, -2, 1, {"cm/s", "cm s^-1", "cm s-1", "cm s\u207b\u00b9"}},
+    {SPEED, -3, 1, {"mm/s", "mm s^-1", "mm s-1", "mm s\u207b\u00b9"}},
     {SPEED, 0, 1 / 3.6, {"km/h"}},
     {SPEED, 0, 0.3048, {"ft/s"}},
     {SPEED, 0, 0.0254, {"in/s"}},
@@ -106,7 +112,7 @@ double degrees_as_typed(double angle) {
     return round_to_15_digits(angle * DEGREES_PER_RADIAN);
 }
 
-static const Unit *find_unit(const char *spelling) {
+static const Unit *find_listed_unit(const char *spelling) {
     /* Letter case is free, except where it would turn tonnes into milligrams. */
     if (strcmp(spelling, "Mg") == 0)
         return NULL;
@@ -115,6 +121,23 @@ static const Unit *find_unit(const char *spelling) {
             if (strcasecmp(*known, spelling) == 0)
                 return &UNITS[i];
     return NULL;
+}
+
+/* A speed may be any spelling of its length over any of its time: "centimeters per second". */
+static const Unit *find_unit(const char *spelling) {
+    const Unit *listed = find_listed_unit(spelling);
+    const char *slash = strchr(spelling, '/'),
+               *over = slash ? slash : strcasestr(spelling, " per ");
+    if (listed || !over)
+        return listed;
+    char text[LONGEST_SPELLING];
+    snprintf(text, sizeof text, "%.*s", (int)(over - spelling), spelling);
+    const Unit *above = find_listed_unit(text);
+    const Unit *below = find_listed_unit(over + strlen(slash ? "/" : " per "));
+    if (!above || !below)
+        return NULL;
+    snprintf(text, sizeof text, "%s/%s", above->spellings[0], below->spellings[0]);
+    return find_listed_unit(text);
 }
 
 Dimension unit_dimension(const char *spelling) {
@@ -204,7 +227,7 @@ bool quantity_parse(const char *text, Dimension dimension, const char *what, Pla
                       what, text);
     skip_spaces(&rest);
 
-    char spelling[32];
+    char spelling[LONGEST_SPELLING];
     snprintf(spelling, sizeof spelling, "%s", rest);
     for (size_t end = strlen(spelling); end > 0 && isspace((unsigned char)spelling[end - 1]); end--)
         spelling[end - 1] = '\0';

@@ -44,7 +44,7 @@ bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration 
     if (calibration->crr.value > 1e-9)
         return true;
     return refuse(
-        error, ((Place){rolls[0].measurement.path, rolls[0].measurement.columns.first_line}),
+        error, rolls[0].measurement.place,
         "no rolling resistance: the deceleration is %.3g m/s^2, and without any it would be %.3g; "
         "if the surface slopes, give --incline (positive: downhill)",
         deceleration.value, -offset / slope + 0.0);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/units.h"
-#include "calibrate/table.h"
+#include "table/header.h"
 
 /* What the options say; NULL leaves it to the header. Columns are names or numbers from 1,
  * separated by commas. A unit may have a size: "0.42mm" for pixels. */
@@ -16,18 +16,19 @@ typedef struct {
     Dimension dimension;
     double unit; /* in SI */
     bool is_unit_assumed;
-    char title[2 * LONGEST_CELL + 4];
+    char title[LONGEST_TITLE];
 } Column;
 
-enum { MOST_MOTION_COLUMNS = 3 };
+enum { MOST_MOTION_COLUMNS = 3, MOST_RUNS = 64 };
 
 typedef struct {
-    int first_line; /* of the data */
-    int width;      /* of the header; 0 without one */
+    Header header;
+    int run; /* from 1, if the table has several; otherwise 0 */
     bool is_speed;
     int count; /* the time, and then the components of the motion */
     Column columns[1 + MOST_MOTION_COLUMNS];
 } Columns;
 
-bool columns_choose(const Table *table, const ColumnOptions *options, Columns *chosen,
-                    Error *error);
+/* A table may hold several runs side by side, so this gives the columns of each. */
+bool columns_choose(Arena *arena, const Table *table, const ColumnOptions *options, Columns **runs,
+                    int *run_count, Error *error);

@@ -1,7 +1,7 @@
 #include "calibrate/measurement.h"
 
-#include "calibrate/cell.h"
-#include "calibrate/heading.h"
+#include "calibrate/lost_frames.h"
+#include "table/cell.h"
 
 #include <string.h>
 #include <strings.h>
@@ -16,11 +16,9 @@ typedef struct {
     Error *error;
     bool failed;
 
-    char mark; /* decimal */
-    int mark_line, doubtful_line;
-    size_t capacity, count;
-    double *values[1 + MOST_MOTION_COLUMNS];
-    int previous_line;
+    Notation notation;
+    size_t capacity;
+    int trailing_gaps; /* since the last complete row */
 } Reader;
 
 #define refuse_row(reader, row, ...)                                                               \
@@ -29,64 +27,62 @@ typedef struct {
 static bool survey_row(void *context, const Row *row) {
     Reader *reader = context;
     const Columns *chosen = &reader->measurement->columns;
-    if (row->place.line < chosen->first_line ||
+    if (row->place.line < chosen->header.first_line ||
         !cell_is_number(row_cell(row, chosen->columns[0].index)))
         return true;
-    if (++reader->capacity > MOST_MEASURED_ROWS)
-        return refuse_row(reader, row, "too many rows: the limit is %d", MOST_MEASURED_ROWS);
-    if (chosen->width > 0 && row->count > chosen->width &&
-        cell_is_number(row->cells[row->count - 1]))
-        return refuse_row(
-            reader, row,
-            "this row has %d cells and the header %d; are decimal commas splitting its numbers?",
-            row->count, chosen->width);
-    for (int i = 0; i < chosen->count; i++) {
-        const char *cell = row_cell(row, chosen->columns[i].index);
-        if (!strpbrk(cell, ".,") ||
-            (reader->mark && !strchr(cell, reader->mark == '.' ? ',' : '.')))
-            continue;
-        char mark = cell_decimal_mark(cell);
-        if (mark && reader->mark && mark != reader->mark)
-            return refuse_row(reader, row, "'%s' has another decimal mark than line %d", cell,
-                              reader->mark_line);
-        if (mark && !reader->mark) {
-            reader->mark = mark;
-            reader->mark_line = row->place.line;
-        }
-        if (!mark && strchr(cell, ',') && cell_is_number(cell) && !reader->doubtful_line)
-            reader->doubtful_line = row->place.line;
-    }
-    return true;
+    if (++reader->capacity > TABLE_MOST_ROWS)
+        return refuse_row(reader, row, "too many rows: the limit is %d", TABLE_MOST_ROWS);
+    reader->failed = !header_check_width(&chosen->header, row, reader->error);
+    for (int i = 0; i < chosen->count && !reader->failed; i++)
+        reader->failed = !notation_see(&reader->notation, row_cell(row, chosen->columns[i].index),
+                                       row->place, reader->error);
+    return !reader->failed;
 }
 
 static bool is_repeated_header(const Reader *reader, const char *time_cell) {
     return strcasecmp(time_cell, reader->measurement->columns.columns[0].title) == 0;
 }
 
+static bool is_wanted(const Reader *reader, double time) {
+    return time >= reader->earliest && time <= reader->latest;
+}
+
+/* Rows that are not wanted show only what else the body did, so disorder there is no error. */
 static bool store_row(Reader *reader, const Row *row, const double *values) {
-    int count = reader->measurement->columns.count;
-    if (reader->count > 0) {
-        bool is_repeat = true;
-        for (int i = 0; i < count; i++)
-            is_repeat = is_repeat && values[i] == reader->values[i][reader->count - 1];
-        double before = reader->values[0][reader->count - 1];
-        if (is_repeat)
+    Samples *all = &reader->measurement->all;
+    if (all->count > 0) {
+        size_t last = all->count - 1;
+        double before = all->time[last];
+        bool is_repeat = values[0] == before;
+        for (size_t i = 0; i < all->dimensions; i++)
+            is_repeat = is_repeat && values[1 + i] == all->motion[i][last];
+        if (is_repeat || (values[0] <= before && !is_wanted(reader, values[0])))
             return true;
-        if (values[0] <= before)
+        while (all->count > 0 && all->time[all->count - 1] >= values[0] &&
+               !is_wanted(reader, all->time[all->count - 1]))
+            all->count--;
+        if (all->count > 0 && values[0] <= all->time[all->count - 1])
             return refuse_row(reader, row, "time %s: %.10g s follows %.10g s on line %d",
                               values[0] < before ? "runs backwards" : "stands still", values[0],
-                              before, reader->previous_line);
+                              before, all->lines[last]);
     }
-    for (int i = 0; i < count; i++)
-        reader->values[i][reader->count] = values[i];
-    reader->count++;
-    reader->previous_line = row->place.line;
+    all->lines[all->count] = row->place.line;
+    all->time[all->count] = values[0];
+    for (size_t i = 0; i < all->dimensions; i++)
+        all->motion[i][all->count] = values[1 + i];
+    all->count++;
+    return true;
+}
+
+static bool count_gap(Reader *reader) {
+    reader->measurement->gap_count++;
+    reader->trailing_gaps++;
     return true;
 }
 
 static bool read_cell(Reader *reader, const Row *row, Column *column, double *value) {
     const char *cell = row_cell(row, column->index), *unit;
-    if (!cell_read(cell, reader->mark, value, &unit))
+    if (!cell_read(cell, reader->notation.mark, value, &unit))
         return refuse_row(reader, row, "'%s' in column '%s' is not a number", cell, column->title);
     *value *= *unit ? unit_size(unit, column->dimension) : column->unit;
     column->is_unit_assumed = column->is_unit_assumed && !*unit;
@@ -100,12 +96,10 @@ static bool read_row(void *context, const Row *row) {
     Measurement *measurement = reader->measurement;
     Columns *chosen = &measurement->columns;
     const char *time_cell = row_cell(row, chosen->columns[0].index);
-    if (row->place.line < chosen->first_line || is_repeated_header(reader, time_cell))
+    if (row->place.line < chosen->header.first_line || is_repeated_header(reader, time_cell))
         return true;
-    if (cell_is_blank(time_cell)) {
-        measurement->gap_count++;
-        return true;
-    }
+    if (cell_is_blank(time_cell))
+        return count_gap(reader);
     if (!cell_is_number(time_cell)) {
         if (!measurement->first_footer_line) /* an error, unless no data follows */
             error_set(reader->error, EXIT_BAD_INPUT, row->place,
@@ -118,17 +112,18 @@ static bool read_row(void *context, const Row *row) {
     if (reader->failed)
         return false;
 
+    /* Spaces do not show which cell is missing. */
+    if (reader->table->separator == ' ' && row->count < chosen->header.count)
+        return count_gap(reader);
     double values[1 + MOST_MOTION_COLUMNS] = {0};
     for (int i = 0; i < chosen->count; i++) {
-        if (cell_is_blank(row_cell(row, chosen->columns[i].index))) {
-            measurement->gap_count++;
-            return true;
-        }
+        if (cell_is_blank(row_cell(row, chosen->columns[i].index)))
+            return count_gap(reader);
         if (!read_cell(reader, row, &chosen->columns[i], &values[i]))
             return false;
     }
-    return values[0] < reader->earliest || values[0] > reader->latest ||
-           store_row(reader, row, values);
+    reader->trailing_gaps = 0;
+    return store_row(reader, row, values);
 }
 
 static bool walk(Reader *reader, RowVisitor *visit) {
@@ -140,37 +135,61 @@ static bool walk(Reader *reader, RowVisitor *visit) {
     return !reader->failed;
 }
 
-bool measurement_read(Arena *arena, const Table *table, const ColumnOptions *options,
-                      double earliest, double latest, Measurement *measurement, Error *error) {
-    *measurement = (Measurement){.path = table->path};
+static bool read_samples(Arena *arena, Reader *reader) {
+    Measurement *measurement = reader->measurement;
+    Samples *all = &measurement->all;
+    if (!walk(reader, survey_row) ||
+        !notation_settle(&reader->notation, reader->table->path, reader->error))
+        return false;
+    all->dimensions = (size_t)measurement->columns.count - 1;
+    all->lines = ARENA_NEW(arena, int, reader->capacity);
+    all->time = ARENA_NEW(arena, double, reader->capacity);
+    for (size_t i = 0; i < all->dimensions; i++)
+        all->motion[i] = ARENA_NEW(arena, double, reader->capacity);
+    if (!walk(reader, read_row) || (all->count == 0 && measurement->first_footer_line))
+        return false;
+    if (measurement->columns.run)
+        measurement->gap_count -= reader->trailing_gaps; /* another run is longer */
+    lost_frames_remove(all, measurement);
+    return true;
+}
+
+static void project(Arena *arena, Measurement *measurement, size_t count) {
+    const Samples *all = &measurement->all;
+    size_t first = measurement->first_sample;
+    bool is_speed = measurement->columns.is_speed;
+    double *columns[MOST_MOTION_COLUMNS] = {ARENA_NEW(arena, double, count)};
+    memcpy(columns[0], all->motion[0] + first, count * sizeof(double));
+    for (size_t i = 1; i < all->dimensions; i++)
+        columns[i] = all->motion[i] + first;
+    if (all->dimensions > 1)
+        measurement->off_line = project_on_main_axis(columns, all->dimensions, count, !is_speed);
+    measurement->series = (Series){is_speed, count, all->time + first, columns[0]};
+}
+
+bool measurement_read(Arena *arena, const Table *table, const Columns *run, double earliest,
+                      double latest, Measurement *measurement, Error *error) {
+    *measurement = (Measurement){
+        .path = run->run ? arena_format(arena, "%s, run %d", table->path, run->run) : table->path,
+        .place = {table->path, run->header.first_line},
+        .columns = *run};
     Reader reader = {.table = table,
                      .measurement = measurement,
                      .earliest = earliest,
                      .latest = latest,
                      .error = error};
-    const Columns *chosen = &measurement->columns;
-    if (!columns_choose(table, options, &measurement->columns, error) || !walk(&reader, survey_row))
-        return false;
-    if (!reader.mark && reader.doubtful_line)
-        return refuse(error, ((Place){table->path, reader.doubtful_line}),
-                      "a comma before three digits could mark decimals or thousands, and no other "
-                      "number tells; save the file with decimal points and no grouping");
-    if (!reader.mark)
-        reader.mark = '.';
-    for (int i = 0; i < chosen->count; i++)
-        reader.values[i] = ARENA_NEW(arena, double, reader.capacity);
-    if (!walk(&reader, read_row) || (reader.count == 0 && measurement->first_footer_line))
+    if (!read_samples(arena, &reader))
         return false;
 
-    size_t fewest = series_fewest(chosen->is_speed);
-    if (reader.count < fewest)
-        return refuse(error, ((Place){table->path, chosen->first_line}),
+    size_t count = 0, fewest = series_fewest(run->is_speed);
+    for (size_t i = 0; i < measurement->all.count; i++) {
+        measurement->first_sample += measurement->all.time[i] < earliest;
+        count += is_wanted(&reader, measurement->all.time[i]);
+    }
+    if (count < fewest)
+        return refuse(error, measurement->place,
                       "too few rows: %zu are complete, %d have a blank cell, and a fit needs %zu",
-                      reader.count, measurement->gap_count, fewest);
-    if (chosen->count > 2)
-        measurement->off_line = project_on_main_axis(reader.values + 1, (size_t)chosen->count - 1,
-                                                     reader.count, !chosen->is_speed);
-    measurement->series =
-        (Series){chosen->is_speed, reader.count, reader.values[0], reader.values[1]};
+                      count, measurement->gap_count, fewest);
+    project(arena, measurement, count);
     return true;
 }

@@ -4,17 +4,26 @@
 #include "calibrate/columns.h"
 #include "stats/roll_fit.h"
 
-enum { MOST_MEASURED_ROWS = 1000000 };
+/* Rows of the file, with each component of the position or the speed. */
+typedef struct {
+    size_t count, dimensions;
+    int *lines;
+    double *time, *motion[MOST_MOTION_COLUMNS];
+} Samples;
 
 typedef struct {
-    const char *path;
+    const char *path; /* with the run's number, if the file has several */
+    Place place;      /* of the first row of data */
     Columns columns;
-    Series series;
-    double off_line;       /* RMS distance from a straight line */
+    Samples all;           /* also those before `earliest` and after `latest`, while time goes on */
+    size_t first_sample;   /* where `series` starts among them */
+    Series series;         /* along the straight line that fits best */
+    double off_line;       /* RMS distance from that line */
     int gap_count;         /* rows left out because a cell is blank */
     int first_footer_line; /* of text after the data, which is left out; or 0 */
+    int lost_count, first_lost_line; /* rows left out because the tracker had lost the body */
 } Measurement;
 
-/* Keeps the rows whose time is from `earliest` to `latest`. */
-bool measurement_read(Arena *arena, const Table *table, const ColumnOptions *options,
-                      double earliest, double latest, Measurement *measurement, Error *error);
+/* Reads one run, and keeps the rows whose time is from `earliest` to `latest`. */
+bool measurement_read(Arena *arena, const Table *table, const Columns *run, double earliest,
+                      double latest, Measurement *measurement, Error *error);

@@ -136,8 +136,15 @@ static bool shows_motion(const Roll *roll) {
            3 * fmax(jitter_of(series), roll->dry.noise);
 }
 
+static Place place_of(const Measurement *measurement, size_t sample) {
+    const int *lines = measurement->all.lines;
+    return (Place){measurement->place.source,
+                   lines ? lines[measurement->first_sample + sample] : 0};
+}
+
 /* A tracker that loses the body for one frame leaves a value far from both its neighbours. */
-static bool check_for_glitch(Series series, Place place, Error *error) {
+static bool check_for_glitch(const Measurement *measurement, Error *error) {
+    Series series = measurement->series;
     double travel = 0, range = range_of(series, 0);
     for (size_t i = 1; i < series.count; i++)
         travel += fabs(series.value[i] - series.value[i - 1]);
@@ -147,21 +154,47 @@ static bool check_for_glitch(Series series, Place place, Error *error) {
         double usual_step = (travel - fabs(out) - fabs(back)) / (double)(series.count - 3);
         if (out * back > 0 && fmin(fabs(out), fabs(back)) > fmax(0.1 * range, 10 * usual_step))
             return refuse(
-                error, place,
+                error, place_of(measurement, i),
                 "the value at %.10g s jumps away and back; if it is a glitch, delete its row",
                 series.time[i]);
     }
     return true;
 }
 
+static double pace_before(Series series, size_t i) {
+    return fabs(series.value[i] - series.value[i - 1]) / (series.time[i] - series.time[i - 1]);
+}
+
+/* A tracker that follows something else for a while, or at either end, leaves a step that is a good
+ * part of the motion, and far faster than nearly all of those around it. */
+static bool check_for_jump(const Measurement *measurement, Window window, Error *error) {
+    enum { STEPS_AROUND = 5, MOST_AS_FAST = 2, TIMES_FASTER = 5 };
+    Series series = measurement->series;
+    double least = fmax(0.05 * range_of(series, 0), CLEAR_DEVIATION * jitter_of(series));
+    for (size_t i = window.first + 1; i < window.end && !series.is_speed; i++) {
+        if (fabs(series.value[i] - series.value[i - 1]) <= least)
+            continue;
+        int as_fast = 0; /* itself, and the jump back */
+        for (size_t k = i > STEPS_AROUND ? i - STEPS_AROUND : 1;
+             k <= i + STEPS_AROUND && k < series.count; k++)
+            as_fast += TIMES_FASTER * pace_before(series, k) > pace_before(series, i);
+        if (as_fast <= MOST_AS_FAST && series.count > 2 * (size_t)STEPS_AROUND)
+            return refuse(error, place_of(measurement, i),
+                          "the position jumps between %.10g and %.10g s; delete the rows in which "
+                          "the tracker had lost the body, or cut them off with --from or --to",
+                          series.time[i - 1], series.time[i]);
+    }
+    return true;
+}
+
 bool roll_find(Arena *arena, Roll *roll, Error *error) {
     Series series = roll->measurement.series = turned_forwards(arena, roll->measurement.series);
-    Place place = {roll->measurement.path, roll->measurement.columns.first_line};
+    Place place = roll->measurement.place;
     if (range_of(series, 0) < 1e-12)
         return refuse(error, place, "no motion: the %s",
                       series.is_speed ? "speed is always zero" : "position never changes");
 
-    if (!check_for_glitch(series, place, error))
+    if (!check_for_glitch(&roll->measurement, error))
         return false;
 
     Window middle = middle_of_motion(series), window = middle;
@@ -174,7 +207,11 @@ bool roll_find(Arena *arena, Roll *roll, Error *error) {
         if (window.first == roll->first && window.end == roll->end)
             break;
     }
-    if (!shows_motion(roll) || !isfinite(roll->dry.deceleration.low))
+    bool is_found = shows_motion(roll) && isfinite(roll->dry.deceleration.low);
+    window = is_found ? (Window){roll->first, roll->end} : (Window){0, series.count};
+    if (!check_for_jump(&roll->measurement, window, error))
+        return false;
+    if (!is_found)
         return refuse(error, place, "no motion: no steady roll stands out from the noise");
     roll->drag = fit_drag_law(roll->rolling, &roll->dry);
     return true;

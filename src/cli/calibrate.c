@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "calibrate/runs.h"
 #include "cli/calibration_report.h"
 #include "cli/command.h"
 #include "cli/describe.h"
@@ -22,40 +23,40 @@ static bool read_body(Arguments *arguments, Setup *setup, Error *error) {
     return true;
 }
 
-static bool read_roll(Arguments *arguments, const char *path, Roll *roll, Error *error) {
-    ColumnOptions columns = {
-        option_text(arguments, "time"),        option_text(arguments, "position"),
-        option_text(arguments, "speed"),       option_text(arguments, "time-unit"),
-        option_text(arguments, "length-unit"), option_text(arguments, "speed-unit")};
-    if (columns.position && columns.speed)
-        return refuse_file(error, "rollsweep calibrate", "give --position or --speed, not both");
-    double earliest = -INFINITY, latest = INFINITY;
-    Arena text = {0};
-    Table table;
-    bool succeeded =
-        read_quantity(option_node(arguments, "from"), "the time", TIME, &earliest, error) &&
-        read_quantity(option_node(arguments, "to"), "the time", TIME, &latest, error) &&
-        table_load(&text, path, &table, error) &&
-        measurement_read(&arguments->arena, &table, &columns, earliest, latest, &roll->measurement,
-                         error) &&
-        roll_find(&arguments->arena, roll, error);
-    arena_free(&text);
+static bool read_files(Arena *arena, const char *const *paths, int count, const RunOptions *options,
+                       Outcome *outcome, Error *error) {
+    bool succeeded = true;
+    for (int i = 0; i < count && succeeded; i++) {
+        Arena text = {0};
+        Table table;
+        succeeded = table_load(&text, paths[i], &table, error) &&
+                    runs_read(arena, &table, options, &outcome->rolls, &outcome->count, error);
+        arena_free(&text);
+    }
     return succeeded;
 }
 
-static bool read_rolls(Arguments *arguments, Outcome *outcome, Error *error) {
+static bool read_rolls(Arguments *arguments, const Setup *setup, Outcome *outcome, Error *error) {
+    RunOptions options = {
+        .columns = {option_text(arguments, "time"), option_text(arguments, "position"),
+                    option_text(arguments, "speed"), option_text(arguments, "time-unit"),
+                    option_text(arguments, "length-unit"), option_text(arguments, "speed-unit")},
+        .earliest = -INFINITY,
+        .latest = INFINITY,
+        .incline = setup->incline};
+    if (options.columns.position && options.columns.speed)
+        return refuse_file(error, "rollsweep calibrate", "give --position or --speed, not both");
+    Arena *arena = &arguments->arena;
+    if (!read_quantity(option_node(arguments, "from"), "the time", TIME, &options.earliest,
+                       error) ||
+        !read_quantity(option_node(arguments, "to"), "the time", TIME, &options.latest, error) ||
+        !read_files(arena, (const char *const *)arguments->operands, arguments->operand_count,
+                    &options, outcome, error))
+        return false;
+    outcome->fitted_count = outcome->count;
     int predicted_count;
     const char *const *predicted = option_list(arguments, "predict", "", &predicted_count);
-    outcome->fitted_count = (size_t)arguments->operand_count;
-    outcome->count = outcome->fitted_count + (size_t)predicted_count;
-    outcome->rolls = ARENA_NEW(&arguments->arena, Roll, outcome->count);
-    for (size_t i = 0; i < outcome->count; i++) {
-        const char *path = i < outcome->fitted_count ? arguments->operands[i]
-                                                     : predicted[i - outcome->fitted_count];
-        if (!read_roll(arguments, path, &outcome->rolls[i], error))
-            return false;
-    }
-    return true;
+    return read_files(arena, predicted, predicted_count, &options, outcome, error);
 }
 
 /* A figure that was not asked for is worth a note if it fails, but not the answer. */
@@ -82,12 +83,12 @@ static bool draw(Arguments *arguments, const Outcome *outcome, Error *error) {
 
 static bool run(Arguments *arguments, Error *error) {
     Setup setup;
-    Outcome outcome;
+    Outcome outcome = {0};
     const char *figure = option_text(arguments, "output");
     if (figure && name_index(figure_format_name, path_extension(figure)) < 0)
         return refuse_file(error, figure, "the figure's name must end in one of %s",
                            names_text(NAMES(figure_format_name)).text);
-    if (!read_body(arguments, &setup, error) || !read_rolls(arguments, &outcome, error) ||
+    if (!read_body(arguments, &setup, error) || !read_rolls(arguments, &setup, &outcome, error) ||
         !calibration_pool(outcome.rolls, outcome.fitted_count, setup, &outcome.calibration, error))
         return false;
     outcome.replays = ARENA_NEW(&arguments->arena, Replay, outcome.count);

@@ -99,6 +99,11 @@ static void print_roll_notes(const Roll *roll, const Replay *replay) {
     if (measurement->gap_count > 0)
         fprintf(stderr, "note: %s: rows left out for a blank cell: %d\n", name_of(roll).text,
                 measurement->gap_count);
+    if (measurement->lost_count > 0)
+        fprintf(stderr,
+                "note: %s:%d: rows left out where the tracker lost the body and wrote a "
+                "placeholder, such as 0: %d\n",
+                name_of(roll).text, measurement->first_lost_line, measurement->lost_count);
     if (measurement->first_footer_line)
         fprintf(stderr, "note: %s:%d: the text after the data is left out\n", name_of(roll).text,
                 measurement->first_footer_line);

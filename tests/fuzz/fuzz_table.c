@@ -1,26 +1,71 @@
-/* Whatever table is accepted as a roll gives a finite deceleration. */
+/* Whatever is accepted, as a grid, as named columns or as rolls, gives finite numbers; whatever is
+ * not gets one line that says why. */
 #include "fuzz.h"
 
-#include "calibrate/roll.h"
-
+#include "calibrate/runs.h"
 #include "stats/library.h"
+#include "table/grid.h"
+#include "table/records.h"
 
 #include <string.h>
+
+static void require_refusal(const Error *error) {
+    require(error->code == EXIT_BAD_INPUT && !strchr(error->message, '\n'));
+}
+
+static void read_as_grid(Arena *arena, const Table *table) {
+    Grid grid;
+    Error error;
+    if (!grid_read(arena, table, &grid, &error)) {
+        require_refusal(&error);
+        return;
+    }
+    for (int i = 0; i < grid.row_count * grid.column_count; i++)
+        require(isfinite(grid.values[i]));
+}
+
+static void read_as_records(Arena *arena, const Table *table) {
+    Records records;
+    Error error;
+    if (!records_read(arena, table, NULL, &records, &error)) {
+        require_refusal(&error);
+        return;
+    }
+    for (int row = 0; row < records.count; row++) {
+        int column = row % records.header.count;
+        double value;
+        if (records_quantity(&records, row, column, column ? LENGTH : TIME, &value, &error))
+            require(!isinf(value));
+        else
+            require_refusal(&error);
+    }
+}
+
+static void read_as_rolls(Arena *arena, const Table *table, RunOptions options) {
+    Roll *rolls = NULL;
+    size_t count = 0;
+    Error error;
+    if (!runs_read(arena, table, &options, &rolls, &count, &error))
+        require_refusal(&error);
+    for (size_t i = 0; i < count; i++)
+        require(isfinite(rolls[i].dry.deceleration.value));
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     stats_library_open();
     Arena arena = {0};
     char *bytes = memcpy(ARENA_NEW(&arena, char, size + 1), data, size);
     Table table;
-    Roll roll;
     Error error;
-    if (table_from_bytes(&arena, "fuzz", bytes, size, &table, &error) &&
-        measurement_read(&arena, &table, &(ColumnOptions){0}, -INFINITY, INFINITY,
-                         &roll.measurement, &error) &&
-        roll_find(&arena, &roll, &error))
-        require(isfinite(roll.dry.deceleration.value));
-    else
-        require(error.code == EXIT_BAD_INPUT && !strchr(error.message, '\n'));
+    if (table_from_bytes(&arena, "fuzz", bytes, size, &table, &error)) {
+        read_as_grid(&arena, &table);
+        read_as_records(&arena, &table);
+        read_as_rolls(&arena, &table, (RunOptions){.earliest = -INFINITY, .latest = INFINITY});
+        read_as_rolls(&arena, &table,
+                      (RunOptions){{.position = size % 2 ? "x" : NULL}, 1, 2.5, .incline = -1});
+    } else {
+        require_refusal(&error);
+    }
     arena_free(&arena);
     return 0;
 }

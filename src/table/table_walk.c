@@ -1,4 +1,4 @@
-#include "calibrate/table.h"
+#include "table/table.h"
 
 #ifdef WITHOUT_LIBCSV
 
@@ -15,6 +15,7 @@ bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *err
 #include <string.h>
 
 typedef struct {
+    const Table *table;
     RowVisitor *visit;
     void *context;
     bool ended, too_wide;
@@ -29,6 +30,8 @@ static void take_cell(void *bytes, size_t size, void *context) {
         size--;
     for (; size > 0 && isspace((unsigned char)*text); size--)
         text++;
+    if (size == 0 && walk->table->separator == ' ')
+        return;
     if (walk->next_column == TABLE_MOST_COLUMNS) {
         walk->too_wide = walk->too_wide || size > 0;
         return;
@@ -45,7 +48,8 @@ static void take_cell(void *bytes, size_t size, void *context) {
 static void take_row(int terminator, void *context) {
     (void)terminator;
     Walk *walk = context;
-    if (!walk->ended && !walk->too_wide && walk->row.count > 0 && walk->row.cells[0][0] != '#')
+    if (!walk->ended && !walk->too_wide && walk->row.count > 0 &&
+        (walk->table->shows_comments || !row_is_comment(&walk->row)))
         walk->ended = !walk->visit(walk->context, &walk->row);
     walk->row.count = walk->next_column = 0;
 }
@@ -54,10 +58,22 @@ static int is_plain_space(unsigned char letter) {
     return letter == ' ';
 }
 
+/* libcsv takes one separator, so among spaces a tab is handed over as a space. */
+static void parse_line(struct csv_parser *parser, const char *line, size_t length, Walk *walk) {
+    for (const char *tab; walk->table->separator == ' ' && (tab = memchr(line, '\t', length));) {
+        csv_parse(parser, line, (size_t)(tab - line), take_cell, take_row, walk);
+        csv_parse(parser, " ", 1, take_cell, take_row, walk);
+        length -= (size_t)(tab + 1 - line);
+        line = tab + 1;
+    }
+    csv_parse(parser, line, length, take_cell, take_row, walk);
+}
+
 /* libcsv counts no lines, so it is fed one at a time. */
 bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *error) {
     Arena arena = {0};
     Walk *walk = ARENA_NEW(&arena, Walk, 1);
+    walk->table = table;
     walk->visit = visit;
     walk->context = context;
     struct csv_parser parser;
@@ -72,9 +88,11 @@ bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *err
         size_t length = strcspn(line, "\r\n");
         length += line[length] == '\r' && line[length + 1] == '\n' ? 2 : line[length] != '\0';
         place.line++;
-        if (walk->next_column == 0 && parser.entry_pos == 0)
+        if (walk->next_column == 0 && parser.entry_pos == 0) {
             walk->row.place = place;
-        csv_parse(&parser, line, length, take_cell, take_row, walk);
+            walk->row.line = line;
+        }
+        parse_line(&parser, line, length, walk);
         done += length;
     }
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);

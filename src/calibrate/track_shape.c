@@ -1,0 +1,206 @@
+#include "calibrate/track_shape.h"
+
+#include <string.h>
+
+/* Billiard balls on a real table drift by up to 8 degrees. */
+static const double MOST_BEND_DEGREES = 12;
+
+/* Perspective changes the deceleration by tens of percent along a roll; a valley, many times. */
+static const double MOST_GROWTH = 2;
+
+/* A turning point counts if the body then goes back this far, in units of the noise and as a share
+ * of the roll. */
+static const double TURN_IN_NOISE = 20, TURN_IN_ROLL = 0.05;
+
+/* On level ground, the way back slows as the way out did, to within this share. */
+static const double LEVEL_TOLERANCE = 0.25;
+
+/* Twice the 95 % margin, since honest rolls are to be refused all but never. */
+static double wide_margin(Fitted fitted) {
+    return 2 * (fitted.high - fitted.value);
+}
+
+/* A copy of one coordinate of all the samples; speeds are summed into positions. */
+static double *positions_of(Arena *arena, const Measurement *measurement, size_t dimension) {
+    const Samples *all = &measurement->all;
+    const double *values = all->motion[dimension];
+    double *positions = ARENA_NEW(arena, double, all->count);
+    if (!measurement->series.is_speed)
+        return memcpy(positions, values, all->count * sizeof *values);
+    for (size_t i = 1; i < all->count; i++)
+        positions[i] =
+            positions[i - 1] + (values[i] + values[i - 1]) / 2 * (all->time[i] - all->time[i - 1]);
+    return positions;
+}
+
+typedef struct {
+    size_t dimensions, first, last; /* the roll's first and last sample */
+    double *coordinates[MOST_MOTION_COLUMNS];
+    Series along; /* every sample, along the chord of the roll */
+    double length, least_turn;
+} Path;
+
+static Path path_of(Arena *arena, const Roll *roll) {
+    const Measurement *measurement = &roll->measurement;
+    const Samples *all = &measurement->all;
+    Path path = {.dimensions = all->dimensions,
+                 .first = measurement->first_sample + roll->first,
+                 .last = measurement->first_sample + roll->end - 1};
+    double *along = ARENA_NEW(arena, double, all->count), chord[MOST_MOTION_COLUMNS] = {0};
+    for (size_t i = 0; i < path.dimensions; i++) {
+        path.coordinates[i] = positions_of(arena, measurement, i);
+        chord[i] = path.coordinates[i][path.last] - path.coordinates[i][path.first];
+        path.length = hypot(path.length, chord[i]);
+    }
+    for (size_t i = 0; i < path.dimensions && path.length > 0; i++)
+        for (size_t row = 0; row < all->count; row++)
+            along[row] += (path.coordinates[i][row] - path.coordinates[i][path.first]) * chord[i] /
+                          path.length;
+    path.along = (Series){false, all->count, all->time, along};
+    path.least_turn = fmax(TURN_IN_ROLL * path.length,
+                           roll->rolling.is_speed ? 0 : TURN_IN_NOISE * roll->dry.noise);
+    return path;
+}
+
+/* A parabola of each coordinate against the distance along the chord gives the curvature. */
+static bool bends(const Path *path, double *degrees) {
+    double curvature = 0, margin = 0;
+    size_t count = path->last + 1 - path->first;
+    for (size_t i = 0;
+         path->dimensions > 1 && count >= series_fewest(false) && i < path->dimensions; i++) {
+        Series shape = {false, count, path->along.value + path->first,
+                        path->coordinates[i] + path->first};
+        Fitted component = fit_dry_law(shape).deceleration;
+        curvature = hypot(curvature, component.value);
+        margin = hypot(margin, wide_margin(component));
+    }
+    *degrees = 2 * atan(curvature * path->length / 2) / radians(1);
+    return curvature > margin &&
+           (curvature - margin / 2) * path->length > radians(MOST_BEND_DEGREES);
+}
+
+/* The next sample from `from`, in steps of `step`, after which the body goes back. `sign` is 1 for
+ * a greatest position and -1 for a least. Returns the count if there is none. */
+static size_t next_turn(const Path *path, size_t from, ptrdiff_t step, double sign) {
+    const double *along = path->along.value;
+    size_t turn = from;
+    for (size_t i = from; i < path->along.count; i += (size_t)step) {
+        turn = sign * along[i] > sign * along[turn] ? i : turn;
+        if (sign * (along[turn] - along[i]) > path->least_turn)
+            return turn;
+    }
+    return path->along.count;
+}
+
+/* How long before or after a turning point the body is `depth` from it; NaN if it never is. */
+static double time_to(const Path *path, size_t turn, ptrdiff_t step, double depth) {
+    const double *along = path->along.value, *time = path->along.time;
+    for (size_t near = turn, far = turn + (size_t)step; far < path->along.count;
+         near = far, far += (size_t)step) {
+        double before = fabs(along[near] - along[turn]), after = fabs(along[far] - along[turn]);
+        if (after >= depth)
+            return fabs(time[near] - time[turn] +
+                        (time[far] - time[near]) * (depth - before) / (after - before));
+    }
+    return NAN;
+}
+
+static double reach(const Path *path, size_t turn, ptrdiff_t step, double sign) {
+    const double *along = path->along.value;
+    double farthest = 0;
+    for (size_t i = turn; i < path->along.count; i += (size_t)step) {
+        double depth = sign * (along[turn] - along[i]);
+        if (depth < farthest - path->least_turn)
+            break;
+        farthest = fmax(farthest, depth);
+    }
+    return farthest;
+}
+
+/* Gravity turns a body on a parabola, which spends half as long within a quarter of the depth, and
+ * sends it back no faster than it came. A bounce is sharper, a rest is flatter, a hand is faster.
+ */
+static bool is_free_turn(const Path *path, size_t turn, double sign) {
+    if (turn >= path->along.count)
+        return false;
+    double depth = fmin(reach(path, turn, -1, sign), reach(path, turn, 1, sign)) / 2;
+    double in = time_to(path, turn, -1, depth), out = time_to(path, turn, 1, depth);
+    double near_in = time_to(path, turn, -1, depth / 4),
+           near_out = time_to(path, turn, 1, depth / 4);
+    double share = (near_in + near_out) / (in + out);
+    return share > 0.4 && share < 0.6 && out > 0.7 * in && out - near_out < 0.68 * out;
+}
+
+/* Whether the body slows alike when it passes the same stretch the other way, beyond `turn`. */
+static bool is_level(const Path *path, const Roll *roll, size_t turn, ptrdiff_t step) {
+    const double *along = path->along.value;
+    size_t enter = turn, count = path->along.count;
+    while (enter < count && (step > 0 ? along[enter] > path->length : along[enter] < 0))
+        enter += (size_t)step;
+    size_t next = next_turn(path, turn, step, (double)-step), passed = 0;
+    for (size_t i = enter; i < count && i != next && along[i] >= 0 && along[i] <= path->length;
+         i += (size_t)step)
+        passed++;
+    if (passed < series_fewest(false))
+        return false;
+    size_t first = step > 0 ? enter : enter + 1 - passed;
+    Fitted back = fit_dry_law(series_part(path->along, first, first + passed)).deceleration;
+    Fitted out = roll->dry.deceleration;
+    return fabs(back.value + out.value) + (back.high - back.value) < LEVEL_TOLERANCE * out.value;
+}
+
+static bool check_turns(const Path *path, const Roll *roll, double incline, Error *error) {
+    size_t middle = (path->first + path->last) / 2;
+    size_t ahead = next_turn(path, middle, 1, 1), behind = next_turn(path, middle, -1, -1);
+    bool turns_ahead = is_free_turn(path, ahead, 1), turned_behind = is_free_turn(path, behind, -1);
+    if ((!turns_ahead && !turned_behind) ||
+        is_level(path, roll, turns_ahead ? ahead : behind, turns_ahead ? 1 : -1))
+        return true;
+    const Measurement *measurement = &roll->measurement;
+    size_t turn = turns_ahead ? ahead : behind;
+    Place place = {measurement->place.source, measurement->all.lines[turn]};
+    bool swings = turns_ahead
+                      ? turned_behind || is_free_turn(path, next_turn(path, ahead, 1, -1), -1)
+                      : is_free_turn(path, next_turn(path, behind, -1, 1), 1);
+    if (swings)
+        return refuse(error, place,
+                      "the path is curved: the body swings to and fro, turning at %.10g s, so "
+                      "gravity would pass for resistance; calibrate needs a straight, even track",
+                      path->along.time[turn]);
+    return !turns_ahead || incline < 0 ||
+           refuse(
+               error, place,
+               "the body rolls back by itself at %.10g s, so the path is curved or slopes; if it "
+               "is a straight slope, give --incline (negative: uphill)",
+               path->along.time[turn]);
+}
+
+static bool check_path(const Path *path, const Roll *roll, double incline, Error *error) {
+    const Measurement *measurement = &roll->measurement;
+    Place place = {measurement->place.source, measurement->all.lines[path->first]};
+    double from = path->along.time[path->first], to = path->along.time[path->last], degrees;
+    if (!check_turns(path, roll, incline, error))
+        return false;
+    if (bends(path, &degrees))
+        return refuse(
+            error, place,
+            "the path is curved: it bends by %.0f degrees from %.10g to %.10g s, and "
+            "calibrate needs a straight, even track; cut off a bounce with --from or --to",
+            degrees, from, to);
+    Fitted a1 = roll->drag.a1;
+    if (-(a1.value + wide_margin(a1)) * (to - from) > log(MOST_GROWTH))
+        return refuse(error, place,
+                      "the path is curved, or the body was touched: its acceleration grows more "
+                      "than %g times from %.10g to %.10g s; cut off a push or a catch with --from "
+                      "or --to",
+                      MOST_GROWTH, from, to);
+    return true;
+}
+
+bool track_shape_check(const Roll *roll, double incline, Error *error) {
+    Arena scratch = {0};
+    Path path = path_of(&scratch, roll);
+    bool is_even = !(path.length > 0) || check_path(&path, roll, incline, error);
+    arena_free(&scratch);
+    return is_even;
+}

@@ -1,0 +1,61 @@
+#include "table/grid.h"
+
+#include "table/cell.h"
+
+typedef struct {
+    Grid *grid;
+    Notation notation;
+    int first_line;
+    size_t stored;
+    Error *error;
+    bool failed;
+} Reader;
+
+static bool survey(Reader *reader, const Row *row) {
+    Grid *grid = reader->grid;
+    if (!reader->first_line) {
+        /* A row that is mostly numbers is data with a slip in it, and must not pass for a title. */
+        if (2 * row_number_count(row) <= row->count && !cell_is_number(row->cells[0]))
+            return true;
+        reader->first_line = row->place.line;
+        grid->column_count = row->count;
+    }
+    if (++grid->row_count > TABLE_MOST_ROWS)
+        return refuse(reader->error, row->place, "too many rows: the limit is %d", TABLE_MOST_ROWS);
+    if (row->count != grid->column_count)
+        return refuse(reader->error, row->place, "this row has %d cells, and line %d has %d",
+                      row->count, reader->first_line, grid->column_count);
+    for (int i = 0; i < row->count; i++)
+        if (!notation_see(&reader->notation, row->cells[i], row->place, reader->error))
+            return false;
+    return true;
+}
+
+static bool store(Reader *reader, const Row *row) {
+    for (int i = 0; i < row->count && row->place.line >= reader->first_line; i++) {
+        const char *unit;
+        double *value = &reader->grid->values[reader->stored++];
+        if (!cell_read(row->cells[i], reader->notation.mark, value, &unit) || *unit)
+            return refuse(reader->error, row->place, "'%s' in column %d is not a bare number",
+                          row->cells[i], i + 1);
+    }
+    return true;
+}
+
+static bool visit(void *context, const Row *row) {
+    Reader *reader = context;
+    reader->failed = !(reader->grid->values ? store(reader, row) : survey(reader, row));
+    return !reader->failed;
+}
+
+bool grid_read(Arena *arena, const Table *table, Grid *grid, Error *error) {
+    *grid = (Grid){0};
+    Reader reader = {.grid = grid, .error = error};
+    if (!table_walk(table, visit, &reader, error) || reader.failed ||
+        !notation_settle(&reader.notation, table->path, error))
+        return false;
+    if (grid->row_count == 0)
+        return refuse(error, ((Place){table->path, 1}), "there is no row of numbers");
+    grid->values = ARENA_NEW(arena, double, (size_t)grid->row_count *(size_t)grid->column_count);
+    return table_walk(table, visit, &reader, error) && !reader.failed;
+}
