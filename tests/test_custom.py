@@ -239,3 +239,12 @@ parameters: {{duration: 1 ms}}
 {FLOOR}bodies: [{{position: [0, aside]}}, {{position: [apart, aside]}}]""",
     )
     assert "apart=0.5 m" in rollsweep.refusal("run", "a.yaml", "-q")
+
+
+def test_the_rocking_of_a_spring_is_not_fitted(rollsweep):
+    landing = "obstacles: [{kind: plane}]\nstart: [0, 0, 1]"
+    speeds = "{from: 0.003, to: 1, count: 40, spacing: log}"
+    data = rollsweep.sweep("custom", landing, model="spring", radius=0.1, crr=0.02, speed=speeds)
+    fitted = data.deceleration.dropna("speed")
+    assert fitted.size >= 5
+    np.testing.assert_allclose(fitted, 9.81 * 0.02 / 1.4, rtol=0.01)

@@ -174,3 +174,33 @@ def test_output_beyond_the_free_disk_is_refused(rollsweep):
 def test_every_shipped_experiment_is_valid_and_has_figures(rollsweep, path):
     done = rollsweep("check", path)
     assert "figures" in done.stdout and "estimated" in done.stdout and not done.stderr
+
+
+@pytest.mark.parametrize(
+    "text, meaning",
+    [
+        ("parameters: {coefficient: {from: 1 mm, to: 5 mm, step: 1}}", "'1 mm' is read as 1 m"),
+        ("parameters: {radius: {from: 1, to: 5 cm, count: 3}}", "in metres"),
+        ("parameters: {radius: [1, 2, 3 cm]}", "in metres"),
+        ("parameters: {incline: [0.1, 0.2 rad]}", "in degrees"),
+        ("parameters: {crr: [1, 2 %]}", "not a percentage"),
+        ("variables: {m: [5, 10 g]}\nparameters: {mass: m}", "is read as 5 kg"),
+        (
+            "sample: {count: 4}\nparameters: {radius: {distribution: normal, mean: 5 cm, sd: 1}}",
+            "in metres",
+        ),
+        ("scene: custom\nobstacles: [{kind: plane}]\nstart: [10, 20 cm]", "is read as 10 m"),
+        ("parameters: {radius: [1, 2 m]}", None),
+        ("parameters: {coefficient: {from: 0, to: 5 mm, count: 3}}", None),
+    ],
+)
+def test_a_bare_number_beside_another_unit_gets_a_note(rollsweep, text, meaning):
+    rollsweep.write("a.yaml", text)
+    notes = [line for line in rollsweep("check", "a.yaml").stderr.splitlines() if "bare" in line]
+    assert [meaning in note and "a.yaml:" in note for note in notes] == [True] * bool(meaning)
+
+
+def test_an_override_gets_the_note_on_bare_numbers_too(rollsweep):
+    rollsweep.write("a.yaml", "parameters: {duration: 0.1}")
+    notes = rollsweep("run", "a.yaml", "--set", "radius=[1, 3 cm]").stderr
+    assert "--set radius=[1, 3 cm]: radius: a bare number is in metres" in notes

@@ -116,8 +116,8 @@ def test_a_world_that_blows_up_is_marked_and_the_sweep_goes_on(rollsweep):
     assert data.deceleration.where(data.status == DIVERGED).isnull().all()
 
 
-@pytest.mark.unsanitized  # the aborted ODE world leaks, by design
 def test_an_abort_inside_ode_costs_one_world(rollsweep):
+    """Under `make sanitize`, this also shows that the aborted world leaks nothing."""
     text = "parameters: {model: constant, coefficient: [1e308, 0.02], radius: 1e-3, duration: 1}"
     alone = rollsweep.sweep(model="constant", coefficient=0.02, radius=1e-3, duration=1)
     data = xr.load_dataset(rollsweep.file(text, "--threads", 1))
@@ -147,3 +147,16 @@ def test_sliding_turns_into_rolling(rollsweep):
 def test_without_resistance_a_slide_ends_at_v0_over_1_plus_k(rollsweep):
     data = rollsweep.sweep(model="none", shape=SHAPES, slip=1, duration=1)
     assert worst_error(data.roll_speed, 1 / (1 + k_of(data))) < 1e-9
+
+
+def test_a_large_ball_is_held_whatever_its_cfm(rollsweep):
+    """tan(1 degree) is less than f/r. The yielding of the rolling rows is no motion."""
+    data = rollsweep.sweep(
+        model=["aligned", "native", "clamped"],
+        radius=100,
+        crr=0.04,
+        incline=1,
+        speed=0,
+        cfm=[0.99999e-11, 1e-11, 1.00001e-11, 1e-9],
+    )
+    assert (data.status == STOPPED).all() and (data.stop_time == 0).all()

@@ -96,8 +96,22 @@ def test_ramp(rollsweep):
 
 
 def test_a_ramp_too_shallow_holds_the_ball(rollsweep):
-    data = rollsweep.sweep("ramp", incline=2)
+    data = rollsweep.sweep("ramp", radius="2 cm", incline=5, crr=0.09)
     assert data.status == STOPPED and data.stop_time == 0 and np.isnan(data.deceleration)
+    assert data.stop_distance == 0 and data.distance == 0
+
+
+def test_a_body_that_is_still_on_the_ramp_has_no_run_out(rollsweep):
+    data = rollsweep.sweep("ramp", duration=0.2)
+    assert data.status == MOVING and data.distance == 0 and data.final_x < 0
+
+
+@pytest.mark.parametrize("values", ["height: 1.2", "height: [5, 0.3]", "radius: [1, 4.5]"])
+def test_a_drop_from_inside_the_box_is_refused(rollsweep, values):
+    rollsweep.write("a.yaml", f"scene: drop\nparameters: {{{values}}}")
+    for command in "check", "run":
+        message = rollsweep.refusal(command, "a.yaml")
+        assert message.startswith("a.yaml:") and "starts inside the box" in message
 
 
 def test_collision_keeps_momentum_and_loses_the_energy_that_restitution_says(rollsweep):

@@ -19,6 +19,11 @@ static void print_plan(const Experiment *experiment, int threads) {
            threads, threads == 1 ? "" : "s", estimate.steps);
     printf("%-10s estimated %s, and %s more while it runs\n", "size",
            bytes_text(estimate.file_bytes).text, bytes_text(estimate.journal_bytes).text);
+    double timestep = estimate_whole_timestep(experiment);
+    if (isfinite(timestep))
+        printf("%-10s bodies may be too fast for the timestep, and such steps will be split; about "
+               "%s would need none\n",
+               "impacts", timestep_text(timestep).text);
     print_notes(experiment);
 }
 

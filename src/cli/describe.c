@@ -72,19 +72,56 @@ void print_notes(const Experiment *experiment) {
     warn_of_long_lever(experiment);
 }
 
+Numeral timestep_text(double timestep) {
+    double unit = pow(10, floor(log10(timestep)) - 1);
+    return quantity_text(round_to_15_digits(floor(timestep / unit) * unit), TIME);
+}
+
+static void print_unrest(const Summary *summary) {
+    static const char *const causes[UNREST_COUNT] = {
+        [UNREST_SPINNING] = "end on the spot, spinning; give spin_coefficient to brake that",
+        [UNREST_SLOWING] = "ran out of time; give a longer duration",
+        [UNREST_IN_THE_AIR] = "ran out of time in the air, falling or bouncing",
+        [UNREST_NO_RESISTANCE] = "meet no resistance: the coefficient or the friction is 0",
+        [UNREST_MODEL] = "have a model that never stops a body: none or viscous",
+        [UNREST_TOO_STEEP] = "are on a slope too steep to hold them",
+        [UNREST_FELL_OFF] = "fell off the obstacles, with nothing below",
+    };
+    for (int cause = UNREST_COUNT - 1; cause > UNREST_NONE; cause--)
+        if (summary->by_unrest[cause] > 0)
+            printf("%-10s %" PRId64 " of the moving ones %s\n", "", summary->by_unrest[cause],
+                   causes[cause]);
+    if (summary->why_moving < 0 && summary->by_status[STATUS_MOVING] > 0)
+        print_field("", "this file does not record why they did not stop; a new run would");
+}
+
+static void print_effort(const Summary *summary) {
+    if (summary->by_status[STATUS_UNRESOLVED] > 0)
+        print_field("", "in the unresolved ones a body may have passed through something; lower "
+                        "the timestep, or the cfm if you gave one");
+    double timestep = result_or_nan(summary->least, summary->whole_timestep);
+    if (summary->split_count > 0 && timestep > 0)
+        printf("%-10s steps were split for fast bodies in %" PRId64
+               " of the worlds; a timestep of %s would need none\n",
+               "impacts", summary->split_count, timestep_text(timestep).text);
+    if (summary->retried_count > 0)
+        printf("%-10s it stalled in %" PRId64
+               " of the worlds, and steps were retried; see retried_steps\n",
+               "solver", summary->retried_count);
+}
+
 void print_summary(const Experiment *experiment, const Summary *summary) {
     printf("%-10s %" PRId64 ":", "worlds", summary->world_count);
     for (int status = STATUS_STOPPED; status < STATUS_COUNT; status++)
-        printf("%s %" PRId64 " %s", status > STATUS_STOPPED ? "," : "", summary->by_status[status],
-               status_name(status));
+        if (status <= STATUS_DIVERGED || summary->by_status[status] > 0)
+            printf("%s %" PRId64 " %s", status > STATUS_STOPPED ? "," : "",
+                   summary->by_status[status], status_name(status));
     if (summary->by_status[STATUS_NOT_RUN] > 0)
         printf(", %" PRId64 " not run", summary->by_status[STATUS_NOT_RUN]);
     putchar('\n');
 
-    if (summary->spinning_count > 0)
-        printf("%-10s %" PRId64
-               " of the moving ones end on the spot; if they spin, give spin_coefficient\n",
-               "", summary->spinning_count);
+    print_unrest(summary);
+    print_effort(summary);
     if (summary->by_error.result < 0)
         return;
     if (summary->by_error.count == 0) {

@@ -10,7 +10,10 @@ void print_experiment(const Experiment *experiment);
 /* To stderr. */
 void print_notes(const Experiment *experiment);
 
-/* Worlds by status, and the worst error against theory. */
+/* Rounded down to two digits, with its unit. */
+Numeral timestep_text(double timestep);
+
+/* Worlds by status, why they did not stop, and the worst error against theory. */
 void print_summary(const Experiment *experiment, const Summary *summary);
 
 /* One line: `before`, and then where a world is on some of the axes. */

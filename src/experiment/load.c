@@ -4,6 +4,7 @@
 #include "experiment/read/figures.h"
 #include "experiment/read/inherit.h"
 #include "experiment/read/layout.h"
+#include "experiment/read/mixed_units.h"
 #include "experiment/read/overrides.h"
 #include "experiment/read/parameters.h"
 #include "experiment/read/statistics.h"
@@ -93,6 +94,7 @@ static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *e
     if (experiment_is_sampled(experiment))
         sampling_prepare(&experiment->sampling,
                          experiment->axis_count * (experiment->statistics.sobol.is_wanted ? 2 : 1));
+    note_mixed_units(experiment);
     experiment->is_layout_checked = true;
     return check_support(experiment, error) && (resolved || check_layout(experiment, error));
 }

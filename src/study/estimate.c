@@ -7,6 +7,9 @@
 
 enum { WORLDS_FOR_SIZE = 1000, WORLDS_FOR_TIME = 16, BODY_STEPS_FOR_TIME = 2000 };
 
+/* Bodies times obstacles, summed over the worlds that are built: a tenth of a second. */
+enum { PLACINGS_FOR_SPEED = 1000000 };
+
 static const double DATASET_OVERHEAD = 4500, DISK_BLOCK = 4096;
 
 /* Golden-ratio strides visit every axis evenly. */
@@ -56,6 +59,38 @@ Estimate estimate_size(const Experiment *experiment, Shard shard) {
         .journal_bytes = worlds * (record + fmin(room, rows + DISK_BLOCK)),
         .journal_span = worlds * (record + room),
     };
+}
+
+/* Of a body that is launched, and falls to the level of the lowest obstacle. */
+static double top_speed(const Setup *setup, const Stage *stage) {
+    double floor = INFINITY, top = 0;
+    for (int i = 0; i < stage->obstacle_count; i++)
+        floor = fmin(floor, stage->obstacles[i].position.z);
+    for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
+        double fall = fmax(0, body->position.z - body->solid.radius - floor);
+        double launch = fmax(vec_length(body->velocity),
+                             vec_length(body->angular_velocity) * body->solid.radius / 2);
+        top = fmax(top, sqrt(launch * launch + 2 * setup->gravity * fall));
+    }
+    return top;
+}
+
+double estimate_whole_timestep(const Experiment *experiment) {
+    const Layout *layout = &experiment->layout;
+    int64_t placings = larger_of(1, (int64_t)layout->body_count * layout->obstacle_count);
+    int64_t count = smaller_of(experiment->world_count,
+                               smaller_of(WORLDS_FOR_SIZE, PLACINGS_FOR_SPEED / placings));
+    double timestep = INFINITY;
+    for (int64_t i = 0; i < count; i++) {
+        Arena arena = {0};
+        Setup setup = spread_setup(experiment, i, count);
+        Stage stage = scene_build(experiment->scene, layout, &setup, &arena);
+        double stride = stage_stride(&stage), speed = top_speed(&setup, &stage);
+        if (stage.splits_steps && speed * setup.timestep > stride)
+            timestep = fmin(timestep, stride / (speed + setup.gravity * setup.timestep));
+        arena_free(&arena);
+    }
+    return timestep;
 }
 
 static bool count_step(void *context, const World *world) {

@@ -14,5 +14,9 @@ typedef struct {
 /* Runs no world. A world lasts until theory says that it stops, or else its whole duration. */
 Estimate estimate_size(const Experiment *experiment, Shard shard);
 
+/* A timestep at which no step should need splitting, from the speeds of launch and free fall; or
+ * INFINITY if the worlds have one already. Runs no world. */
+double estimate_whole_timestep(const Experiment *experiment);
+
 /* Times the first steps of a few worlds on one thread. */
 double estimate_seconds_per_step(const Experiment *experiment);

@@ -8,8 +8,10 @@ Summary summary_begin(const Experiment *experiment, Arena *arena) {
                        .diverged.result = schema->status,
                        .by_error.result = schema_result(schema, "deceleration_error"),
                        .by_residual_speed.result = schema_result(schema, "residual_speed"),
-                       .final_speed = schema_result(schema, "final_speed"),
-                       .steps = schema_result(schema, "steps")};
+                       .why_moving = schema_result(schema, "why_moving"),
+                       .retried_steps = schema_result(schema, "retried_steps"),
+                       .split_steps = schema_result(schema, "split_steps"),
+                       .whole_timestep = schema_result(schema, "whole_timestep")};
     for (int i = 0; i < schema->results.count; i++)
         summary.least[i] = summary.most[i] = NAN;
     return summary;
@@ -33,9 +35,11 @@ void summary_add(Summary *summary, int64_t world, const double *results) {
     Status status = (Status)results[summary->schema->status];
     summary->world_count++;
     summary->by_status[status]++;
-    summary->spinning_count += status == STATUS_MOVING &&
-                               result_or_nan(results, summary->final_speed) < 1e-9 &&
-                               result_or_nan(results, summary->steps) > 2;
+    double unrest = result_or_nan(results, summary->why_moving);
+    if (unrest >= 0 && unrest < UNREST_COUNT)
+        summary->by_unrest[(int)unrest]++;
+    summary->retried_count += result_or_nan(results, summary->retried_steps) > 0;
+    summary->split_count += result_or_nan(results, summary->split_steps) > 0;
     for (int i = 0; i < summary->schema->results.count; i++) {
         if (isnan(results[i]))
             continue;

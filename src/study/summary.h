@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/read.h"
+#include "world/unrest.h"
 
 enum { WORLDS_RANKED = 10 };
 
@@ -17,10 +18,11 @@ typedef struct {
     const Schema *schema;
     int64_t world_count;
     int64_t by_status[STATUS_COUNT];
-    int64_t spinning_count; /* moving, but on the spot */
-    double *least, *most;   /* of each result; NaN where no world has a value */
+    int64_t by_unrest[UNREST_COUNT];
+    int64_t retried_count, split_count; /* worlds that had such steps */
+    double *least, *most;               /* of each result; NaN where no world has a value */
     Ranking diverged, by_error, by_residual_speed;
-    int final_speed, steps; /* the positions of those results */
+    int why_moving, retried_steps, split_steps, whole_timestep; /* their positions, or -1 */
 } Summary;
 
 Summary summary_begin(const Experiment *experiment, Arena *arena);

@@ -1,4 +1,4 @@
-/* Whether the bodies of a user's layout can start as they are placed. */
+/* Whether the bodies of a world can start as they are placed. */
 #include "world/world.h"
 
 /* As a share of the radius. Coordinates that were typed to a few digits overlap by less. */
@@ -28,11 +28,16 @@ static bool check_body(const Scene *scene, const Layout *layout, const Setup *se
                   body_text(layout, body).text);
 }
 
-static bool check_overlaps(Engine *engine, const Layout *layout, const Setup *setup,
-                           const Stage *stage, Error *error) {
+static Overlap deepest_overlap(Engine *engine, const Setup *setup, const Stage *stage) {
     engine_load(engine, setup, stage);
     Overlap overlap = engine_deepest_overlap(engine);
     engine_unload(engine);
+    return overlap;
+}
+
+static bool check_overlaps(Engine *engine, const Layout *layout, const Setup *setup,
+                           const Stage *stage, Error *error) {
+    Overlap overlap = deepest_overlap(engine, setup, stage);
     if (overlap.share <= DEEPEST_START)
         return true;
     Place place = layout->bodies[overlap.body].place;
@@ -57,6 +62,21 @@ bool world_check_layout(Engine *engine, const Scene *scene, const Layout *layout
     for (int i = 0; i < layout->body_count && valid; i++)
         valid = check_body(scene, layout, setup, &stage, i, error);
     valid = valid && check_overlaps(engine, layout, setup, &stage, error);
+    arena_free(&arena);
+    return valid;
+}
+
+bool world_check_release(Engine *engine, const Scene *scene, const Setup *setup, Place place,
+                         Error *error) {
+    Arena arena = {0};
+    Stage stage = scene_build(scene, NULL, setup, &arena);
+    Overlap overlap = deepest_overlap(engine, setup, &stage);
+    bool valid =
+        overlap.share <= DEEPEST_START ||
+        refuse(error, place,
+               "the body starts inside the %s of scene %s: they overlap by %.3g m; height is that "
+               "of its centre above the ground",
+               obstacle_kind_name(stage.obstacles[overlap.other].kind), scene->name, overlap.depth);
     arena_free(&arena);
     return valid;
 }

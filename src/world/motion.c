@@ -1,7 +1,12 @@
 #include "world/motion.h"
 
+#include "rolling/rollsweep.h"
+
 /* In m/s, with rigid contacts. */
 static const double STILL = 1e-9;
+
+/* In rad/s: a turn in under two hours. A graze can leave this much, and nothing need brake it. */
+static const double NEGLIGIBLE_SPIN = 1e-3;
 
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage) {
     double weight = 0, cfm = 0, radius = INFINITY, lever = 0;
@@ -15,8 +20,30 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage) {
         lever = fmax(lever, material_lever(material, radius) + material->spin_coefficient);
     }
     double rolling_cfm = setup->has_default_cfm ? cfm / (radius * radius) : cfm;
-    return (StillSpeeds){STILL + 2 * cfm * weight,
-                         STILL / radius + 2 * rolling_cfm * (weight * fmin(lever, radius))};
+    double sliding = STILL + 2 * cfm * weight;
+    double turning = 2 * rolling_cfm * (weight * fmin(lever, radius));
+    bool has_rolling_rows = setup->model == RS_MODEL_NATIVE || setup->model == RS_MODEL_ALIGNED;
+    return (StillSpeeds){sliding, STILL / radius + turning,
+                         sliding + (has_rolling_rows ? turning * radius : 0)};
+}
+
+bool motion_is_still(const Stage *stage, const BodyState *body, StillSpeeds still) {
+    if (vec_square(body->velocity) > still.creep_speed * still.creep_speed)
+        return false;
+    const Footing *footing = &body->footing;
+    Vec3 turning = body->angular_velocity;
+    if (footing->surface_count > 0 && vec_length(turning) < NEGLIGIBLE_SPIN &&
+        stage->obstacles[footing->obstacles[0]].material.spin_coefficient == 0)
+        turning = vec_across(turning, footing->normals[0]);
+    return vec_length(turning) <= still.angular_speed;
+}
+
+double motion_kinetic_energy(const Body *body, const BodyState *state) {
+    const Solid *solid = &body->solid;
+    double square = pow(solid->radius, 2), axial = vec_dot(state->angular_velocity, state->axis);
+    double turning = solid->k.x * square * vec_square(state->angular_velocity) +
+                     (solid->k.z - solid->k.x) * square * axial * axial;
+    return body->mass / 2 * (vec_square(state->velocity) + turning);
 }
 
 Track motion_track(const Setup *setup, const Stage *stage, int body, const BodyState *state) {

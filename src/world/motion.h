@@ -8,9 +8,14 @@
  * a steady speed that is neither slip nor motion. */
 typedef struct {
     double speed, angular_speed;
+    double creep_speed; /* of the centre, where the roll gives way too */
 } StillSpeeds;
 
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage);
+
+bool motion_is_still(const Stage *stage, const BodyState *body, StillSpeeds still);
+
+double motion_kinetic_energy(const Body *body, const BodyState *state);
 
 /* On a surface, neither sliding nor bouncing. Rest counts too. */
 static inline bool motion_is_pure(const BodyState *body, StillSpeeds still) {

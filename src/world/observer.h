@@ -10,6 +10,7 @@ typedef enum {
     STATUS_STOPPED,
     STATUS_MOVING,
     STATUS_DIVERGED,
+    STATUS_UNRESOLVED, /* a body may have passed through something */
     STATUS_COUNT
 } Status;
 
@@ -21,6 +22,7 @@ typedef struct {
     const Stage *stage;
     State state;
     StillSpeeds still;
+    Effort effort; /* once it has ended */
 
     /* Observers may set these. */
     Status status; /* moving, until one finds that it has stopped */
@@ -40,6 +42,8 @@ typedef struct {
     void (*begin)(void *notes, World *world);
     /* After the contacts are found, before each step and once after the last. */
     void (*observe)(void *notes, World *world);
+    /* The same between the parts of a split step, when `step` and `time` are still its start. */
+    void (*observe_part)(void *notes, World *world);
     /* Only for a world that ran to its end. */
     void (*report)(void *notes, World *world, double *results);
     /* For every world, after all reports: what is known even if nothing could be measured. */
@@ -57,3 +61,6 @@ extern const Observer OBSERVER_IMPACT;
 extern const Observer OBSERVER_OUTCOME;
 extern const Observer OBSERVER_FINAL_POSITION;
 extern const Observer OBSERVER_NAMED_BODIES;
+extern const Observer OBSERVER_WHY_MOVING;
+extern const Observer OBSERVER_ENERGY;
+extern const Observer OBSERVER_EFFORT;

@@ -33,6 +33,17 @@ static Vec3 turned(const Obstacle *obstacle, Vec3 vector, double sense) {
                       sense * radians(obstacle->angle));
 }
 
+double obstacle_bottom(const Obstacle *obstacle, Vec3 down) {
+    Vec3 own = turned(obstacle, down, -1), size = obstacle->size;
+    if (obstacle->kind == OBSTACLE_PLANE)
+        return own.z < -1e-9 ? INFINITY : -INFINITY;
+    if (isinf(obstacle->height))
+        return -INFINITY;
+    return vec_dot(obstacle->position, down) + obstacle->radius +
+           fmax(0, own.z * obstacle->height) +
+           (fabs(own.x) * size.x + fabs(own.y) * size.y + fabs(own.z) * size.z) / 2;
+}
+
 /* The face is `offset` from the obstacle's position along its own `direction`. `met` is where
  * the vertical through (x, y) meets the plane of the face, in the obstacle's own axes. */
 static Seat seat_on_face(const Obstacle *obstacle, Vec3 direction, double offset, Vec3 centre,

@@ -42,6 +42,10 @@ void obstacle_face(Obstacle *obstacle, Vec3 normal);
 /* From its position to its farthest point. */
 double obstacle_reach(const Obstacle *obstacle);
 
+/* How far along the unit vector `down` it could still catch a falling body: INFINITY for a plane
+ * that faces up, and -INFINITY for another plane or an endless post. */
+double obstacle_bottom(const Obstacle *obstacle, Vec3 down);
+
 /* Where a ball that is lowered over some point comes to rest. */
 typedef struct {
     double centre_height; /* -INFINITY if nothing is below */

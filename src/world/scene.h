@@ -23,6 +23,7 @@ typedef struct {
     const ParameterId *takes;   /* of those that are for some scenes only */
     const ParameterId *ignores; /* of the others: these may only have their default */
     bool has_layout;            /* it needs `obstacles`, and `start` or `bodies` */
+    bool may_start_inside;      /* too low a `height` puts the body inside an obstacle */
     bool takes_cylinders;
     bool has_redundant_contacts; /* which constrain a body twice over, as a cylinder's two do */
 
@@ -40,6 +41,9 @@ typedef struct {
 #define FIRST_RELEASE_OBSERVERS                                                                    \
     &OBSERVER_FIT, &OBSERVER_STOP, &OBSERVER_TRAVEL, &OBSERVER_IMPACT, &OBSERVER_OUTCOME,          \
         &OBSERVER_FINAL_POSITION
+
+/* How far a world can be trusted, and why it has not stopped. */
+#define DIAGNOSTIC_OBSERVERS &OBSERVER_WHY_MOVING, &OBSERVER_ENERGY, &OBSERVER_EFFORT
 
 #define SCENE(name) extern const Scene SCENE_##name;
 #include "world/scenes.def"

@@ -34,6 +34,12 @@ Solid solid_of(const Setup *setup);
 /* From the centre to the farthest point. */
 double solid_reach(const Solid *solid);
 
+/* From the centre to the nearest point of its surface. */
+static inline double solid_thickness(const Solid *solid) {
+    bool is_disc = solid->outline == OUTLINE_CYLINDER && solid->size.z < 2 * solid->radius;
+    return is_disc ? solid->size.z / 2 : solid->radius;
+}
+
 static inline bool setup_is_ball(const Setup *setup) {
     return setup->shape == SHAPE_SPHERE || setup->shape == SHAPE_SHELL;
 }

@@ -69,3 +69,16 @@ double resting_distance(const Setup *setup, double load) {
     double sag = setup->erp > 0 ? setup->cfm * load * setup->timestep / setup->erp : 0;
     return setup->radius - skin_depth(setup->radius) - fmin(sag, 0.01 * setup->radius);
 }
+
+double stage_distance(const Stage *stage, Vec3 position) {
+    if (stage->run_up_count > 0 && position.x < stage->origin.x)
+        return 0;
+    return hypot(position.x - stage->origin.x, position.y - stage->origin.y);
+}
+
+double stage_stride(const Stage *stage) {
+    double thinnest = INFINITY;
+    for (int i = 0; i < stage->body_count; i++)
+        thinnest = fmin(thinnest, solid_thickness(&stage->bodies[i].solid));
+    return LONGEST_STRIDE * thinnest;
+}

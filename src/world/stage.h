@@ -33,6 +33,10 @@ typedef struct {
     bool bodies_meet;
     Material between_bodies; /* its crr is taken times r1 r2 / (r1 + r2) */
 
+    /* A step in which a body would pass deep into something is taken in parts. While any body is
+     * fast, that costs a look at every pair. Leave it off where nothing can be run into. */
+    bool splits_steps;
+
     int roller;          /* the body whose roll is fitted: the first, or a wheel that carries it */
     int run_up_count;    /* rolling on the first so many obstacles is not fitted */
     bool stops_together; /* the stop is that of the last body, not of the first */
@@ -60,6 +64,15 @@ Body body_of(const Setup *setup, Vec3 position);
 void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
 
 Vec3 level_heading(const Setup *setup);
+
+/* Straight from the origin, in x and y. A body that is still on the run-up has come no way. */
+double stage_distance(const Stage *stage, Vec3 position);
+
+/* As a share of a body's thickness: the farthest that it may go into something in one step. */
+#define LONGEST_STRIDE 0.25
+
+/* That distance for the thinnest body. */
+double stage_stride(const Stage *stage);
 
 /* Soft enough to solve redundant contacts, stiff enough to creep under a nanometre a second. */
 static inline double default_cfm(double mass) {

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     Vec3 position, velocity, angular_velocity;
+    Vec3 axis; /* where its own z axis points; zero for a ball */
     Footing footing;
 } BodyState;
 
@@ -22,3 +23,9 @@ typedef struct {
     double time;
     BodyState *bodies; /* in the order of the stage */
 } State;
+
+/* What it has taken to step a world so far. */
+typedef struct {
+    int64_t retried_steps, split_steps;
+    double whole_timestep; /* at which none would have been split */
+} Effort;

@@ -2,11 +2,15 @@
 
 static const double SPEED_OF_LIGHT = 299792458;
 
+/* Of one step. An impact takes two or three. */
+enum { MOST_PARTS = 1000 };
+
 typedef struct {
     World world;
     Engine *engine;
     const Observer *const *observers;
-    void **notes;        /* of each observer */
+    void **notes; /* of each observer */
+    int64_t split_steps;
     double launch_speed; /* of the fastest point of any body */
 } Run;
 
@@ -44,6 +48,34 @@ static void begin_observers(Run *run, Arena *arena) {
     }
 }
 
+/* Finds the contacts for as much of `span` as can be taken at once, and returns that. */
+static double collide_ahead(Run *run, double span) {
+    State *state = &run->world.state;
+    if (run->world.stage->splits_steps)
+        span = engine_look_ahead(run->engine, state, span);
+    engine_collide(run->engine, state, span);
+    return span;
+}
+
+/* Takes the `rest` of a step whose first part was short. Moving means that all went well. */
+static Status finish_step(Run *run, double rest) {
+    run->split_steps++;
+    for (int parts = 1; rest > 0; parts++) {
+        engine_read(run->engine, &run->world.state);
+        if (!is_plausible(run))
+            return STATUS_DIVERGED;
+        rest -= collide_ahead(run, rest);
+        if (parts == MOST_PARTS || engine_has_sunk(run->engine))
+            return STATUS_UNRESOLVED;
+        for (int i = 0; run->observers[i]; i++)
+            if (run->observers[i]->observe_part)
+                run->observers[i]->observe_part(run->notes[i], &run->world);
+        if (!engine_step(run->engine))
+            return STATUS_DIVERGED;
+    }
+    return STATUS_MOVING;
+}
+
 static Status simulate(Run *run, const StepHook *hook) {
     World *world = &run->world;
     State *state = &world->state;
@@ -56,7 +88,9 @@ static Status simulate(Run *run, const StepHook *hook) {
         if (hook && !hook->see(hook->context, world))
             return STATUS_NOT_RUN;
 
-        engine_collide(run->engine, state);
+        double rest = world->setup->timestep - collide_ahead(run, world->setup->timestep);
+        if (engine_has_sunk(run->engine))
+            return STATUS_UNRESOLVED;
         for (int i = 0; run->observers[i]; i++)
             if (run->observers[i]->observe)
                 run->observers[i]->observe(run->notes[i], world);
@@ -65,6 +99,9 @@ static Status simulate(Run *run, const StepHook *hook) {
             return world->status;
         if (!engine_step(run->engine))
             return STATUS_DIVERGED;
+        Status outcome = rest > 0 ? finish_step(run, rest) : STATUS_MOVING;
+        if (outcome != STATUS_MOVING)
+            return outcome;
     }
 }
 
@@ -114,6 +151,8 @@ Status world_run(Engine *engine, const Scene *scene, const Layout *layout, const
     engine_load(engine, setup, &stage);
     begin_observers(&run, &arena);
     run.world.status = simulate(&run, hook);
+    run.world.effort = engine_effort(engine);
+    run.world.effort.split_steps = run.split_steps;
     if (results)
         report(&run, results);
     engine_unload(engine);

@@ -18,3 +18,7 @@ Status world_run(Engine *engine, const Scene *scene, const Layout *layout, const
 /* Refuses a layout whose bodies cannot start as they are placed. */
 bool world_check_layout(Engine *engine, const Scene *scene, const Layout *layout,
                         const Setup *setup, Error *error);
+
+/* Refuses a built-in scene whose `height` puts the body inside an obstacle. */
+bool world_check_release(Engine *engine, const Scene *scene, const Setup *setup, Place place,
+                         Error *error);

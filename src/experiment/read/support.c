@@ -54,8 +54,9 @@ bool check_support(const Experiment *experiment, Error *error) {
 }
 
 static AxisSet axes_of_layout(const Experiment *experiment) {
-    const ParameterId *shaping = PARAMETER_LIST(PARAMETER_radius, PARAMETER_shape, PARAMETER_length,
-                                                PARAMETER_heading, PARAMETER_spin, PARAMETER_cfm);
+    const ParameterId *shaping =
+        PARAMETER_LIST(PARAMETER_radius, PARAMETER_shape, PARAMETER_length, PARAMETER_heading,
+                       PARAMETER_spin, PARAMETER_cfm, PARAMETER_height);
     AxisSet axes = 0;
     FOR_EACH_AXIS(axis, experiment)
         if (axis->id >= PARAMETER_COUNT || parameter_is_listed(shaping, axis->id))
@@ -66,7 +67,10 @@ static AxisSet axes_of_layout(const Experiment *experiment) {
 bool check_layout_of_world(const Experiment *experiment, Engine *engine, int64_t world,
                            Error *error) {
     Setup setup = experiment_setup(experiment, world);
-    if (world_check_layout(engine, experiment->scene, &experiment->layout, &setup, error))
+    const Scene *scene = experiment->scene;
+    if (scene->has_layout ? world_check_layout(engine, scene, &experiment->layout, &setup, error)
+                          : world_check_release(engine, scene, &setup,
+                                                place_of(experiment, PARAMETER_height), error))
         return true;
     Arena arena = {0};
     AxisSet axes = axes_of_layout(experiment);
@@ -78,15 +82,15 @@ bool check_layout_of_world(const Experiment *experiment, Engine *engine, int64_t
 
 bool check_layout(Experiment *experiment, Error *error) {
     const Layout *layout = &experiment->layout;
-    if (!experiment->scene->has_layout)
+    if (!experiment->scene->has_layout && !experiment->scene->may_start_inside)
         return true;
     AxisSet axes = axes_of_layout(experiment);
     bool is_list = axes && experiment_is_sampled(experiment);
     int64_t count = is_list ? experiment->world_count : 1;
     FOR_EACH_AXIS(axis, experiment)
         count *= !is_list && axes & axis_bit(axis) ? axis->count : 1;
-    int64_t placings =
-        layout->body_count * (1 + layout->obstacle_count / 8) + layout->obstacle_count;
+    int64_t placings = larger_of(3, layout->body_count * (1 + layout->obstacle_count / 8) +
+                                        layout->obstacle_count);
     int64_t tried = smaller_of(count, MOST_PLACINGS / placings);
     experiment->is_layout_checked = tried == count;
 

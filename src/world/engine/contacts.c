@@ -18,6 +18,9 @@ static void add_contacts(Engine *engine, dContact *points, int count, const Mate
                          double radius, double body_cfm) {
     const Setup *setup = engine->setup;
     double cfm = body_cfm * engine->mass_unit;
+    /* A part of a step pushes a body out no faster than a whole one would. */
+    double erp = engine->span < setup->timestep ? material->erp * engine->span / setup->timestep
+                                                : material->erp;
     for (int i = 0; i < count; i++)
         points[i].surface = (dSurfaceParameters){
             .mode = dContactApprox1 | dContactSoftCFM | dContactSoftERP | dContactSlip1 |
@@ -25,7 +28,7 @@ static void add_contacts(Engine *engine, dContact *points, int count, const Mate
             .mu = material->friction,
             .bounce = material->restitution,
             .bounce_vel = 2 * setup->gravity * setup->timestep, /* or it would hop for ever */
-            .soft_erp = material->erp,
+            .soft_erp = erp,
             .soft_cfm = cfm,
             .slip1 = cfm,
             .slip2 = cfm,
@@ -34,6 +37,16 @@ static void add_contacts(Engine *engine, dContact *points, int count, const Mate
     engine->resistance.spin_coefficient = material->spin_coefficient;
     if (rs_add_contacts(engine->rolling, &engine->resistance, points, count, engine->contacts))
         engine->contacts_failed = true;
+}
+
+/* Once its centre is inside, a body may be pushed out on the far side. */
+static void note_depth(Engine *engine, const dContact *points, int count, double thickness) {
+    for (int i = 0; i < count && engine->stage->splits_steps; i++)
+        engine->has_sunk = engine->has_sunk || points[i].geom.depth > thickness;
+}
+
+bool engine_has_sunk(const Engine *engine) {
+    return engine->has_sunk;
 }
 
 static void note_footing(BodyState *body, const Touch *touch) {
@@ -58,6 +71,8 @@ static void add_touch(Engine *engine, int index, BodyState *state, Touch *touch)
     add_contacts(engine, touch->points, touch->count,
                  &engine->stage->obstacles[touch->obstacle].material, body->solid.radius,
                  body->cfm);
+    if (engine->stage->obstacles[touch->obstacle].kind != OBSTACLE_PLANE)
+        note_depth(engine, touch->points, touch->count, solid_thickness(&body->solid));
     note_footing(state, touch);
 }
 
@@ -129,13 +144,16 @@ static void meet_bodies(Engine *engine, BodyState *bodies) {
         const Body *a = &stage->bodies[pair.first], *b = &stage->bodies[pair.second];
         double radius = a->solid.radius * b->solid.radius / (a->solid.radius + b->solid.radius);
         add_contacts(engine, points, count, &stage->between_bodies, radius, fmax(a->cfm, b->cfm));
+        note_depth(engine, points, count,
+                   fmin(solid_thickness(&a->solid), solid_thickness(&b->solid)));
         bodies[pair.first].footing.neighbour_count++;
         bodies[pair.second].footing.neighbour_count++;
     }
 }
 
-void engine_collide(Engine *engine, State *state) {
-    rs_begin_step(engine->rolling, engine->setup->timestep);
+void engine_collide(Engine *engine, State *state, double span) {
+    engine->span = span;
+    rs_begin_step(engine->rolling, span);
     for (int i = 0; i < engine->stage->body_count; i++) {
         state->bodies[i].footing = (Footing){0};
         meet_obstacles(engine, i, &state->bodies[i]);

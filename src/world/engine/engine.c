@@ -31,6 +31,13 @@ static void create_world(Engine *engine) {
     if (!engine->rolling)
         abort();
     scheduler_attach(&engine->scheduler, engine->world);
+    step_memory_attach(&engine->step_memory, engine->world);
+}
+
+static void destroy_world(Engine *engine) {
+    rs_destroy(engine->rolling);
+    dWorldDestroy(engine->world);
+    step_memory_free(&engine->step_memory);
 }
 
 Engine *engine_create(void) {
@@ -57,14 +64,13 @@ void engine_unload(Engine *engine) {
         dBodyDestroy(engine->bodies[i]);
     }
     engine->stage = NULL;
-    engine->contacts_failed = false;
+    engine->contacts_failed = engine->has_sunk = false;
 }
 
 void engine_destroy(Engine *engine) {
-    rs_destroy(engine->rolling);
     dJointGroupDestroy(engine->contacts);
     dJointGroupDestroy(engine->hinges);
-    dWorldDestroy(engine->world);
+    destroy_world(engine);
     free(engine);
 }
 
@@ -160,6 +166,8 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
     const Body *first = &stage->bodies[0];
     engine->setup = setup;
     engine->stage = stage;
+    engine->stride = stage_stride(stage);
+    engine->effort = (Effort){.whole_timestep = INFINITY};
     /* ODE's solver loses its precision, as far as NaN, when 1/m or 1/I is far from 1. So ODE gets
      * masses in a unit that suits the body: a power of two, which changes no other rounding. */
     engine->mass_unit = ldexp(1, ilogb(first->mass * first->solid.radius));
@@ -188,6 +196,10 @@ void engine_read(const Engine *engine, State *state) {
         state->bodies[i].position = VEC3_FROM(position);
         state->bodies[i].velocity = VEC3_FROM(velocity);
         state->bodies[i].angular_velocity = VEC3_FROM(angular_velocity);
+        if (engine->stage->bodies[i].solid.outline != OUTLINE_BALL) {
+            const dReal *turn = dBodyGetRotation(engine->bodies[i]);
+            state->bodies[i].axis = (Vec3){turn[2], turn[6], turn[10]};
+        }
     }
 }
 
@@ -195,20 +207,25 @@ void engine_read_orientation(const Engine *engine, int body, double quaternion[4
     dCopyVector4(quaternion, dBodyGetQuaternion(engine->bodies[body]));
 }
 
-/* A world cannot be freed in the middle of a step, so it leaks. */
 static void abandon_world(Engine *engine) {
     engine_unload(engine);
-    rs_destroy(engine->rolling);
+    destroy_world(engine);
     create_world(engine);
 }
 
 bool engine_step(Engine *engine) {
     StepOutcome outcome = STEP_FAILED;
+    step_memory_use(&engine->step_memory);
     if (!engine->contacts_failed)
-        outcome = stepper_step(engine->world, engine->bodies, engine->snapshots,
-                               engine->stage->body_count, engine->setup->timestep);
+        outcome =
+            stepper_step(engine->world, engine->bodies, engine->snapshots,
+                         engine->stage->body_count, engine->span, &engine->effort.retried_steps);
     dJointGroupEmpty(engine->contacts);
     if (outcome == STEP_ABORTED)
         abandon_world(engine);
     return outcome == STEP_TAKEN;
+}
+
+Effort engine_effort(const Engine *engine) {
+    return engine->effort;
 }

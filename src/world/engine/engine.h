@@ -24,11 +24,23 @@ void engine_unload(Engine *engine);
 void engine_read(const Engine *engine, State *state);
 void engine_read_orientation(const Engine *engine, int body, double quaternion[4]);
 
-/* Finds the contacts, applies the rolling model in the contact callback, and notes footings. */
-void engine_collide(Engine *engine, State *state);
+/* How much of the next `span` seconds can be taken at once, without a touch that is too deep or
+ * is missed. `state` is as just read. */
+double engine_look_ahead(Engine *engine, const State *state, double span);
+
+/* Finds the contacts for a step of `span` seconds, applies the rolling model in the contact
+ * callback, and notes footings. */
+void engine_collide(Engine *engine, State *state, double span);
+
+/* In a stage that splits steps: whether a body has sunk to its centre into something that it
+ * could pass through. */
+bool engine_has_sunk(const Engine *engine);
 
 /* False if ODE could not take the step; the world is then lost. */
 bool engine_step(Engine *engine);
+
+/* Since the world was loaded. Split steps are left to the caller to count. */
+Effort engine_effort(const Engine *engine);
 
 typedef struct {
     double depth, share; /* the share is of the smaller radius; both are 0 if nothing overlaps */

@@ -5,11 +5,13 @@
 #include "world/engine/engine.h"
 #include "world/engine/neighbours.h"
 #include "world/engine/scheduler.h"
+#include "world/engine/step_memory.h"
 #include "world/engine/stepper.h"
 
 struct Engine {
     dWorldID world;
     Scheduler scheduler;
+    StepMemory step_memory;
     dJointGroupID contacts, hinges;
     RsRolling *rolling;
 
@@ -17,7 +19,10 @@ struct Engine {
     const Stage *stage;
     double mass_unit;
     RsResistance resistance; /* the model; each contact brings its own lever arms */
-    bool contacts_failed;
+    bool contacts_failed, has_sunk;
+    double span;   /* of the step in hand: the timestep, or a part of it */
+    double stride; /* of the stage */
+    Effort effort;
 
     dGeomID *obstacles, *geoms; /* a frame has no geom */
     double *obstacle_reaches, *body_reaches;

@@ -78,10 +78,11 @@ static StepOutcome try_step(dWorldID world, double timestep) {
 }
 
 StepOutcome stepper_step(dWorldID world, const dBodyID *bodies, Snapshot *before, int body_count,
-                         double timestep) {
+                         double timestep, int64_t *retried) {
     for (int i = 0; i < body_count; i++)
         save(bodies[i], &before[i]);
     StepOutcome outcome = try_step(world, timestep);
+    *retried += outcome == STEP_FAILED;
     for (int retry = 1; outcome == STEP_FAILED && retry <= MOST_RETRIES; retry++) {
         for (int i = 0; i < body_count; i++) {
             restore(bodies[i], &before[i]);

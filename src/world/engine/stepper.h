@@ -2,11 +2,12 @@
 #pragma once
 
 #include <ode/ode.h>
+#include <stdint.h>
 
 typedef enum {
     STEP_TAKEN,
     STEP_FAILED,
-    STEP_ABORTED /* ODE was left in the middle of the step: never step or free that world */
+    STEP_ABORTED /* ODE was left in the middle of the step: never step that world again */
 } StepOutcome;
 
 typedef struct {
@@ -17,6 +18,6 @@ typedef struct {
 /* Once for the process: ODE's handlers are global. */
 void stepper_install_handlers(void);
 
-/* `before` is room for a snapshot of each body. */
+/* `before` is room for a snapshot of each body. A step that is retried adds one to `retried`. */
 StepOutcome stepper_step(dWorldID world, const dBodyID *bodies, Snapshot *before, int body_count,
-                         double timestep);
+                         double timestep, int64_t *retried);

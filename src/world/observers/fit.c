@@ -1,4 +1,5 @@
 /* Finds the first stretch of pure rolling, and fits it as the samples come. */
+#include "rolling/rollsweep.h"
 #include "stats/line_fit.h"
 #include "world/observer.h"
 
@@ -86,6 +87,10 @@ enum { FEWEST_SAMPLES = 3 };
 /* In rad/s. Model constant stops the rotation below this, so no law holds there. */
 static const double SLOWEST_ROLL = 1e-5;
 
+/* In yield angles. Model spring resists with less than its full torque for up to two of them,
+ * which is too much of a shorter roll, and all of its rocking at rest. */
+static const double SHORTEST_SPRING_ROLL = 20;
+
 typedef struct {
     enum { STRETCH_AWAITED, STRETCH_UNDER_WAY, STRETCH_OVER } phase;
     double roll_time, roll_speed;
@@ -135,14 +140,34 @@ static void add_sample(Stretch *stretch, const World *world, const BodyState *bo
     stretch->last_speed = speed;
 }
 
+static bool rolls_freely(const World *world, const BodyState *body) {
+    return motion_is_pure(body, world->still) && body->footing.neighbour_count == 0 &&
+           body->footing.obstacles[0] >= world->stage->run_up_count;
+}
+
+static void interrupt(Stretch *stretch, World *world) {
+    if (line_fit_count(&stretch->speed_by_time) >= FEWEST_SAMPLES)
+        stretch->phase = STRETCH_OVER;
+    else
+        begin(stretch, world); /* a touch between bounces was no stretch */
+}
+
+static void observe_part(void *notes, World *world) {
+    Stretch *stretch = notes;
+    const BodyState *body = &world->state.bodies[world->stage->roller];
+    if (stretch->phase == STRETCH_UNDER_WAY &&
+        !(rolls_freely(world, body) &&
+          same_track(world->stage, &body->footing, &stretch->first.footing)))
+        interrupt(stretch, world);
+}
+
 static void observe(void *notes, World *world) {
     Stretch *stretch = notes;
     if (stretch->phase == STRETCH_OVER || world->status == STATUS_STOPPED)
         return;
     const Stage *stage = world->stage;
     const BodyState *body = &world->state.bodies[stage->roller];
-    bool pure = motion_is_pure(body, world->still) && body->footing.neighbour_count == 0 &&
-                body->footing.obstacles[0] >= stage->run_up_count;
+    bool pure = rolls_freely(world, body);
 
     if (stretch->phase == STRETCH_UNDER_WAY) {
         if (pure && same_track(stage, &body->footing, &stretch->first.footing)) {
@@ -153,11 +178,9 @@ static void observe(void *notes, World *world) {
                 stretch->phase = STRETCH_OVER;
             return;
         }
-        if (line_fit_count(&stretch->speed_by_time) >= FEWEST_SAMPLES) {
-            stretch->phase = STRETCH_OVER;
+        interrupt(stretch, world);
+        if (stretch->phase == STRETCH_OVER)
             return;
-        }
-        begin(stretch, world); /* a touch between bounces was no stretch */
     }
 
     if (!pure) {
@@ -174,10 +197,21 @@ static void observe(void *notes, World *world) {
         add_sample(stretch, world, body);
 }
 
+static bool is_mostly_elastic(const Stretch *stretch, const World *world) {
+    const Setup *setup = world->setup;
+    double time = (double)line_fit_count(&stretch->speed_by_time) * setup->timestep;
+    double distance = (vec_length(stretch->first.velocity) + stretch->last_speed) / 2 * time;
+    double angle = distance / world->stage->bodies[world->stage->roller].solid.radius;
+    return setup->model == RS_MODEL_SPRING &&
+           angle < SHORTEST_SPRING_ROLL * radians(setup->spring_angle);
+}
+
 static void report(void *notes, World *world, double *results) {
     Stretch *stretch = notes;
     results[ROLL_TIME] = stretch->roll_time;
     results[ROLL_SPEED] = stretch->roll_speed;
+    if (is_mostly_elastic(stretch, world))
+        return;
     results[FIT_SAMPLES] = (double)line_fit_count(&stretch->speed_by_time);
     if (results[FIT_SAMPLES] < FEWEST_SAMPLES)
         return;
@@ -220,6 +254,7 @@ static void conclude(const World *world, double *results) {
 }
 
 const Observer OBSERVER_FIT = {
-    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Stretch), .begin = begin, .observe = observe,
-    .report = report,          .conclude = conclude,
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Stretch), .begin = begin,
+    .observe = observe,        .observe_part = observe_part,  .report = report,
+    .conclude = conclude,
 };

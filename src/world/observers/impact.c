@@ -49,13 +49,8 @@ static double momentum(const World *world) {
 
 static double energy(const World *world) {
     double sum = 0;
-    for (int i = 0; i < world->stage->body_count; i++) {
-        const Body *body = &world->stage->bodies[i];
-        const BodyState *state = &world->state.bodies[i];
-        double moment = body->solid.k.z * pow(body->solid.radius, 2);
-        sum += body->mass / 2 *
-               (vec_square(state->velocity) + moment * vec_square(state->angular_velocity));
-    }
+    for (int i = 0; i < world->stage->body_count; i++)
+        sum += motion_kinetic_energy(&world->stage->bodies[i], &world->state.bodies[i]);
     return sum;
 }
 
@@ -99,4 +94,4 @@ static void report(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_IMPACT = {OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Impact),
-                                  .observe = observe, .report = report};
+                                  .observe = observe, .observe_part = observe, .report = report};

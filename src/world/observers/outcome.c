@@ -1,14 +1,19 @@
 /* How the world ended. Every scene lists this observer. */
 #include "world/observer.h"
 
-DEFINE_NAMES(status_name, "not_run", "stopped", "moving", "diverged")
+DEFINE_NAMES(status_name, "not_run", "stopped", "moving", "diverged", "unresolved")
 
 enum { STEPS, STATUS };
 
 static const ResultColumn COLUMNS[] = {
-    [STEPS] = {.name = "steps", DIMENSIONLESS, "steps", "ODE steps taken.", COLUMN_COUNT},
-    [STATUS] = {"status", DIMENSIONLESS, "status", "0 not_run, 1 stopped, 2 moving, 3 diverged.",
-                COLUMN_FLAG, status_name},
+    [STEPS] = {.name = "steps",
+               DIMENSIONLESS,
+               "steps",
+               "Steps taken; one that is split counts once.",
+               COLUMN_COUNT},
+    [STATUS] = {"status", DIMENSIONLESS, "status",
+                "0 not_run, 1 stopped, 2 moving, 3 diverged, 4 unresolved.", COLUMN_FLAG,
+                status_name},
 };
 
 static void conclude(const World *world, double *results) {

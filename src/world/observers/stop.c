@@ -28,9 +28,6 @@ static const ResultColumn COLUMNS[] = {
                         "The highest speed while settling."},
 };
 
-/* In rad/s: a turn in under two hours. A graze can leave this much, and nothing need brake it. */
-static const double NEGLIGIBLE_SPIN = 1e-3;
-
 typedef struct {
     int64_t since; /* the step at which the body became still or first reversed; -1 if moving */
     bool is_sure, has_reversed;
@@ -62,17 +59,6 @@ static void begin(void *notes, World *world) {
     start_again(rest, world);
 }
 
-static bool is_still(const World *world, const BodyState *body) {
-    if (vec_square(body->velocity) > world->still.speed * world->still.speed)
-        return false;
-    const Footing *footing = &body->footing;
-    Vec3 turning = body->angular_velocity;
-    if (footing->surface_count > 0 && vec_length(turning) < NEGLIGIBLE_SPIN &&
-        world->stage->obstacles[footing->obstacles[0]].material.spin_coefficient == 0)
-        turning = vec_across(turning, footing->normals[0]);
-    return vec_length(turning) <= world->still.angular_speed;
-}
-
 /* A model that rocks has stopped when its roll first reverses where it should be held. */
 static bool has_reversed(const World *world, const BodyRest *watch, int index) {
     const BodyState *state = &world->state.bodies[index];
@@ -88,17 +74,27 @@ static bool has_reversed(const World *world, const BodyRest *watch, int index) {
     return theory_holds(track);
 }
 
+static void watch_for_blow(BodyRest *watch, const BodyState *body) {
+    if (body->footing.neighbour_count > watch->neighbour_count)
+        *watch = (BodyRest){.since = -1};
+    watch->neighbour_count = body->footing.neighbour_count;
+}
+
+static void observe_part(void *notes, World *world) {
+    Rest *rest = notes;
+    for (int i = 0; i < world->stage->body_count && world->status != STATUS_STOPPED; i++)
+        watch_for_blow(&rest->bodies[i], &world->state.bodies[i]);
+}
+
 static void watch_body(Rest *rest, const World *world, int index) {
     BodyRest *watch = &rest->bodies[index];
     const BodyState *body = &world->state.bodies[index];
-    if (body->footing.neighbour_count > watch->neighbour_count) /* it has been struck */
-        *watch = (BodyRest){.since = -1};
-    watch->neighbour_count = body->footing.neighbour_count;
+    watch_for_blow(watch, body);
     if (watch->has_reversed)
         return;
     watch->has_reversed = rest->rocks && has_reversed(world, watch, index);
     watch->last_angular_velocity = body->angular_velocity;
-    if (!watch->has_reversed && !is_still(world, body)) {
+    if (!watch->has_reversed && !motion_is_still(world->stage, body, world->still)) {
         watch->since = -1;
         watch->is_sure = false;
         return;
@@ -168,7 +164,7 @@ static void report(void *notes, World *world, double *results) {
         return;
     int64_t step = stage->stops_together ? rest->stop_step : first->since;
     results[STOP_TIME] = (double)step * world->setup->timestep;
-    results[STOP_DISTANCE] = level_distance(rest->place, stage->origin);
+    results[STOP_DISTANCE] = stage_distance(stage, rest->place);
     results[RESIDUAL_SPEED] = rest->residual_speed;
     if (!isnan(rest->residual_speed))
         results[CREEP] = vec_length(vec_sub(world->state.bodies[0].position, rest->place));
@@ -180,6 +176,7 @@ static void conclude(const World *world, double *results) {
 }
 
 const Observer OBSERVER_STOP = {
-    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Rest), .begin = begin,
-    .observe = observe,        .report = report,           .conclude = conclude,
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Rest),   .begin = begin,
+    .observe = observe,        .observe_part = observe_part, .report = report,
+    .conclude = conclude,
 };

@@ -20,7 +20,7 @@ static void report(void *notes, World *world, double *results) {
     const BodyState *body = &world->state.bodies[0];
     const Stage *stage = world->stage;
     results[FINAL_SPEED] = vec_length(body->velocity);
-    results[DISTANCE] = level_distance(body->position, stage->origin);
+    results[DISTANCE] = stage_distance(stage, body->position);
     results[DEFLECTION] = fabs(vec_cross(stage->heading, vec_sub(body->position, stage->origin)).z);
 }
 

@@ -72,7 +72,7 @@ const Scene SCENE_CART = {
     .takes_cylinders = true,
     .has_redundant_contacts = true,
     .observers = OBSERVER_LIST(&OBSERVER_FIT, &OBSERVER_STOP, &OBSERVER_TRAVEL, &OBSERVER_OUTCOME,
-                               &OBSERVER_FINAL_POSITION),
+                               &OBSERVER_FINAL_POSITION, DIAGNOSTIC_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
     .derivations = DERIVATIONS,

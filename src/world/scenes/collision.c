@@ -9,7 +9,7 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     Vec3 position =
         vec_add_scaled(stage->bodies[0].position, stage->heading, 2 * setup->radius + setup->gap);
     stage_add_body(stage, body_of(setup, position))->mass *= setup->mass_ratio;
-    stage->bodies_meet = stage->has_target = stage->stops_together = true;
+    stage->bodies_meet = stage->has_target = stage->stops_together = stage->splits_steps = true;
     stage->between_bodies = material_of(setup);
     stage->between_bodies.crr = NAN;
     stage->between_bodies.friction = setup->ball_friction;
@@ -24,7 +24,7 @@ const Scene SCENE_COLLISION = {
     .summary = "On the flat, a ball rolls head-on into another of the same size, at rest.",
     .takes = PARAMETER_LIST(PARAMETER_gap, PARAMETER_mass_ratio, PARAMETER_ball_friction),
     .ignores = PARAMETER_LIST(PARAMETER_incline),
-    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS),
+    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, DIAGNOSTIC_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
     .predict = predict,

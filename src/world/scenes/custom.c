@@ -8,7 +8,7 @@ static void change_defaults(Setup *defaults) {
 static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     stage_begin(stage, setup, setup->incline);
     layout_build(layout, setup, stage);
-    stage->bodies_meet = true;
+    stage->bodies_meet = stage->splits_steps = true;
     stage->between_bodies = (Material){.crr = setup->ball_crr,
                                        .friction = setup->ball_friction,
                                        .restitution = setup->restitution};
@@ -20,7 +20,8 @@ const Scene SCENE_CUSTOM = {
     .takes = PARAMETER_LIST(PARAMETER_ball_friction, PARAMETER_ball_crr),
     .has_layout = true,
     .takes_cylinders = true,
-    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, &OBSERVER_NAMED_BODIES),
+    .observers =
+        OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, &OBSERVER_NAMED_BODIES, DIAGNOSTIC_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
 };

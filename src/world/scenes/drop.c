@@ -8,6 +8,7 @@ static void change_defaults(Setup *defaults) {
 static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     (void)layout;
     stage_begin(stage, setup, setup->incline);
+    stage->splits_steps = true;
     stage_add_ground(stage, setup);
     stage_add_obstacle(stage, (Obstacle){.kind = OBSTACLE_BOX,
                                          .position = {0, 0, 0.5},
@@ -23,7 +24,8 @@ const Scene SCENE_DROP = {
     .name = "drop",
     .summary = "The recipe's scene: a ball falls on a tilted box, bounces off and rolls away.",
     .takes = PARAMETER_LIST(PARAMETER_height),
-    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS),
+    .may_start_inside = true,
+    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, DIAGNOSTIC_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
 };

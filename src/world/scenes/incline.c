@@ -16,7 +16,7 @@ const Scene SCENE_INCLINE = {
     .name = "incline",
     .summary = "A body launched along an endless plane, level or sloping.",
     .takes_cylinders = true,
-    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS),
+    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, DIAGNOSTIC_OBSERVERS),
     .build = build,
     .predict = predict,
 };

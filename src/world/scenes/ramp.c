@@ -22,6 +22,7 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     stage_add_plane(stage, setup, (Vec3){-clearance * tan(slope / 2), 0, 0}, (Vec3){0, 1, 0},
                     setup->incline);
     stage->run_up_count = 1;
+    stage->splits_steps = true;
     stage_add_ground(stage, setup);
     stage_launch(stage, setup, (Vec3){-setup->height / tan(slope), 0, clearance + setup->height},
                  setup->radius);
@@ -55,7 +56,7 @@ const Scene SCENE_RAMP = {
     .takes = PARAMETER_LIST(PARAMETER_height),
     .ignores = PARAMETER_LIST(PARAMETER_speed, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin),
     .takes_cylinders = true,
-    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS),
+    .observers = OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, DIAGNOSTIC_OBSERVERS),
     .build = build,
     .change_defaults = change_defaults,
     .find_unsupported = find_unsupported,

@@ -1,0 +1,90 @@
+#include "experiment/read/mixed_units.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static DEFINE_NAMES(quantity_key, "from", "to", "step", "mean", "sd")
+
+/* Whether its unit differs from that of a bare number, as cm does and m does not. */
+static bool has_other_unit(const char *text, Dimension dimension) {
+    char *unit;
+    double value;
+    Error ignored;
+    Place nowhere = {"", 0};
+    if (!quantity_parse(text, dimension, "", nowhere, &value, &ignored))
+        return false; /* the name of a variable */
+    (void)strtod(text + strcspn(text, "0123456789."), &unit);
+    Phrase one = {"1"};
+    phrase_append(&one, "%s", unit);
+    return quantity_parse(one.text, dimension, "", nowhere, &value, &ignored) && value != 1;
+}
+
+static const char *bare_meaning(Dimension dimension) {
+    if (dimension == DIMENSIONLESS)
+        return "not a percentage";
+    return dimension == LENGTH ? "in metres" : dimension == ANGLE ? "in degrees" : "in SI units";
+}
+
+static void note_values(Experiment *experiment, const char *name, const Node *values,
+                        Dimension dimension) {
+    const Node *bare = NULL, *other = NULL;
+    double bare_value = 0;
+    bool is_map = values->kind == NODE_MAP;
+    for (int i = is_map; i < values->count; i += 1 + is_map) {
+        const Node *item = values->items[i];
+        double value;
+        if (item->kind != NODE_SCALAR ||
+            (is_map && name_index(quantity_key, values->items[i - 1]->text) < 0))
+            continue;
+        if (number_parse(item->text, &value)) {
+            if (!bare && value != 0) { /* zero is the same in any unit */
+                bare = item;
+                bare_value = value;
+            }
+        } else if (!other && has_other_unit(item->text, dimension)) {
+            other = item;
+        }
+    }
+    if (!bare || !other)
+        return;
+    Arena *arena = &experiment->arena;
+    Place place = bare->place;
+    char *note = arena_format(
+        arena, "%s%s: %s: a bare number is %s, so '%.60s' beside '%.60s' is read as %s",
+        place.source, place.line ? arena_format(arena, ":%d", place.line) : "", name,
+        bare_meaning(dimension), bare->text, other->text,
+        quantity_text(bare_value, dimension).text);
+    text_blank_controls(note);
+    experiment_add_note(experiment, note);
+}
+
+static void note_axes(Experiment *experiment, const Node *map) {
+    for (int i = 0; map && i < map->count; i += 2) {
+        const Parameter *parameter =
+            &experiment->schema
+                 .parameters[schema_parameter(&experiment->schema, map->items[i]->text)];
+        if (!parameter->choices)
+            note_values(experiment, parameter->name, map->items[i + 1], parameter->dimension);
+    }
+}
+
+static void note_lengths(Experiment *experiment, const Node *map, const char *key) {
+    if (map_get(map, key))
+        note_values(experiment, key, map_get(map, key), LENGTH);
+}
+
+static void note_things(Experiment *experiment, const Node *list) {
+    for (int i = 0; list && i < list->count; i++) {
+        note_lengths(experiment, list->items[i], "position");
+        note_lengths(experiment, list->items[i], "size");
+    }
+}
+
+void note_mixed_units(Experiment *experiment) {
+    const Node *root = experiment->root;
+    note_axes(experiment, map_get(root, "variables"));
+    note_axes(experiment, map_get(root, "parameters"));
+    note_things(experiment, map_get(root, "obstacles"));
+    note_things(experiment, map_get(root, "bodies"));
+    note_lengths(experiment, root, "start");
+}

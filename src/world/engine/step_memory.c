@@ -1,0 +1,48 @@
+#include "world/engine/step_memory.h"
+
+#include <stdlib.h>
+
+/* ODE's memory functions take no context. */
+static _Thread_local StepMemory *in_use;
+
+static void *take_block(dsizeint size) {
+    StepMemory *block = malloc(sizeof *block + size);
+    if (!block)
+        return NULL;
+    *block = (StepMemory){in_use, in_use->next};
+    block->previous->next = block->next->previous = block;
+    return block + 1;
+}
+
+static void *keep_block(void *start, dsizeint size, dsizeint smaller_size) {
+    (void)size, (void)smaller_size;
+    return start;
+}
+
+static void free_block(void *start, dsizeint size) {
+    (void)size;
+    StepMemory *block = (StepMemory *)start - 1;
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+    free(block);
+}
+
+void step_memory_attach(StepMemory *memory, dWorldID world) {
+    static const dWorldStepMemoryFunctionsInfo functions = {sizeof functions, take_block,
+                                                            keep_block, free_block};
+    *memory = (StepMemory){memory, memory};
+    if (!dWorldSetStepMemoryManager(world, &functions))
+        abort();
+}
+
+void step_memory_use(StepMemory *memory) {
+    in_use = memory;
+}
+
+void step_memory_free(StepMemory *memory) {
+    for (StepMemory *block = memory->next, *next; block != memory; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *memory = (StepMemory){memory, memory};
+}

@@ -1,0 +1,80 @@
+/* Says why a world has not stopped, from how its bodies are at the end. */
+#include "rolling/rollsweep.h"
+#include "world/unrest.h"
+
+static DEFINE_NAMES(unrest_name, "not_moving", "spinning", "slowing", "in_the_air", "no_resistance",
+                    "model", "too_steep", "fell_off")
+
+static const ResultColumn COLUMNS[] = {
+    {"why_moving", DIMENSIONLESS, "why it has not stopped",
+     "0 not_moving, 1 spinning, 2 slowing, 3 in_the_air, 4 no_resistance, 5 model, 6 too_steep, "
+     "7 fell_off.",
+     COLUMN_FLAG, unrest_name},
+};
+
+/* A body spins on the spot if its centre has less than this share of the speed of its rim. */
+static const double ON_THE_SPOT = 1e-3;
+
+/* It is on its way down, below all that could catch it. */
+static bool has_fallen_off(const Stage *stage, const Body *body, const BodyState *state) {
+    Vec3 down = vec_unit_or(stage->gravity, VEC3_ZERO);
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        const Obstacle *obstacle = &stage->obstacles[i];
+        if (obstacle_bottom(obstacle, down) >
+            vec_dot(state->position, down) - solid_reach(&body->solid))
+            return false;
+    }
+    return vec_dot(state->velocity, down) > 0;
+}
+
+static bool is_spin_braked(const Setup *setup, Track track) {
+    bool lever_brakes = setup->model == RS_MODEL_CONSTANT || setup->model == RS_MODEL_NATIVE;
+    return track.spin_coefficient > 0 || (lever_brakes && track.coefficient > 0);
+}
+
+static Unrest unrest_on_track(const World *world, int index) {
+    const BodyState *body = &world->state.bodies[index];
+    Track track = motion_track(world->setup, world->stage, index, body);
+    if (track.model->law == LAW_NONE)
+        return UNREST_MODEL;
+    if (vec_length(body->velocity) <
+        ON_THE_SPOT * track.radius *
+            fabs(vec_dot(body->angular_velocity, body->footing.normals[0])))
+        return is_spin_braked(world->setup, track) ? UNREST_SLOWING : UNREST_SPINNING;
+    if (track.model->law == LAW_VISCOUS)
+        return UNREST_MODEL;
+    if (body->footing.obstacles[0] < world->stage->run_up_count)
+        return UNREST_SLOWING; /* it has yet to reach the flat */
+    const Body *start = &world->stage->bodies[index];
+    if (track.model->sees_own_weight_only)
+        track.coefficient *= start->mass / (start->mass + start->carried_mass);
+    double pull = hypot(track.driving, track.sideways);
+    if (pull > 1e-9 * track.pressing &&
+        (!theory_holds(track) || pull > track.friction * track.pressing / track.sine))
+        return UNREST_TOO_STEEP;
+    return track.coefficient > 0 && track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
+}
+
+static Unrest unrest_of(const World *world, int index) {
+    const Body *body = &world->stage->bodies[index];
+    const BodyState *state = &world->state.bodies[index];
+    if (body->solid.outline == OUTLINE_FRAME || motion_is_still(world->stage, state, world->still))
+        return UNREST_NONE;
+    if (has_fallen_off(world->stage, body, state))
+        return UNREST_FELL_OFF;
+    if (state->footing.surface_count > 0)
+        return unrest_on_track(world, index);
+    return state->footing.neighbour_count > 0 ? UNREST_SLOWING : UNREST_IN_THE_AIR;
+}
+
+static void report(void *notes, World *world, double *results) {
+    (void)notes;
+    if (world->status != STATUS_MOVING)
+        return;
+    for (int i = 0; i < world->stage->body_count; i++)
+        results[0] = fmax(results[0], unrest_of(world, i));
+    if (results[0] == UNREST_NONE) /* it came to rest in the very last step */
+        results[0] = UNREST_SLOWING;
+}
+
+const Observer OBSERVER_WHY_MOVING = {OBSERVER_COLUMNS(COLUMNS), .report = report};
