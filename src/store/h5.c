@@ -102,10 +102,14 @@ static hid_t file_type(const H5 *h5, Storage storage) {
     }
 }
 
+static bool is_real(Storage storage) {
+    return storage == STORE_REAL || storage == STORE_COMPRESSED_REAL;
+}
+
 static hid_t dataset_creation_list(H5 *h5, Storage storage, const Grid *grid) {
     hid_t list = creation_list(h5, H5P_DATASET_CREATE);
     const double missing = NAN;
-    if (storage == STORE_REAL || storage == STORE_COMPRESSED_REAL)
+    if (is_real(storage))
         h5_check(h5, H5Pset_fill_value(list, H5T_NATIVE_DOUBLE, &missing));
     if (grid->rank == 0 || storage == STORE_TEXT)
         return list;
@@ -117,6 +121,16 @@ static hid_t dataset_creation_list(H5 *h5, Storage storage, const Grid *grid) {
         h5_check(h5, H5Pset_fletcher32(list));
     }
     return list;
+}
+
+/* One value is a scalar, since readers give an array of one a different type from longer ones. */
+static void write_attribute(H5 *h5, hid_t object, const char *name, hid_t type, hid_t memory_type,
+                            const void *data, hsize_t count) {
+    int held = h5->handle_count;
+    hid_t space = h5_keep(h5, H5Screate_simple(count > 1, &count, NULL));
+    hid_t attribute = h5_keep(h5, H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+    h5_check(h5, H5Awrite(attribute, memory_type, data));
+    h5_release(h5, held);
 }
 
 hid_t h5_create_dataset(H5 *h5, hid_t group, const char *name, Storage storage, const Grid *grid,
@@ -133,6 +147,10 @@ hid_t h5_create_dataset(H5 *h5, hid_t group, const char *name, Storage storage, 
             hid_t scale = h5_keep(h5, H5Dopen2(group, grid->names[i], H5P_DEFAULT));
             h5_check(h5, H5DSattach_scale(dataset, scale, (unsigned)i));
         }
+        /* netCDF masks by this attribute. On an integer it would make xarray read floats. */
+        if (is_real(storage))
+            write_attribute(h5, dataset, "_FillValue", H5T_IEEE_F64LE, H5T_NATIVE_DOUBLE,
+                            &(double){NAN}, 1);
     }
     h5_release(h5, held);
     h5_write_text(h5, dataset, "long_name", long_name);
@@ -178,16 +196,6 @@ void h5_read_block(H5 *h5, hid_t dataset, const Grid *grid, const Block *block, 
     hid_t memory = h5_keep(h5, H5Screate_simple(grid->rank, block->count, NULL));
     h5_check(h5, H5Dread(dataset, memory_type, memory, select_block(h5, dataset, grid, block),
                          H5P_DEFAULT, data));
-    h5_release(h5, held);
-}
-
-/* One value is a scalar, since readers give an array of one a different type from longer ones. */
-static void write_attribute(H5 *h5, hid_t object, const char *name, hid_t type, hid_t memory_type,
-                            const void *data, hsize_t count) {
-    int held = h5->handle_count;
-    hid_t space = h5_keep(h5, H5Screate_simple(count > 1, &count, NULL));
-    hid_t attribute = h5_keep(h5, H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
-    h5_check(h5, H5Awrite(attribute, memory_type, data));
     h5_release(h5, held);
 }
 
