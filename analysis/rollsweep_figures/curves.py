@@ -7,7 +7,8 @@ import xarray as xr
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .results import Results, load
+from .paths import all_points, read_path
+from .results import Results, load, select
 from .spec import FigureSpec, panels, slices
 from .style import GREY, MARKERS, colours, is_text, label, say_empty, value_text
 
@@ -24,6 +25,12 @@ def drawable(values: xr.DataArray, scale: str) -> Any:
     if scale != "log" or is_text(values):
         return values.values
     return np.where(values.values != 0, np.abs(values.values), np.nan)
+
+
+def drawable_path(path: Any, spec: FigureSpec) -> Any:
+    """One row for each point."""
+    scales = (spec.xscale, spec.yscale)
+    return np.column_stack([drawable(xr.DataArray(row), scale) for row, scale in zip(path, scales)])
 
 
 def frame(axes: Any, data: xr.Dataset, spec: FigureSpec) -> None:
@@ -106,24 +113,25 @@ def draw_line(figure: Figure, results: Results, spec: FigureSpec) -> None:
 def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
     """Dashes tell the bodies apart, if there are several, and otherwise the curves."""
     fields = spec.trajectory_fields()
-    names = [spec.y, spec.x, *(name for pair in fields for name in pair)]
-    data = load(results.group("trajectory"), list(dict.fromkeys(names)), spec.at)
+    data = select(results.group("trajectory"), spec.at)
+    worlds = [curve for part in slices(data, spec.panel) for curve in slices(part, spec.color)]
+    paths = [read_path(world, pair, spec) for world in worlds for pair in fields]
+    points, upcoming = all_points(paths, data, spec), iter(paths)
     handles: list[Any] = []
     for axes, part in panels(figure, data, spec):
         handles.clear()
         curves = slices(part, spec.color)
         palette = colours(len(curves) if spec.color else len(fields))
         for index, curve in enumerate(curves):
-            for body, (x, y) in enumerate(fields):
+            for body in range(len(fields)):
                 lines = axes.plot(
-                    drawable(curve[x], spec.xscale),
-                    drawable(curve[y], spec.yscale),
+                    *drawable_path(next(upcoming), spec).T,
                     color=palette[index if spec.color else body],
                     ls=DASHES[(body if spec.bodies else index) % len(DASHES)],
                     label=curve_name(curve, spec),
                 )
                 handles += lines if body == 0 and (spec.color or not spec.bodies) else []
-        frame(axes, data, spec)
+        frame(axes, points, spec)
     for body, name in enumerate(spec.bodies[:MOST_NAMED_BODIES]):
         colour = GREY if spec.color else palette[body]
         handles.append(Line2D([], [], color=colour, ls=DASHES[body % len(DASHES)], label=name))

@@ -36,14 +36,19 @@ class Results(ExitStack):
         return dataset
 
 
+def select(dataset: xr.Dataset, at: Mapping[str, Any]) -> xr.Dataset:
+    """At one value of each axis in `at`. It reads no data."""
+    with reading():
+        return dataset.sel({axis: value for axis, value in at.items() if axis in dataset.dims})
+
+
 def load(dataset: xr.Dataset, names: list[str], at: Mapping[str, Any]) -> xr.Dataset:
     """Those of `names` that exist, at one value of each axis in `at`."""
     with reading():
         present = [name for name in names if name in dataset.data_vars]
         if not present:
             raise KeyError(f"it has no {names[0]}")
-        chosen = {axis: value for axis, value in at.items() if axis in dataset.dims}
-        return dataset[present].sel(chosen).load()
+        return select(dataset[present], at).load()
 
 
 def load_some_worlds(dataset: xr.Dataset, names: list[str], most: int) -> xr.Dataset:

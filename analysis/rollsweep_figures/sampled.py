@@ -8,10 +8,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .curves import DASHES, add_legend, drawable, frame
+from .curves import DASHES, add_legend, drawable, drawable_path, frame
 from .heatmap import add_colour_bar, colouring
+from .paths import all_points, read_path
 from .results import Results, load_some_worlds
-from .spec import FigureSpec
+from .spec import FigureSpec, slices
 from .style import PALETTE, colours, is_text
 
 MOST_POINTS, MOST_PATHS = 20000, 200
@@ -48,15 +49,16 @@ def draw_points(figure: Figure, results: Results, spec: FigureSpec) -> None:
 
 
 def draw_paths(figure: Figure, results: Results, spec: FigureSpec) -> None:
-    fields = spec.trajectory_fields()
-    names = [spec.x, spec.y, "x", *(name for pair in fields for name in pair)]
-    data = load_some_worlds(results.group("trajectory"), list(dict.fromkeys(names)), MOST_PATHS)
+    data = results.group("trajectory").isel(world=slice(MOST_PATHS))
+    worlds = slices(data, "world")
     axes = figure.add_subplot()
-    for body, pair in enumerate(fields):
-        x, y = (data[name].broadcast_like(data["x"]) for name in pair)
-        points = np.stack([drawable(x, spec.xscale), drawable(y, spec.yscale)], axis=-1)
+    drawn = []
+    for body, pair in enumerate(spec.trajectory_fields()):
+        paths = [read_path(world, pair, spec) for world in worlds]
+        lines = [drawable_path(path, spec) for path in paths]
         dashes = DASHES[body % len(DASHES)]
-        marks = axes.add_collection(LineCollection(points, linewidths=0.8, linestyles=dashes))
+        marks = axes.add_collection(LineCollection(lines, linewidths=0.8, linestyles=dashes))
         paint(figure, marks, data, spec, with_key=body == 0)
-    frame(axes, data, spec)
+        drawn += paths
+    frame(axes, all_points(drawn, data, spec), spec)
     axes.autoscale()

@@ -67,6 +67,9 @@ def main(arguments: list[str]) -> int:
     except OSError as error:
         print(f"{error.filename or target}: cannot write: {error.strerror}", file=sys.stderr)
         return 1
+    except MemoryError:
+        print(f"{source}: not enough memory to draw it; show less in a figure", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0

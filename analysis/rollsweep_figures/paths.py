@@ -1,0 +1,52 @@
+"""Trajectories, read one at a time and cut down to the points that a figure can show."""
+
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from .results import reading
+from .spec import FigureSpec
+
+COLUMNS = 2000  # two for each pixel across a figure
+
+
+def on_page(values: Any, scale: str) -> Any:
+    return np.log(np.abs(values)) if scale == "log" else values
+
+
+def telling_points(x: Any, y: Any) -> Any:
+    """Indices that draw the same line as all the points, so that no spike or gap is lost.
+
+    Of each run of points within one narrow column, they are the first, last, lowest and highest.
+    """
+    shown = np.isfinite(x) & np.isfinite(y)
+    if not shown.any():
+        return np.arange(1)
+    left, right = x[shown].min(), x[shown].max()
+    column = np.where(shown, np.floor((x - left) / (right - left or 1) * COLUMNS), -1)
+    starts = np.flatnonzero(np.diff(column, prepend=-2))
+    lengths = np.diff(starts, append=x.size)
+    y = np.where(shown, y, 0)
+    kept = [starts, starts + lengths - 1]
+    for extreme in (np.minimum, np.maximum):
+        reached = np.flatnonzero(y == np.repeat(extreme.reduceat(y, starts), lengths))
+        kept.append(reached[np.searchsorted(reached, starts)])
+    return np.unique(np.concatenate(kept))
+
+
+def read_path(world: xr.Dataset, fields: tuple[str, str], spec: FigureSpec) -> Any:
+    """Its x and its y, as two rows."""
+    with reading():
+        # xarray would keep the values of a variable that is read whole, but not of a slice.
+        path = np.array([world.variables[name][:].values for name in fields])
+    if path.shape[1] <= 4 * COLUMNS:
+        return path
+    return path[:, telling_points(on_page(path[0], spec.xscale), on_page(path[1], spec.yscale))]
+
+
+def all_points(paths: list[Any], trajectories: xr.Dataset, spec: FigureSpec) -> xr.Dataset:
+    """Under the figure's names for x and y, with their labels."""
+    rows = zip((spec.x, spec.y), np.hstack(paths))
+    with reading():
+        return xr.Dataset({name: ("point", row, trajectories[name].attrs) for name, row in rows})
