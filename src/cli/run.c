@@ -2,7 +2,7 @@
 #include "cli/control.h"
 #include "cli/describe.h"
 #include "experiment/load.h"
-#include "study/sweep.h"
+#include "study/reuse.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -49,6 +49,8 @@ static bool read_options(Arguments *arguments, Sweep *sweep, Error *error) {
         sweep->path = default_path(arguments, sweep->shard);
     if (sweep->discards && option_text(arguments, "resume"))
         return refuse_file(error, "--resume", "it keeps the partial work that --force discards");
+    if (sweep->replaces && option_text(arguments, "reuse"))
+        return refuse_file(error, "--reuse", "it keeps the file that --force and --resume replace");
     return !path_same_file(sweep->path, arguments->operands[0]) ||
            refuse_file(error, sweep->path, "the output would replace the experiment");
 }
@@ -61,11 +63,23 @@ static bool fill_journal(Sweep *sweep, Error *error) {
     return sweep_run_worlds(sweep, done, error);
 }
 
+static bool reuse(Arguments *arguments, Sweep *sweep, Error *error) {
+    if (!sweep_reuse(sweep, error))
+        return false;
+    if (!option_text(arguments, "quiet"))
+        print_field("reused", sweep->path);
+    return true;
+}
+
 static bool run_experiment(Arguments *arguments, const Experiment *experiment, Error *error) {
     Sweep sweep = {.experiment = experiment,
                    .provenance = provenance_of_this_build(&arguments->arena),
                    .arena = &arguments->arena};
-    if (!read_options(arguments, &sweep, error) || !sweep_open(&sweep, error))
+    if (!read_options(arguments, &sweep, error))
+        return false;
+    if (option_text(arguments, "reuse") && path_exists(sweep.path))
+        return reuse(arguments, &sweep, error);
+    if (!sweep_open(&sweep, error))
         return false;
     print_notes(experiment);
 
@@ -108,6 +122,8 @@ const Command COMMAND_RUN = {
             {"shard", 0, "K/N", "run share K of N, from 0, into results/EXPERIMENT.K-of-N.h5"},
             {"force", 0, NULL, "replace a finished file, and discard partial work"},
             {"resume", 0, NULL, "replace a finished file, but keep partial work"},
+            {"reuse", 0, NULL,
+             "accept a finished file of the same worlds and build, and run nothing"},
             {"quiet", 'q', NULL, "no progress and no summary"},
         },
     .run = run,
