@@ -63,3 +63,18 @@ def test_a_sampled_world_by_its_number(rollsweep):
 )
 def test_refusals(rollsweep, path, terms, cause):
     assert cause in rollsweep.refusal("replay", path, "--at", *terms.split())
+
+
+def test_twenty_sampled_axes_each_have_their_column(rollsweep):
+    names = [f"depth_{number}" for number in range(20)]
+    variables = ", ".join(f"{name}: {{from: -2e-5, to: -1e-5}}" for name in names)
+    planes = ", ".join(f"{{kind: plane, position: [0, 0, {name}]}}" for name in names)
+    path = rollsweep.file(
+        f"scene: custom\nsample: {{count: 2}}\nvariables: {{{variables}}}\n"
+        f"parameters: {{duration: 0.02}}\nobstacles: [{planes}]\nstart: [0, 0]"
+    )
+    rollsweep("replay", path, "--at", "world=1", "-o", "a.gif")
+    table, stored = rollsweep.folder / "a.csv", xr.load_dataset(path).sel(world=1)
+    assert {line.count(",") + 1 for line in table.read_text().splitlines()} == {1 + 20 + 17}
+    first = pd.read_csv(table, float_precision="round_trip").iloc[0]
+    assert first[names].tolist() == [stored[name].item() for name in names]

@@ -106,5 +106,6 @@ def animate(job: dict[str, Any]) -> bytes:
         append_images=frames[1:],
         duration=durations if count > 1 else 0,
         loop=0,
+        comment="rollsweep",  # by this the program knows an animation that it may replace
     )
     return buffer.getvalue()

@@ -21,6 +21,7 @@ GREY = "#555555"
 
 SETTINGS = {
     "font.size": 10,
+    "agg.path.chunksize": 20000,  # a longer line that keeps turning would overflow the renderer
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -30,10 +31,12 @@ SETTINGS = {
     "savefig.dpi": 150,
     "svg.hashsalt": "rollsweep",
 }
-NO_DATES: dict[str, dict[str, None]] = {
-    "png": {},
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
+# By this name the program knows a figure that it may replace. A date would change the bytes.
+MAKER = f"rollsweep, with Matplotlib {matplotlib.__version__}"
+METADATA: dict[str, dict[str, Any]] = {
+    "png": {"Software": MAKER},
+    "svg": {"Creator": MAKER, "Date": None},
+    "pdf": {"Creator": MAKER, "CreationDate": None},
 }
 UNIT_SYMBOLS = {"1": "", "degree": "°", "m/s^2": "m/s²", "kg/m^3": "kg/m³"}
 
@@ -50,7 +53,7 @@ def house_style() -> Iterator[None]:
 def render(figure: Figure, extension: str) -> bytes:
     """Render a figure once only: each time moves its layout a little further."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=extension, metadata=NO_DATES[extension])
+    figure.savefig(buffer, format=extension, metadata=METADATA[extension])
     return buffer.getvalue()
 
 

@@ -5,6 +5,7 @@
 #include "cli/describe.h"
 #include "cli/python.h"
 #include "experiment/axis.h"
+#include "store/outputs.h"
 #include "world/scene.h"
 
 #include <stdio.h>
@@ -68,9 +69,9 @@ static bool draw(Arguments *arguments, const Outcome *outcome, Error *error) {
         return true;
     const char *path =
         asked ? asked : arena_format(arena, "results/%s-calibration.png", path_stem(arena, first));
-    bool drawn =
-        output_prepare(path, error) && python_run(arena, "calibration", first, path,
-                                                  calibration_json(arena, outcome, true), error);
+    bool drawn = output_claim(path, &OUTPUT_FIGURE, option_text(arguments, "force"), error) &&
+                 python_run(arena, "calibration", first, path,
+                            calibration_json(arena, outcome, true), error);
     if (drawn && !for_program) {
         putchar('\n');
         print_field("figure", path);
@@ -130,6 +131,7 @@ const Command COMMAND_CALIBRATE = {
             {"output", 'o', "FIGURE",
              "a PNG, SVG or PDF; by default results/MEASURED-calibration.png"},
             {"no-plot", 0, NULL, "draw no figure"},
+            FORCE_OPTION,
         },
     .run = run,
 };

@@ -62,5 +62,7 @@ Place option_place(Arguments *arguments, const char *name);
 
 #define SET_OPTION                                                                                 \
     { "set", 0, "KEY=VALUE", "override a parameter, or a key such as record.every; repeatable" }
+#define FORCE_OPTION                                                                               \
+    { "force", 0, NULL, "replace a file even if it is not an earlier output of this kind" }
 #define THREADS_OPTION                                                                             \
     { "threads", 'j', "N", "threads to use; by default OMP_NUM_THREADS, or else all cores" }

@@ -69,7 +69,7 @@ static bool export(Arguments *arguments, Stored *stored, Error *error) {
     const char *path = option_text(arguments, "output");
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return write_table(stored, stdout, error);
-    return prepare_output_beside(stored, path, error) &&
+    return claim_output_beside(arguments, stored, path, &OUTPUT_EXPORT, error) &&
            output_write_text(path, write_table, stored, error);
 }
 
@@ -84,6 +84,6 @@ const Command COMMAND_EXPORT = {
     .example = "rollsweep export results/quickstart.h5 -o quickstart.csv",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {{"output", 'o', "OUT.csv", "the table; by default, standard output"}},
+    .options = {{"output", 'o', "OUT.csv", "the table; by default, standard output"}, FORCE_OPTION},
     .run = run,
 };

@@ -7,13 +7,28 @@
 static bool read_formats(Arguments *arguments, unsigned *chosen, Error *error) {
     int count;
     const char *const *names = option_list(arguments, "format", ",", &count);
-    *chosen = 0;
+    *chosen = count ? 0 : ~0U;
     for (int i = 0; i < count; i++) {
         int index = name_index(figure_format_name, names[i]);
         if (index < 0)
             return refuse_file(error, "--format", "unknown format '%.60s'; choose from %s",
                                names[i], names_text(NAMES(figure_format_name)).text);
         *chosen |= 1U << index;
+    }
+    return true;
+}
+
+static bool check_figure_paths(Arguments *arguments, const Experiment *experiment,
+                               const char *folder, unsigned formats, Error *error) {
+    for (int figure = 0; figure < experiment->figure_count; figure++) {
+        for (int i = 0; figure_format_name(i); i++) {
+            const char *path =
+                arena_format(&arguments->arena, "%s/%s.%s", folder,
+                             experiment->figures[figure].name, figure_format_name(i));
+            if (formats & 1U << i &&
+                !output_check(path, &OUTPUT_FIGURE, option_text(arguments, "force"), error))
+                return false;
+        }
     }
     return true;
 }
@@ -31,15 +46,17 @@ static bool plot(Arguments *arguments, Stored *stored, Error *error) {
         return refuse_file(
             error, config ? config : stored->path,
             "has no figures; list some under 'figures:' in a file given as --config");
+    if (!folder)
+        folder = arena_format(arena, "%s-figures", path_without_extension(arena, stored->path));
+    if (!check_figure_paths(arguments, experiment, *folder ? folder : ".", chosen, error))
+        return false;
 
     json_t *formats = json_array();
     for (int i = 0; figure_format_name(i); i++)
-        if (!chosen || chosen & 1U << i)
+        if (chosen & 1U << i)
             json_array_append_new(formats, json_string(figure_format_name(i)));
     json_t *job =
         json_pack("{s:o, s:o}", "figures", resolved_figures(experiment), "formats", formats);
-    if (!folder)
-        folder = arena_format(arena, "%s-figures", path_without_extension(arena, stored->path));
     return python_run(arena, "plot", stored->path, folder, json_text(arena, job), error);
 }
 
@@ -59,6 +76,7 @@ const Command COMMAND_PLOT = {
             {"output", 'o', "DIR", "the folder; by default RESULTS-figures, beside the file"},
             {"config", 0, "FILE.yaml", "draw the figures of this experiment file instead"},
             {"format", 0, "LIST", "some of png,svg,pdf; by default all three"},
+            FORCE_OPTION,
         },
     .run = run,
 };

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "cli/command.h"
+#include "store/outputs.h"
 #include "store/read.h"
 
 typedef bool ResultsAction(Arguments *arguments, Stored *stored, Error *error);
@@ -22,8 +23,10 @@ static inline bool expect_whole_sweep(const Stored *stored, Error *error) {
                        "this is one shard of a sweep; `rollsweep merge` first");
 }
 
-static inline bool prepare_output_beside(const Stored *stored, const char *path, Error *error) {
+/* For a command that has FORCE_OPTION. Not even that replaces the file being read. */
+static inline bool claim_output_beside(const Arguments *arguments, const Stored *stored,
+                                       const char *path, const OutputKind *kind, Error *error) {
     if (path_same_file(path, stored->path))
         return refuse_file(error, path, "the output would replace the results file");
-    return output_prepare(path, error);
+    return output_claim(path, kind, option_text(arguments, "force"), error);
 }

@@ -89,8 +89,8 @@ static bool film(Arguments *arguments, Stored *stored, Replay *replay, Error *er
     if (strcasecmp(path_extension(animation), "gif") != 0)
         animation = arena_format(arena, "%s/replay.gif", animation);
     const char *table = arena_format(arena, "%s.csv", path_without_extension(arena, animation));
-    if (!prepare_output_beside(stored, animation, error) ||
-        !prepare_output_beside(stored, table, error))
+    if (!claim_output_beside(arguments, stored, animation, &OUTPUT_ANIMATION, error) ||
+        !claim_output_beside(arguments, stored, table, &OUTPUT_REPLAY_TABLE, error))
         return false;
 
     replay->panels = json_array();
@@ -138,6 +138,7 @@ const Command COMMAND_REPLAY = {
             {"from", 0, "T", "start the animation at this time"},
             {"to", 0, "T", "end it at this time"},
             {"stride", 0, "N", "write every Nth step to the CSV; by default all"},
+            FORCE_OPTION,
         },
     .run = run,
 };

@@ -48,7 +48,8 @@ static bool report(Arguments *arguments, Stored *stored, Error *error) {
     if (!path)
         path = arena_format(arena, "%s.html", path_without_extension(arena, stored->path));
     Summary summary;
-    return expect_whole_sweep(stored, error) && prepare_output_beside(stored, path, error) &&
+    return expect_whole_sweep(stored, error) &&
+           claim_output_beside(arguments, stored, path, &OUTPUT_REPORT, error) &&
            summary_of_file(stored, &summary, error) &&
            python_run(arena, "report", stored->path, path,
                       json_text(arena, job_json(stored, &summary)), error);
@@ -65,6 +66,7 @@ const Command COMMAND_REPORT = {
     .example = "rollsweep report results/quickstart.h5",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {{"output", 'o', "OUT.html", "the page; by default RESULTS.html, beside the file"}},
+    .options = {{"output", 'o', "OUT.html", "the page; by default RESULTS.html, beside the file"},
+                FORCE_OPTION},
     .run = run,
 };

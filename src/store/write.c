@@ -106,7 +106,7 @@ bool store_write(const Source *source, const char *path, bool *written, Error *e
                      .error = error};
     writer.coordinates = text_begin(&writer.arena);
     /* The journal's lock covers this name too. */
-    const char *temporary = arena_format(&writer.arena, "%s.tmp", path);
+    const char *temporary = arena_format(&writer.arena, "%s.rollsweep.tmp", path);
     bool succeeded = write_file(&writer, temporary, path);
     *written = succeeded && !*source->interrupt;
     if (*written)

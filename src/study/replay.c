@@ -1,6 +1,7 @@
 #include "study/replay.h"
 
 #include "experiment/resolved.h"
+#include "store/outputs.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -79,7 +80,7 @@ void replay_write_header(const Experiment *experiment, FILE *table) {
     fputs("world,", table);
     FOR_EACH_AXIS(axis, experiment)
         fprintf(table, "%s,", axis->parameter->name);
-    fputs("body,time,x,y,z,linear_speed,angular_speed,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz", table);
+    fputs(REPLAY_COLUMNS, table);
     fputs(has_names(&experiment->layout) ? ",name\n" : "\n", table);
 }
 

@@ -1,0 +1,28 @@
+/* Which existing files a command may replace: only rollsweep's own earlier output of the kind that
+ * it is about to write. A command claims all its paths before it writes any. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+/* The first and the last bytes of a file, which overlap in a small one. Each has a NUL after it. */
+typedef struct {
+    const char *head, *tail;
+    size_t size; /* of each */
+} FileEnds;
+
+/* store/outputs.h lists the kinds. */
+typedef struct {
+    const char *name; /* completes "it is not ..." */
+    bool (*recognises)(const FileEnds *file);
+} OutputKind;
+
+/* Whether nothing but an earlier output of this kind would be lost by writing at `path`. */
+bool output_is_replaceable(const char *path, const OutputKind *kind);
+
+/* Refuses a path that is not replaceable, unless `force`, and names --force as the way round. */
+bool output_check(const char *path, const OutputKind *kind, bool force, Error *error);
+
+/* output_prepare(), and then output_check(). */
+bool output_claim(const char *path, const OutputKind *kind, bool force, Error *error);

@@ -1,0 +1,138 @@
+"""A command replaces its own earlier output, and nothing else unless it is forced to."""
+
+import io
+import shutil
+
+import pandas as pd
+import pytest
+from conftest import ROOT, Shell
+from matplotlib.figure import Figure
+from PIL import Image
+
+TEXT = """parameters: {speed: [1, 2], duration: 0.05}
+figures: [{name: far, x: speed, y: distance}]
+"""
+ROLL = ROOT / "data/synthetic/putt.csv"
+REPLAY = ("replay", "r.h5", "--at", "speed=1", "-o", "roll.gif")
+PLOT = ("plot", "r.h5", "-o", ".")
+EXPORT = ("export", "r.h5", "-o", "out.csv")
+REPORT = ("report", "r.h5")
+CALIBRATE = ("calibrate", ROLL, "--radius", "21mm", "-o", "fit.png")
+WRITES = {
+    REPLAY: ["roll.csv", "roll.gif"],
+    PLOT: ["far.png", "far.svg", "far.pdf"],
+    EXPORT: ["out.csv"],
+    REPORT: ["r.html"],
+    CALIBRATE: ["fit.png"],
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    return Shell(tmp_path_factory.mktemp("outputs")).file(TEXT)
+
+
+@pytest.fixture(autouse=True)
+def results_at_hand(rollsweep, results):
+    shutil.copy(results, rollsweep.folder / "r.h5")
+
+
+def contents(rollsweep):
+    return {path.name: path.read_bytes() for path in rollsweep.folder.iterdir()}
+
+
+def drawn(extension, size=(6.4, 4.8), **options):
+    buffer = io.BytesIO()
+    Figure(figsize=size).savefig(buffer, format=extension, dpi=150, **options)
+    return buffer.getvalue()
+
+
+def gif(size):
+    buffer = io.BytesIO()
+    Image.new("RGB", size).save(buffer, "GIF")
+    return buffer.getvalue()
+
+
+def users_own(name):
+    extension = name.rpartition(".")[2]
+    if extension in ("png", "svg", "pdf"):
+        return drawn(extension)
+    return {
+        "csv": b"time,x\n0,0\n",
+        "gif": gif((320, 240)),
+        "html": b"<!DOCTYPE html>\n<p>Notes on rollsweep</p>",
+    }[extension]
+
+
+@pytest.mark.parametrize("command", WRITES, ids=lambda command: command[0])
+def test_another_file_is_kept_and_nothing_is_written(rollsweep, results, command):
+    for name in WRITES[command]:
+        for content in (users_own(name), results.read_bytes(), b"\0"):
+            path = rollsweep.write(name, content)
+            before = contents(rollsweep)
+            message = rollsweep(*command, code=2).stderr.splitlines()[-1]
+            assert name in message and "it is kept" in message and "--force" in message
+            assert contents(rollsweep) == before
+        path.unlink()
+
+
+@pytest.mark.parametrize("command", WRITES, ids=lambda command: command[0])
+def test_force_replaces_it_and_our_own_output_needs_no_force(rollsweep, command):
+    for name in WRITES[command]:
+        rollsweep.write(name, "mine")
+    rollsweep(*command, "--force")
+    first = contents(rollsweep)
+    assert b"mine" not in first.values()
+    rollsweep(*command)
+    assert contents(rollsweep) == first
+
+
+def test_not_even_force_replaces_the_results_being_read(rollsweep):
+    for command in ("export", "report"):
+        assert "results file" in rollsweep.refusal(command, "r.h5", "-o", "r.h5", "--force")
+
+
+def test_our_output_of_another_kind_is_kept(rollsweep):
+    rollsweep("export", "r.h5", "-o", "roll.csv")
+    assert "roll.csv" in rollsweep.refusal(*REPLAY)
+    assert "it is kept" in rollsweep.refusal(*REPORT, "-o", "roll.csv")
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/formats/*.h5")), ids=lambda p: p.stem)
+def test_an_export_of_any_sweep_replaces_an_empty_file_and_is_replaced(rollsweep, path):
+    table = rollsweep.write("out.csv", "")
+    rollsweep("export", path, "-o", table)
+    rollsweep(*EXPORT)
+    assert pd.read_csv(table).speed.tolist() == [1, 2]
+
+
+def test_an_export_with_the_users_notes_is_kept(rollsweep):
+    rollsweep(*EXPORT)
+    table = rollsweep.folder / "out.csv"
+    pd.read_csv(table).assign(note=["odd", None]).to_csv(table, index=False)
+    assert "it is kept" in rollsweep.refusal(*EXPORT)
+
+
+def test_the_unmarked_pictures_of_the_first_release_are_replaced(rollsweep):
+    old = {
+        "far.png": drawn("png", (7, 4.4)),
+        "far.svg": drawn("svg", (10.8, 6.6), metadata={"Date": None}),
+        "far.pdf": drawn("pdf", (7.8, 3.9), metadata={"CreationDate": None}),
+        "roll.gif": gif((726, 312)),
+    }
+    for name, content in old.items():
+        rollsweep.write(name, content)
+    rollsweep(*PLOT)
+    rollsweep(*REPLAY)
+    assert not old.items() & contents(rollsweep).items()
+
+
+def test_run_merge_and_new_keep_the_files_at_and_beside_their_output(rollsweep):
+    rollsweep.write("a.yaml", TEXT)
+    mine = [rollsweep.write(name, "mine") for name in ("a.h5", "b.h5.tmp", "c.h5.journal")]
+    for command in (("run", "a.yaml"), ("merge", "r.h5")):
+        assert "--force" in rollsweep.refusal(*command, "-o", "a.h5")
+        assert "--force" in rollsweep.refusal(*command, "-o", "c.h5")
+        rollsweep(*command, "-o", "b.h5", "--force")
+    assert "--force" in rollsweep.refusal("new", "a")
+    assert [path.read_text() for path in mine] == ["mine"] * 3
