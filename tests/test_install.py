@@ -110,6 +110,26 @@ def test_the_archive_uninstalls_everything_and_nothing_else(made, tmp_path):
     assert [path for path in tmp_path.rglob("*") if not path.is_dir()] == [mine]
 
 
+def test_the_program_says_that_it_is_under_the_gpl(made):
+    root = made / "unpacked/usr"
+    terms = (root / "share/doc/rollsweep/copyright").read_text()
+    assert (ROOT / "LICENSE").read_text() in terms and "common-licenses/GPL-3" in terms
+    for text in [
+        terms,
+        run(root / "bin/rollsweep", "--version"),
+        run("man", "-l", root / "share/man/man1/rollsweep.1", MANWIDTH="1000"),
+    ]:
+        assert "GPL-3.0-or-later" in text and "MIT" in text
+
+
+def test_only_the_program_links_gsl(made):
+    """The library's MIT terms depend on it."""
+    prefix = made / "my prefix"
+    assert "libgsl" in run("ldd", prefix / "bin/rollsweep")
+    assert "libgsl" not in run("ldd", prefix / "lib/librollsweep.so")
+    assert "gsl_" not in run("nm", prefix / "lib/librollsweep.a")
+
+
 def test_the_citation_has_the_version(rollsweep):
     version = re.match(r"rollsweep (\S+)", rollsweep("--version").stdout)[1]
     assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text()

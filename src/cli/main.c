@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "base/text.h"
+#include "cli/licence.h"
 #include "stats/library.h"
 #include "store/provenance.h"
 #include "world/engine/engine.h"
@@ -36,6 +37,7 @@ static bool dispatch(int argc, char **argv, Error *error) {
         printf("rollsweep %s\n", build.values[0]);
         for (int i = 1; i < PROVENANCE_COUNT; i++)
             printf("%s: %s\n", provenance_name(i), build.values[i]);
+        puts("\n" LICENCE_NOTICE);
         arena_free(&arena);
         return true;
     }

@@ -1,6 +1,7 @@
 /* The man page and the bash completion, from the commands' own descriptions. */
 #include "cli/help.h"
 
+#include "cli/licence.h"
 #include "store/provenance.h"
 
 static void print_roff(const char *before, const char *text) {
@@ -42,6 +43,7 @@ void print_man_page(void) {
          ".TP\n.B TMPDIR\nWhere verify writes its copy.\n"
          ".SH FILES\nThe manual and the example experiments are in share/doc/rollsweep, under the "
          "installation prefix.");
+    print_roff(".SH COPYRIGHT\n", LICENCE_NOTICE);
 }
 
 void print_bash_completion(void) {

@@ -12,8 +12,19 @@ shift
 strip --strip-unneeded "$@"
 gzip -9n root/usr/share/man/man1/rollsweep.1
 {
+    cat <<END
+The program /usr/bin/rollsweep links the GNU Scientific Library, so it is
+distributed under the GNU General Public License, version 3 or (at your option)
+any later version (GPL-3.0-or-later), without any warranty. The text is in
+/usr/share/common-licenses/GPL-3. Its source is rollsweep-$version.tar.gz.
+
+The files in data/rolls are under the GPL-3.0; see data/README.md.
+
+The library librollsweep does not link the GNU Scientific Library. It, the
+program's own source and all other files are under these terms:
+
+END
     cat root/usr/share/doc/rollsweep/LICENSE
-    printf '\nThe files in data/rolls are under the GPL-3.0; see data/README.md.\n'
     printf '\nThe program may contain ODE, under these terms:\n\n'
     cat /usr/share/doc/libode-dev/copyright 2>/dev/null || echo 'See the package libode-dev.'
 } >root/usr/share/doc/rollsweep/copyright
