@@ -20,8 +20,29 @@ static const char *law_of(const Calibration *calibration) {
     return calibration_shows_drag(calibration) ? "speed-dependent" : "constant";
 }
 
-static double engine_value(const OtherEngine *engine, const Calibration *calibration) {
-    return engine->takes_crr ? calibration->crr.value : calibration->coefficient.value;
+/* A roll down a slope may be fastest at its end. */
+static double top_speed(const Outcome *outcome) {
+    double top = 0;
+    for (size_t i = 0; i < outcome->count; i++) {
+        const Roll *roll = &outcome->rolls[i];
+        double span = roll->rolling.time[roll->rolling.count - 1] - roll->rolling.time[0];
+        top = fmax(top, roll->dry.speed + fmax(0, -roll->dry.deceleration.value * span));
+    }
+    return top;
+}
+
+static void print_engine(const OtherEngine *engine, const Setup *body, double speed) {
+    EngineAdvice advice = engine_advice(engine, body, speed);
+    printf("%-10s %s = %.4g\n%11s%s\n", engine->name, engine->parameter, advice.value, "",
+           engine->settings);
+    if (!isnan(advice.max_timestep)) {
+        printf("%11sAt %.3g m/s, use a step of ", "", speed);
+        if (advice.min_timestep <= advice.max_timestep)
+            printf("at least %.3g ms and ", 1000 * advice.min_timestep);
+        printf("at most %.3g ms.\n", 1000 * advice.max_timestep);
+    }
+    for (int i = 0; i < advice.warning_count; i++)
+        printf("%11sWarning: %s\n", "", advice.warnings[i].text);
 }
 
 static void print_fitted(const char *label, Fitted fitted, const char *unit) {
@@ -78,11 +99,8 @@ void print_calibration(const Outcome *outcome) {
     }
 
     putchar('\n');
-    for (int i = 0; other_engine_at(i); i++) {
-        const OtherEngine *engine = other_engine_at(i);
-        printf("%-10s %s = %.4g\n           %s\n", engine->name, engine->parameter,
-               engine_value(engine, calibration), engine->settings);
-    }
+    for (int i = 0; other_engine_at(i); i++)
+        print_engine(other_engine_at(i), &calibration->setup, top_speed(outcome));
 }
 
 static void print_roll_notes(const Roll *roll, const Replay *replay) {
@@ -163,6 +181,17 @@ static json_t *roll_json(const Roll *roll, const Replay *replay, bool with_sampl
     return json;
 }
 
+static json_t *engine_json(const OtherEngine *engine, const Setup *body, double speed) {
+    EngineAdvice advice = engine_advice(engine, body, speed);
+    json_t *warnings = json_array();
+    for (int i = 0; i < advice.warning_count; i++)
+        json_array_append_new(warnings, json_string(advice.warnings[i].text));
+    return json_pack("{s:s, s:o, s:s, s:o, s:o, s:o, s:o}", "parameter", engine->parameter, "value",
+                     json_number(advice.value), "settings", engine->settings, "speed",
+                     json_number(speed), "min_timestep", json_number(advice.min_timestep),
+                     "max_timestep", json_number(advice.max_timestep), "warnings", warnings);
+}
+
 const char *calibration_json(Arena *arena, const Outcome *outcome, bool with_samples) {
     const Calibration *calibration = &outcome->calibration;
     json_t *json = json_object(), *engines = json_object(), *rolls = json_array(),
@@ -173,13 +202,10 @@ const char *calibration_json(Arena *arena, const Outcome *outcome, bool with_sam
     put_fitted(json, "deceleration_over_g", calibration->deceleration_over_g);
     put_fitted(json, "a0", calibration->a0);
     put_fitted(json, "a1", calibration->a1);
-    for (int i = 0; other_engine_at(i); i++) {
-        const OtherEngine *engine = other_engine_at(i);
-        json_object_set_new(engines, engine->key,
-                            json_pack("{s:s, s:o, s:s}", "parameter", engine->parameter, "value",
-                                      json_number(engine_value(engine, calibration)), "settings",
-                                      engine->settings));
-    }
+    for (int i = 0; other_engine_at(i); i++)
+        json_object_set_new(
+            engines, other_engine_at(i)->key,
+            engine_json(other_engine_at(i), &calibration->setup, top_speed(outcome)));
     for (size_t i = 0; i < outcome->count; i++)
         json_array_append_new(i < outcome->fitted_count ? rolls : predictions,
                               roll_json(&outcome->rolls[i], &outcome->replays[i], with_samples));

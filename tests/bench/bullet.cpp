@@ -28,6 +28,8 @@ static void roll(const Trial *trial, double speeds[2]) {
     world.addRigidBody(&ground);
     world.addRigidBody(&ball);
     for (long step = 0; step < trial->steps; step++) {
+        for (int i = 0; trial->has_remedy && i < dispatcher.getNumManifolds(); i++)
+            dispatcher.getManifoldByIndexInternal(i)->clearManifold();
         world.stepSimulation(trial->timestep, 0);
         note_speed(trial, step, ball.getLinearVelocity().x(), speeds);
     }

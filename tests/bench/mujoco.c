@@ -5,7 +5,7 @@
 
 static const char SCENE[] =
     "<mujoco><option timestep='%.17g' cone='elliptic' noslip_iterations='10'/>"
-    "<default><geom condim='6' friction='1 0 %.17g'/></default><worldbody>"
+    "<default><geom condim='6' friction='1 0 %.17g' %s/></default><worldbody>"
     "<geom type='plane' size='0 0 1'/>"
     "<body pos='0 0 %.17g'><freejoint/><geom type='sphere' size='%.17g' mass='1'/></body>"
     "</worldbody></mujoco>";
@@ -15,8 +15,8 @@ static mjModel *load(const Trial *trial) {
     FILE *file = fdopen(mkstemps(path, 4), "w");
     mjModel *model = NULL;
     if (file) {
-        fprintf(file, SCENE, trial->timestep, trial->rolling_friction, trial->radius,
-                trial->radius);
+        fprintf(file, SCENE, trial->timestep, trial->rolling_friction,
+                trial->has_remedy ? "solref='0.004 1'" : "", trial->radius, trial->radius);
         fclose(file);
         model = mj_loadXML(path, NULL, message, sizeof message);
         unlink(path);
