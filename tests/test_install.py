@@ -117,7 +117,7 @@ def test_the_program_says_that_it_is_under_the_gpl(made):
     for text in [
         terms,
         run(root / "bin/rollsweep", "--version"),
-        run("man", "-l", root / "share/man/man1/rollsweep.1", MANWIDTH="1000"),
+        run("man", "-l", root / "share/man/man1/rollsweep.1.gz", MANWIDTH="1000"),
     ]:
         assert "GPL-3.0-or-later" in text and "MIT" in text
 
