@@ -39,7 +39,7 @@ static void warn_of_shape(const Setup *body, EngineAdvice *advice) {
                                            "solid ball's it slows 19 %% too fast.");
     else if (!setup_is_ball(body))
         phrase_append(new_warning(advice), "This advice was checked for balls, and not for a %s.",
-                      shape_name(body->shape));
+                      shape_name((int)body->shape));
 }
 
 static void add_mujoco_conditions(const Setup *body, double speed, EngineAdvice *advice) {
@@ -99,7 +99,7 @@ static void add_liggghts_conditions(const Setup *body, double speed, EngineAdvic
         phrase_append(new_warning(advice),
                       "LIGGGHTS's spheres are solid, so with this value they slow faster than your "
                       "%s does.",
-                      shape_name(body->shape));
+                      shape_name((int)body->shape));
 }
 
 static const OtherEngine ENGINES[] = {
