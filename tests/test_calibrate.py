@@ -55,7 +55,28 @@ DIAGONAL = (TIME, 1 - 0.6 * PATH, 0.8 * PATH)
 SEMICOLONS = table("Zeit [s];Weg [cm]", TIME, 100 * PATH, separator=";").replace(".", ",")
 STILL = np.arange(-15, 70) / 10
 STILL_PATH = 0.5 * STILL.clip(0, 5) - 0.05 * STILL.clip(0, 5) ** 2
+
+
+def clock(pattern, time=TIME):
+    """Rows of a clock time and a position; the roll runs across the turn of an hour."""
+    ticks = np.round(100 * time).astype(int) + 359800
+    times = (pattern.format(n // 360000, n // 6000 % 60, n // 100 % 60, n % 100) for n in ticks)
+    return "".join(f"{t} {x:.6f} \n" for t, x in zip(times, 0.5 * time - 0.05 * time**2))
+
+
 FORMS = {
+    "spaced header": ["mass_A\n" + table("t     x     y", *DIAGONAL, separator="\t")],
+    "spaced and quoted": [table('"t (s)  x (cm)"', TIME, 100 * PATH, separator="\t")],
+    "spaces": [table("Roll 3 of 5\nt (s) x (cm)", TIME, 100 * PATH, separator=" ")],
+    "spaces and commas": [table("t x\ns cm", TIME, 100 * PATH, separator=" ").replace(".", ",")],
+    "aligned": [table("Elapsed time   Path length", TIME, PATH, separator=" ", digits="12.5f")],
+    "comma and space": [table("t, x", TIME, PATH, separator=", ")],
+    "header in a comment": [table("# time of day: noon\n# t,x (cm)", TIME, 100 * PATH)],
+    "stopwatch": ["#Export\n#T X\n" + clock("{}:{:02}:{:02}:{:02}")],
+    "clock": ["t (h:mm:ss) x\n" + clock("{}:{:02}:{:02}.{:02}")],
+    "spelled units": [table("t (msec),x (Centimeters)", 1000 * TIME, 100 * PATH)],
+    "spelled speed": [table("t (secs),v (millimetres per second)", TIME, 500 - 100 * TIME)],
+    "wide brackets": [table("t \uff08s\uff09,x \uff08cm\uff09", TIME, 100 * PATH)],
     "tracker": [
         "mass A\n" + table("t\tx\ty\tv", *DIAGONAL, 0.5 - 0.1 * TIME, separator="\t", digits=".8E")
     ],
@@ -131,7 +152,15 @@ def test_files_as_programs_save_them(rollsweep, form):
             "t;x\n" + "".join(f"{i};{i},250\n" for i in range(1, 9)),
             "2: a comma before three digits",
         ),
-        (b"PK\x03\x04\0\0", "1: this is not a text file"),
+        (b"PK\x03\x04\0\0", "1: this is not a text file, but a spreadsheet"),
+        ('<?xml version="1.0"?>\n<a>1,2</a>\n', "1: this is not a table, but XML or HTML; export"),
+        ('{"t": [0, 1, 2]}\n', "1: this is not a table, but JSON"),
+        (
+            "t x\n" + "".join(f"0:00:{n // 25:02}:{n % 25:02} {n}\n" for n in range(60)),
+            "3: the last part of these times could count frames",
+        ),
+        (table("t,x", TIME, np.where(TIME < 0.15, -0.7, PATH)), "4: the position jumps"),
+        (table("t,x", TIME, np.where(abs(TIME - 2) < 0.25, 0.3, PATH)), "20: the position jumps"),
     ],
     ids=lambda value: value[-24:] if "\n" not in str(value) and isinstance(value, str) else "",
 )

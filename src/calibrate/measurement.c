@@ -18,6 +18,7 @@ typedef struct {
 
     Notation notation;
     size_t capacity;
+    const Column *last_blank;
     int trailing_gaps; /* since the last complete row */
 } Reader;
 
@@ -117,8 +118,10 @@ static bool read_row(void *context, const Row *row) {
         return count_gap(reader);
     double values[1 + MOST_MOTION_COLUMNS] = {0};
     for (int i = 0; i < chosen->count; i++) {
-        if (cell_is_blank(row_cell(row, chosen->columns[i].index)))
+        if (cell_is_blank(row_cell(row, chosen->columns[i].index))) {
+            reader->last_blank = &chosen->columns[i];
             return count_gap(reader);
+        }
         if (!read_cell(reader, row, &chosen->columns[i], &values[i]))
             return false;
     }
@@ -148,7 +151,7 @@ static bool read_samples(Arena *arena, Reader *reader) {
         all->motion[i] = ARENA_NEW(arena, double, reader->capacity);
     if (!walk(reader, read_row) || (all->count == 0 && measurement->first_footer_line))
         return false;
-    if (measurement->columns.run)
+    if (measurement->columns.run && all->count > 0)
         measurement->gap_count -= reader->trailing_gaps; /* another run is longer */
     lost_frames_remove(all, measurement);
     return true;
@@ -186,10 +189,14 @@ bool measurement_read(Arena *arena, const Table *table, const Columns *run, doub
         measurement->first_sample += measurement->all.time[i] < earliest;
         count += is_wanted(&reader, measurement->all.time[i]);
     }
-    if (count < fewest)
-        return refuse(error, measurement->place,
-                      "too few rows: %zu are complete, %d have a blank cell, and a fit needs %zu",
-                      count, measurement->gap_count, fewest);
+    if (count < fewest) {
+        error_set(error, EXIT_BAD_INPUT, measurement->place,
+                  "too few rows: %zu are complete, %d have a blank cell, and a fit needs %zu",
+                  count, measurement->gap_count, fewest);
+        if (reader.last_blank)
+            error_append(error, "; column '%s' has blanks", reader.last_blank->title);
+        return false;
+    }
     project(arena, measurement, count);
     return true;
 }

@@ -8,9 +8,16 @@ static const double MOST_BEND_DEGREES = 12;
 /* Perspective changes the deceleration by tens of percent along a roll; a valley, many times. */
 static const double MOST_GROWTH = 2;
 
+/* On a climb, a radian of bend adds this much to the deceleration, in m/s^2: from a hoop's half of
+ * g to a ball's five sevenths, with room for a wrong scale. Drift on a table adds nothing. */
+static const double LEAST_PULL = 2, MOST_PULL = 20;
+
 /* A turning point counts if the body then goes back this far, in units of the noise and as a share
  * of the roll. */
 static const double TURN_IN_NOISE = 20, TURN_IN_ROLL = 0.05;
+
+/* With fewer samples than this near a turning point, a bounce looks like a parabola. */
+static const double LEAST_SAMPLES_IN_TURN = 3;
 
 /* On level ground, the way back slows as the way out did, to within this share. */
 static const double LEVEL_TOLERANCE = 0.25;
@@ -62,8 +69,9 @@ static Path path_of(Arena *arena, const Roll *roll) {
     return path;
 }
 
-/* A parabola of each coordinate against the distance along the chord gives the curvature. */
-static bool bends(const Path *path, double *degrees) {
+/* A parabola of each coordinate against the distance along the chord gives the curvature. Returns
+ * the bend in radians, and sets `least` to what it surely is; 0 if noise could explain it. */
+static double bend_of(const Path *path, double *least) {
     double curvature = 0, margin = 0;
     size_t count = path->last + 1 - path->first;
     for (size_t i = 0;
@@ -74,9 +82,8 @@ static bool bends(const Path *path, double *degrees) {
         curvature = hypot(curvature, component.value);
         margin = hypot(margin, wide_margin(component));
     }
-    *degrees = 2 * atan(curvature * path->length / 2) / radians(1);
-    return curvature > margin &&
-           (curvature - margin / 2) * path->length > radians(MOST_BEND_DEGREES);
+    *least = curvature > margin ? (curvature - margin / 2) * path->length : 0;
+    return 2 * atan(curvature * path->length / 2);
 }
 
 /* The next sample from `from`, in steps of `step`, after which the body goes back. `sign` is 1 for
@@ -121,14 +128,16 @@ static double reach(const Path *path, size_t turn, ptrdiff_t step, double sign) 
  * sends it back no faster than it came. A bounce is sharper, a rest is flatter, a hand is faster.
  */
 static bool is_free_turn(const Path *path, size_t turn, double sign) {
-    if (turn >= path->along.count)
+    if (turn == 0 || turn + 1 >= path->along.count)
         return false;
     double depth = fmin(reach(path, turn, -1, sign), reach(path, turn, 1, sign)) / 2;
     double in = time_to(path, turn, -1, depth), out = time_to(path, turn, 1, depth);
     double near_in = time_to(path, turn, -1, depth / 4),
            near_out = time_to(path, turn, 1, depth / 4);
     double share = (near_in + near_out) / (in + out);
-    return share > 0.4 && share < 0.6 && out > 0.7 * in && out - near_out < 0.68 * out;
+    double interval = (path->along.time[turn + 1] - path->along.time[turn - 1]) / 2;
+    return near_in + near_out > LEAST_SAMPLES_IN_TURN * interval && fabs(share - 0.5) < 0.1 &&
+           fabs(near_out / out - 0.5) < 0.15 && out > 0.85 * in;
 }
 
 /* Whether the body slows alike when it passes the same stretch the other way, beyond `turn`. */
@@ -178,17 +187,21 @@ static bool check_turns(const Path *path, const Roll *roll, double incline, Erro
 static bool check_path(const Path *path, const Roll *roll, double incline, Error *error) {
     const Measurement *measurement = &roll->measurement;
     Place place = {measurement->place.source, measurement->all.lines[path->first]};
-    double from = path->along.time[path->first], to = path->along.time[path->last], degrees;
+    double from = path->along.time[path->first], to = path->along.time[path->last];
     if (!check_turns(path, roll, incline, error))
         return false;
-    if (bends(path, &degrees))
+    Fitted a1 = roll->drag.a1;
+    double sure_growth = -(a1.value + wide_margin(a1)) * (to - from); /* as a logarithm */
+    double sure_bend, bend = bend_of(path, &sure_bend);
+    double pull = -a1.value * (to - from) * fabs(roll->dry.deceleration.value) / bend;
+    if (sure_bend > radians(MOST_BEND_DEGREES) ||
+        (sure_bend > 0 && sure_growth > 0 && pull > LEAST_PULL && pull < MOST_PULL))
         return refuse(
             error, place,
             "the path is curved: it bends by %.0f degrees from %.10g to %.10g s, and "
             "calibrate needs a straight, even track; cut off a bounce with --from or --to",
-            degrees, from, to);
-    Fitted a1 = roll->drag.a1;
-    if (-(a1.value + wide_margin(a1)) * (to - from) > log(MOST_GROWTH))
+            bend / radians(1), from, to);
+    if (sure_growth > log(MOST_GROWTH))
         return refuse(error, place,
                       "the path is curved, or the body was touched: its acceleration grows more "
                       "than %g times from %.10g to %.10g s; cut off a push or a catch with --from "

@@ -49,7 +49,8 @@ static const Row *read_loosely(Search *search, const Row *row) {
     copy_row(loose, row);
     if (row->count == 1 || search->separator == ' ') {
         for (size_t gap = 1; gap <= 2; gap++) {
-            split_at_spaces(row->line, gap, loose);
+            split_at_spaces(row->count == 1 && *row->line == '"' ? row->cells[0] : row->line, gap,
+                            loose);
             if (loose->count == search->loose_width && !strchr(loose->cells[0], '"'))
                 return loose;
         }
@@ -62,10 +63,13 @@ static const Row *read_loosely(Search *search, const Row *row) {
 }
 
 static bool is_row_of_units(const Row *row) {
-    int units = 0;
-    for (int i = 0; i < row->count; i++)
+    int units = 0, filled = 0;
+    for (int i = 0; i < row->count; i++) {
         units += heading_is_unit(row->cells[i]);
-    return units >= 2 || (units == 1 && strpbrk(row->cells[0], "([") == row->cells[0]);
+        filled += !cell_is_blank(row->cells[i]);
+    }
+    return units >= 2 ||
+           (units == 1 && (strpbrk(row->cells[0], "([") == row->cells[0] || filled == 1));
 }
 
 static bool has_expected_name(const Search *search, const Row *row) {

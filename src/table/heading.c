@@ -78,10 +78,24 @@ static void take_run(char *text, Heading *heading) {
     }
 }
 
+/* East Asian keyboards type wide brackets. */
+static void copy_with_narrow_brackets(char copy[LONGEST_CELL], const char *text) {
+    static const char *const wide[] = {"\uff08", "\uff09", "\uff3b", "\uff3d"};
+    size_t length = 0;
+    for (; *text && length + 1 < LONGEST_CELL; length++) {
+        int k = 0;
+        while (k < COUNT_OF(wide) && strncmp(text, wide[k], strlen(wide[k])) != 0)
+            k++;
+        copy[length] = *(k < COUNT_OF(wide) ? &"()[]"[k] : text);
+        text += k < COUNT_OF(wide) ? strlen(wide[k]) : 1;
+    }
+    copy[length] = '\0';
+}
+
 Heading heading_read(const char *cell, const char *below) {
     Heading heading = {0};
     char text[LONGEST_TITLE];
-    snprintf(text, sizeof text, "%s", cell);
+    copy_with_narrow_brackets(text, cell);
     take_run(text, &heading);
     size_t length = strlen(text);
     if (split_unit(text, heading.unit) < length)

@@ -67,7 +67,8 @@ static char choose_separator(Table table) {
         else if (i < COMMA && scores[i].one_number >= scores[fallback].one_number &&
                  scores[i].one_number > 0)
             fallback = i;
-    return separators[fallback];
+    return separators[scores[SPACE].one_number > 2 * scores[fallback].one_number ? SPACE
+                                                                                 : fallback];
 }
 
 /* What a file is, if it is of a kind that people mistake for a table. */
