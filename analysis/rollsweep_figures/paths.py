@@ -29,8 +29,8 @@ def telling_points(x: Any, y: Any) -> Any:
     lengths = np.diff(starts, append=x.size)
     y = np.where(shown, y, 0)
     kept = [starts, starts + lengths - 1]
-    for extreme in (np.minimum, np.maximum):
-        reached = np.flatnonzero(y == np.repeat(extreme.reduceat(y, starts), lengths))
+    for extremes in (np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)):
+        reached = np.flatnonzero(y == np.repeat(extremes, lengths))
         kept.append(reached[np.searchsorted(reached, starts)])
     return np.unique(np.concatenate(kept))
 
