@@ -8,6 +8,7 @@
 enum { MOST_ROWS_SEARCHED = 1000, ROWS_TO_JUDGE_WIDTH = 20 };
 
 typedef struct {
+    Arena *arena;
     HeadingTest *is_expected;
     char separator;
     int loose_width; /* if not 0, comments and words between spaces may name this many columns */
@@ -18,12 +19,16 @@ typedef struct {
     Row loose;
 } Search;
 
-static void copy_row(Row *copy, const Row *row) {
-    memcpy(copy, row, offsetof(Row, cells) + (size_t)row->count * LONGEST_CELL);
+static void copy_row(Arena *arena, Row *copy, const Row *row) {
+    row_make_room(arena, copy, row->count);
+    memcpy(copy->cells, row->cells, (size_t)row->count * LONGEST_CELL);
+    copy->place = row->place;
+    copy->line = row->line;
+    copy->count = row->count;
 }
 
 /* Splits a line at a tab, or at `gap` spaces or more. A unit in brackets stays with its name. */
-static void split_at_spaces(const char *line, size_t gap, Row *row) {
+static void split_at_spaces(Arena *arena, const char *line, size_t gap, Row *row) {
     row->count = 0;
     for (line += strspn(line, "# \t"); *line && !strchr("\r\n", *line);) {
         size_t length = 0, spaces;
@@ -38,6 +43,7 @@ static void split_at_spaces(const char *line, size_t gap, Row *row) {
         }
         if (row->count == TABLE_MOST_COLUMNS)
             return;
+        row_make_room(arena, row, row->count + 1);
         snprintf(row->cells[row->count++], LONGEST_CELL, "%.*s", (int)length, line);
         line += length + spaces;
     }
@@ -46,15 +52,16 @@ static void split_at_spaces(const char *line, size_t gap, Row *row) {
 /* The row as one name for each column, or NULL if it cannot be that. */
 static const Row *read_loosely(Search *search, const Row *row) {
     Row *loose = &search->loose;
-    copy_row(loose, row);
+    copy_row(search->arena, loose, row);
     if (row->count == 1 || search->separator == ' ') {
         for (size_t gap = 1; gap <= 2; gap++) {
-            split_at_spaces(row->count == 1 && *row->line == '"' ? row->cells[0] : row->line, gap,
+            split_at_spaces(search->arena,
+                            row->count == 1 && *row->line == '"' ? row->cells[0] : row->line, gap,
                             loose);
             if (loose->count == search->loose_width && !strchr(loose->cells[0], '"'))
                 return loose;
         }
-        copy_row(loose, row);
+        copy_row(search->arena, loose, row);
     }
     char *first = loose->cells[0];
     size_t mark = strspn(first, "# ");
@@ -87,9 +94,9 @@ static void see_words(Search *search, const Row *row) {
     for (int i = 0; i < row->count; i++)
         filled += !cell_is_blank(row->cells[i]);
     if (search->names.count > 0 && !has_data && is_row_of_units(row)) {
-        copy_row(&search->units, row);
+        copy_row(search->arena, &search->units, row);
     } else if (is_sure || (!has_data && !search->is_sure && filled >= 2)) {
-        copy_row(&search->names, row);
+        copy_row(search->arena, &search->names, row);
         search->is_sure = is_sure;
         search->units.count = search->first_line = search->data_rows = search->widest = 0;
     }
@@ -124,6 +131,7 @@ static Search *search_for_header(Arena *scratch, Table table, HeadingTest *is_ex
                                  Error *error) {
     Search *strict = ARENA_NEW(scratch, Search, 2), *loose = strict + 1;
     strict->is_expected = loose->is_expected = is_expected;
+    strict->arena = loose->arena = scratch;
     loose->separator = table.separator;
     if (!table_walk(&table, look_for_data, strict, error))
         return NULL;

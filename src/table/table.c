@@ -8,6 +8,16 @@
 
 enum { BYTES_TO_JUDGE_SEPARATOR = 256 << 10 };
 
+void row_make_room(Arena *arena, Row *row, int count) {
+    if (count <= row->room)
+        return;
+    void *cells = arena_allocate(arena, 2 * (size_t)count, LONGEST_CELL);
+    if (row->room > 0)
+        memcpy(cells, row->cells, (size_t)row->room * LONGEST_CELL);
+    row->cells = cells;
+    row->room = 2 * count;
+}
+
 const char *row_cell(const Row *row, int column) {
     return column < row->count ? row->cells[column] : "";
 }

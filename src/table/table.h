@@ -24,7 +24,8 @@ typedef struct {
     Place place;
     const char *line; /* where the row starts in the table's text */
     int count;        /* up to the last cell that is not empty */
-    char cells[TABLE_MOST_COLUMNS][LONGEST_CELL];
+    int room;
+    char (*cells)[LONGEST_CELL];
 } Row;
 
 /* Returning false ends the walk. */
@@ -39,6 +40,9 @@ bool table_from_bytes(Arena *arena, const char *path, const char *bytes, size_t 
 
 /* Visits every row but empty ones and # comments. Fails only if the text is not CSV. */
 bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *error);
+
+/* Makes room for at least `count` cells, and keeps those that the row has. */
+void row_make_room(Arena *arena, Row *row, int count);
 
 /* "" past the end of the row. */
 const char *row_cell(const Row *row, int column);

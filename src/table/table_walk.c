@@ -15,6 +15,7 @@ bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *err
 #include <string.h>
 
 typedef struct {
+    Arena *arena;
     const Table *table;
     RowVisitor *visit;
     void *context;
@@ -36,6 +37,7 @@ static void take_cell(void *bytes, size_t size, void *context) {
         walk->too_wide = walk->too_wide || size > 0;
         return;
     }
+    row_make_room(walk->arena, &walk->row, walk->next_column + 1);
     char *cell = walk->row.cells[walk->next_column++];
     size = size < LONGEST_CELL ? size : LONGEST_CELL - 1;
     if (size > 0) {
@@ -73,6 +75,7 @@ static void parse_line(struct csv_parser *parser, const char *line, size_t lengt
 bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *error) {
     Arena arena = {0};
     Walk *walk = ARENA_NEW(&arena, Walk, 1);
+    walk->arena = &arena;
     walk->table = table;
     walk->visit = visit;
     walk->context = context;
