@@ -57,3 +57,15 @@ def test_retried_steps_are_counted(rollsweep):
     )
     assert "steps were retried" in rollsweep("run", "a.yaml", "-o", "a.h5").stdout
     assert xr.load_dataset(rollsweep.folder / "a.h5").retried_steps > 0
+
+
+def test_a_wall_that_is_touched_in_flight_is_no_steep_slope(rollsweep):
+    wall = """
+obstacles: [{kind: plane}, {kind: plane, position: [0.6, 0], normal: [-1, 0, 0.2]}]
+start: [-1, 0, 5]
+"""
+    durations = "{from: 0.005, to: 0.3, step: 0.005}"
+    data = rollsweep.sweep("custom", wall, speed=10, slip=1, restitution=0.5, duration=durations)
+    names = np.array(data.why_moving.flag_meanings.split())
+    assert set(names[data.why_moving.values]) == {"in_the_air"}
+    assert data.final_x[-1] < data.final_x.max()

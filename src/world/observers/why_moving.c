@@ -48,11 +48,20 @@ static Unrest unrest_on_track(const World *world, int index) {
     const Body *start = &world->stage->bodies[index];
     if (track.model->sees_own_weight_only)
         track.coefficient *= start->mass / (start->mass + start->carried_mass);
+    if (track.pressing <= 1e-9 * world->setup->gravity)
+        return UNREST_IN_THE_AIR; /* beside a wall, or under a ceiling */
     double pull = hypot(track.driving, track.sideways);
     if (pull > 1e-9 * track.pressing &&
         (!theory_holds(track) || pull > track.friction * track.pressing / track.sine))
         return UNREST_TOO_STEEP;
     return track.coefficient > 0 && track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
+}
+
+/* It touches one surface, but only in passing. */
+static bool is_bouncing(const World *world, const BodyState *body) {
+    return body->footing.surface_count == 1 &&
+           fabs(vec_dot(body->velocity, body->footing.normals[0])) >
+               world->setup->gravity * world->setup->timestep;
 }
 
 static Unrest unrest_of(const World *world, int index) {
@@ -62,6 +71,8 @@ static Unrest unrest_of(const World *world, int index) {
         return UNREST_NONE;
     if (has_fallen_off(world->stage, body, state))
         return UNREST_FELL_OFF;
+    if (is_bouncing(world, state))
+        return UNREST_IN_THE_AIR;
     if (state->footing.surface_count > 0)
         return unrest_on_track(world, index);
     return state->footing.neighbour_count > 0 ? UNREST_SLOWING : UNREST_IN_THE_AIR;
