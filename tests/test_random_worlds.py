@@ -1,6 +1,7 @@
 """Seeded random worlds with ordinary values: none diverges, and none gains energy."""
 
 import pytest
+import xarray as xr
 
 STOPPED, MOVING = 1, 2
 
@@ -72,7 +73,12 @@ def test_none_diverges_or_gains_energy(rollsweep, case, spin_coefficient, count)
     scene = case.split()[0]
     extra = f"sample: {{count: {count}, seed: 1}}\n" + (YARD if scene == "custom" else "")
     parameters = {**EVERY_SCENE, **CASES[case], "spin_coefficient": spin_coefficient}
-    data = rollsweep.sweep(scene, extra, **parameters)
+    lines = "".join(f"  {key}: {value}\n" for key, value in parameters.items())
+    rollsweep.write("a.yaml", f"scene: {scene}\nparameters:\n{lines}{extra}")
+    run = rollsweep.start("run", "a.yaml", "-o", "a.h5", "--quiet")  # with no limit on its time
+    errors = run.communicate()[1]
+    assert run.returncode == 0, errors
+    data = xr.load_dataset(rollsweep.folder / "a.h5")
     assert data.world[~data.status.isin([STOPPED, MOVING])].values.tolist() == []
     # A body starts 1e-9 of its radius deep in the ground, and may be lifted by that.
     assert data.world[~(data.energy_gain <= 1e-9 * data.radius)].values.tolist() == []
