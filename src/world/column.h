@@ -7,6 +7,7 @@
 /* A real result that does not apply is NaN. Counts and flags are exact in a double. */
 typedef enum { COLUMN_REAL, COLUMN_COUNT, COLUMN_FLAG } ColumnType;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of its tables. */
 typedef struct {
     const char *name;
     Dimension dimension;

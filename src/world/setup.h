@@ -44,6 +44,7 @@ typedef struct {
     bool has_default_cfm; /* which follows each body's mass and size */
 } Setup;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of its table. */
 typedef struct {
     const char *name, *long_name, *meaning;
     Dimension dimension;

@@ -23,7 +23,7 @@ static double fastest_point(const Stage *stage) {
 }
 
 /* Nothing can go much faster than the launch plus free fall. A NaN fails the test too. */
-static bool is_plausible(const Run *run) {
+static inline bool is_plausible(const Run *run) {
     const World *world = &run->world;
     double reach =
         run->launch_speed + world->setup->gravity * (world->state.time + world->setup->timestep);
@@ -49,7 +49,7 @@ static void begin_observers(Run *run, Arena *arena) {
 }
 
 /* Finds the contacts for as much of `span` as can be taken at once, and returns that. */
-static double collide_ahead(Run *run, double span) {
+static inline double collide_ahead(Run *run, double span) {
     State *state = &run->world.state;
     if (run->world.stage->splits_steps)
         span = engine_look_ahead(run->engine, state, span);

@@ -120,7 +120,7 @@ static bool roll_alike(const Stage *stage, int obstacle, int other) {
                                                      stage->bodies[stage->roller].solid.radius);
 }
 
-static bool same_track(const Stage *stage, const Footing *a, const Footing *b) {
+static inline bool same_track(const Stage *stage, const Footing *a, const Footing *b) {
     return a->surface_count == b->surface_count &&
            vec_dot(a->normals[0], b->normals[0]) > 1 - 1e-12 &&
            roll_alike(stage, a->obstacles[0], b->obstacles[0]);
@@ -140,7 +140,7 @@ static void add_sample(Stretch *stretch, const World *world, const BodyState *bo
     stretch->last_speed = speed;
 }
 
-static bool rolls_freely(const World *world, const BodyState *body) {
+static inline bool rolls_freely(const World *world, const BodyState *body) {
     return motion_is_pure(body, world->still) && body->footing.neighbour_count == 0 &&
            body->footing.obstacles[0] >= world->stage->run_up_count;
 }
