@@ -42,3 +42,14 @@ def test_it_needs_only_ode_and_exports_only_its_header():
 def test_it_has_no_writable_globals():
     symbols = output("objdump", "-t", BUILD / "librollsweep.a")
     assert not re.findall(r" O \.(?:bss|tbss|tdata|data(?!\.rel\.ro))\S*\s.*", symbols)
+
+
+def test_a_program_on_single_precision_ode_does_not_link(tmp_path):
+    flags = shlex.split(output("pkg-config", "--cflags", "--libs", "rollsweep"))
+    flags = [flag for flag in flags if "dIDEDOUBLE" not in flag]
+    (tmp_path / "ode").mkdir()
+    (tmp_path / "ode/precision.h").write_text("#define dSINGLE\n")
+    command = ["cc", "-I", tmp_path, ROOT / "src/example/stop_a_ball.c", *flags, "-lm"]
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        output(*command, "-o", tmp_path / "example")
+    assert "needs_librollsweep_built_on_single_precision_ode" in failure.value.stderr

@@ -163,3 +163,27 @@ def test_an_unsupported_combination_is_refused(rollsweep, scene, parameters, cau
     rollsweep.write("a.yaml", f"scene: {scene}\nparameters: {{{parameters}}}")
     message = rollsweep.refusal("run", "a.yaml")
     assert message.startswith("a.yaml:2: ") and cause in message
+
+
+@pytest.mark.parametrize("spin_coefficient", [0, "0.2 mm"])
+def test_the_heading_of_a_collision_changes_nothing(rollsweep, spin_coefficient):
+    data = rollsweep.sweep(
+        "collision",
+        radius="28.6 mm",
+        crr=0.01,
+        friction=0.2,
+        restitution=[0, 0.5, 0.95],
+        ball_friction=[0, 0.06],
+        slip=[0, 1.5],
+        spin_coefficient=spin_coefficient,
+        heading=[0, 30, 45, 200],
+    )
+    straight = data.sel(heading=0)
+    assert (data.status == 1).all() and (data.retried_steps == 0).all()
+    for name in ("distance", "stop_distance", "target_distance"):
+        assert (abs(data[name] - straight[name]) <= 1e-6 * straight[name]).all()
+
+
+def test_a_dropped_ball_whose_spin_is_braked_stays_at_rest(rollsweep):
+    data = rollsweep.sweep("drop", radius=0.2, height=[3, 4], crr=0.06, spin_coefficient="1 mm")
+    assert (data.status == 1).all() and (data.retried_steps == 0).all()

@@ -2,90 +2,92 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
-static ContactRecord **bucket_of(const History *history, dGeomID first, dGeomID second) {
+static Entry **bucket_of(const History *history, const void *first, const void *second) {
     /* A sum, so that the order of the two does not matter. */
     uint64_t hash = ((uint64_t)(uintptr_t)first + (uintptr_t)second) * 0x9e3779b97f4a7c15U;
     return &history->buckets[(hash >> 32) & (history->bucket_count - 1)];
 }
 
-static void enter_in_bucket(History *history, ContactRecord *record) {
-    ContactRecord **bucket = bucket_of(history, record->first, record->second);
-    record->next_in_bucket = *bucket;
-    *bucket = record;
+static void enter_in_bucket(History *history, Entry *entry) {
+    Entry **bucket = bucket_of(history, entry->first, entry->second);
+    entry->next_in_bucket = *bucket;
+    *bucket = entry;
 }
 
 static bool grow(History *history) {
     size_t bucket_count = history->bucket_count ? 2 * history->bucket_count : 16;
-    ContactRecord **buckets = calloc(bucket_count, sizeof(ContactRecord *));
+    Entry **buckets = calloc(bucket_count, sizeof(Entry *));
     if (!buckets)
         return false;
     free(history->buckets);
     history->buckets = buckets;
     history->bucket_count = bucket_count;
-    for (ContactRecord *record = history->live; record; record = record->next_in_list)
-        enter_in_bucket(history, record);
+    for (Entry *entry = history->live; entry; entry = entry->next_in_list)
+        enter_in_bucket(history, entry);
     return true;
 }
 
-static bool is_pair(const ContactRecord *record, dGeomID first, dGeomID second) {
-    return (record->first == first && record->second == second) ||
-           (record->first == second && record->second == first);
+static bool is_pair(const Entry *entry, const void *first, const void *second) {
+    return (entry->first == first && entry->second == second) ||
+           (entry->first == second && entry->second == first);
 }
 
-ContactRecord *rs_history_touch(History *history, dGeomID first, dGeomID second, int patch_number) {
+static Entry *blank_entry(History *history) {
+    Entry *entry = history->spare;
+    if (!entry)
+        return calloc(1, history->record_size);
+    history->spare = entry->next_in_list;
+    memset(entry + 1, 0, history->record_size - sizeof *entry);
+    return entry;
+}
+
+void *rs_history_find(History *history, void *first, void *second, int number) {
     if (history->count == history->bucket_count && !grow(history))
         return NULL;
-    ContactRecord *record = *bucket_of(history, first, second);
-    for (; record; record = record->next_in_bucket) {
-        if (is_pair(record, first, second) && record->patch_number == patch_number) {
-            record->touched = true;
-            return record;
-        }
-    }
+    for (Entry *entry = *bucket_of(history, first, second); entry; entry = entry->next_in_bucket)
+        if (is_pair(entry, first, second) && entry->number == number)
+            return entry;
 
-    record = history->spare;
-    if (record)
-        history->spare = record->next_in_list;
-    else
-        record = malloc(sizeof *record);
-    if (!record)
+    Entry *entry = blank_entry(history);
+    if (!entry)
         return NULL;
-    *record = (ContactRecord){.first = first,
-                              .second = second,
-                              .patch_number = patch_number,
-                              .touched = true,
-                              .next_in_list = history->live};
-    history->live = record;
+    entry->first = first;
+    entry->second = second;
+    entry->number = number;
+    entry->next_in_list = history->live;
+    history->live = entry;
     history->count++;
-    enter_in_bucket(history, record);
-    return record;
+    enter_in_bucket(history, entry);
+    return entry;
 }
 
 void rs_history_age(History *history) {
-    for (ContactRecord **link = &history->live; *link;) {
-        ContactRecord *record = *link;
-        if (record->touched) {
-            record->touched = false;
-            link = &record->next_in_list;
+    for (Entry **link = &history->live; *link;) {
+        Entry *entry = *link;
+        if (entry->touched) {
+            entry->touched = false;
+            link = &entry->next_in_list;
             continue;
         }
-        ContactRecord **entry = bucket_of(history, record->first, record->second);
-        while (*entry != record)
-            entry = &(*entry)->next_in_bucket;
-        *entry = record->next_in_bucket;
-        *link = record->next_in_list;
-        record->next_in_list = history->spare;
-        history->spare = record;
+        Entry **in_bucket = bucket_of(history, entry->first, entry->second);
+        while (*in_bucket != entry)
+            in_bucket = &(*in_bucket)->next_in_bucket;
+        *in_bucket = entry->next_in_bucket;
+        *link = entry->next_in_list;
+        entry->next_in_list = history->spare;
+        history->spare = entry;
         history->count--;
     }
 }
 
-static void free_list(ContactRecord *record) {
-    while (record) {
-        ContactRecord *next = record->next_in_list;
-        free(record);
-        record = next;
+static void free_list(Entry *entry) {
+    while (entry) {
+        Entry *next = entry->next_in_list;
+        free(entry->storage);
+        free(entry);
+        entry = next;
     }
 }
 

@@ -1,37 +1,30 @@
-/* What each touching pair of geoms carries from one step to the next. */
+/* Records that last for as long as they are touched in every step. */
 #pragma once
-
-#include "rollsweep.h"
-#include "vec3.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { PATCH_MAX_POINTS = 8 };
+/* The head of a record. Its key is a number and two pointers, in either order. */
+typedef struct Entry {
+    void *first, *second;
+    int number;
+    bool touched; /* in the current step */
+    struct Entry *next_in_bucket, *next_in_list;
+    void *storage; /* for the owner to allocate; it passes to the next record in this place */
+    size_t storage_size;
+} Entry;
 
-typedef struct ContactRecord {
-    dGeomID first, second;
-    int patch_number; /* a pair of geoms can touch in several places */
-    bool touched;     /* in the current step */
-    struct ContactRecord *next_in_bucket, *next_in_list;
-
-    int point_count; /* 0 until the contact has been through a step */
-    double timestep;
-    Vec3 velocity; /* of the first body's centre against the second's, before the step */
-    Vec3 wind_up;  /* of the rolling spring, in radians */
-    enum { BRAKE_FULL, BRAKE_STOPPING, BRAKE_MOTOR } brake; /* how the clamp last acted */
-    dJointFeedback feedback[PATCH_MAX_POINTS];
-} ContactRecord;
-
-/* Records never move, because ODE writes into their feedback during the step. */
+/* Records never move, so that others may point into them. Start with only `record_size` set. */
 typedef struct {
-    ContactRecord **buckets;
+    size_t record_size;
+    Entry **buckets;
     size_t bucket_count, count;
-    ContactRecord *live, *spare;
+    Entry *live, *spare;
 } History;
 
-/* Finds a pair in either order, or starts a record in the order given. NULL: out of memory. */
-ContactRecord *rs_history_touch(History *history, dGeomID first, dGeomID second, int patch_number);
+/* Finds a record, or starts a blank one with the pointers in the order given. It is the caller
+ * who sets `touched`. NULL: out of memory. */
+void *rs_history_find(History *history, void *first, void *second, int number);
 
 /* Drops every record that has not been touched since the last call. */
 void rs_history_age(History *history);

@@ -7,10 +7,17 @@
 typedef struct {
     const char *name;
     const char *summary;
-    /* Runs before the contact joints exist, so it may add torques or change the points. */
+    /* Adds torques, or sets the brake. Without it, the contacts go to ODE as they are. */
     void (*resist)(Patch *patch, const RsResistance *resistance);
     ModelTraits traits;
+    bool only_brakes; /* it adds no torque, so it can stand ready on a sleeping body */
 } Model;
 
 extern const Model rs_model_none, rs_model_constant, rs_model_clamped, rs_model_native,
     rs_model_aligned, rs_model_viscous, rs_model_spring;
+
+/* From a measured patch to its joints. */
+typedef void ContactLaw(Patch *patch, const Model *model, const RsResistance *resistance);
+
+/* Not part of the public API. NULL is the library's own law. */
+void rs_use_law(RsRolling *rolling, ContactLaw *law);

@@ -3,43 +3,89 @@
 #pragma once
 
 #include "history.h"
+#include "rollsweep.h"
+#include "vec3.h"
+
+enum { PATCH_MAX_POINTS = 8 };
 
 /* The world's settings for the step ahead. */
 typedef struct {
     dWorldID world;
     double timestep, erp, cfm, surface_layer, max_pushout;
     Vec3 gravity;
+    double gravity_size;
     bool has_lone_balls; /* the promise of rs_promise_lone_balls() */
+    unsigned tie_breaks; /* drawn so far; the same in each step would make ties of its own */
 } Step;
+
+/* A velocity and an angular velocity, or a change in them. */
+typedef struct {
+    Vec3 linear, angular;
+} Motion;
 
 typedef struct {
     dBodyID body;                         /* NULL for a static geom */
     double inverse_mass, inverse_inertia; /* 0 for a static or kinematic one */
     Vec3 arm;                             /* from the centre of mass to the patch */
-    Vec3 velocity, angular_velocity;
+    Motion motion;
+    Motion expected; /* after the step, from gravity and the forces added so far */
+    Motion unseen;   /* what other contacts and joints added to that in the last step */
 } Side;
 
 typedef struct {
-    const Step *step;
+    dContact contact; /* as the caller gave it */
+    dJointID joint;
+    dJointFeedback feedback;
+} Point;
+
+/* Rows in ODE's solver that resist the roll and the spin. Each gives up to its lever arm times the
+ * load of this very step, and never more than it takes to stop. */
+typedef struct {
+    double roll, spin;
+    enum {
+        AXES_FOLLOW_SLIP, /* and the two bounds on the roll share its lever arm between them */
+        AXES_FOLLOW_ROLL,
+        AXES_OF_ODE /* each bound is the whole lever arm */
+    } axes;
+} Brake;
+
+/* It lasts for as long as the two touch. The entry's pointers are the geoms; the first is free. */
+typedef struct Patch {
+    Entry entry;
+    Step *step;
     dJointGroupID group;
-    ContactRecord *record;
-    dContact *points;
-    int point_count;
+    Point *points;
+    int point_count;         /* 0 until it has been through a step */
+    bool is_new, is_swapped; /* swapped: the caller's first geom is our second */
 
     Side first, second;
     Vec3 normal; /* into the first */
     bool is_line;
-    Vec3 line; /* a body that touches along a line can roll only about it */
+    Vec3 line;     /* a body that touches along a line can roll only about it */
+    Vec3 velocity; /* of the first against the second's surface, at the patch */
+    double spin;   /* relative angular velocity about the normal */
+    Vec3 roll;     /* the rest of the relative angular velocity */
 
-    bool is_pushed; /* by more than gravity and the forces that the caller has added */
-    double load;    /* the normal force in the step ahead */
-    double spin;    /* relative angular velocity about the normal */
-    Vec3 roll;      /* the rest of the relative angular velocity */
-    Vec3 free_roll; /* the roll after the step ahead, were it not resisted */
-    Vec3 slip;      /* at the end of the step ahead, were there no sliding friction */
+    /* The forecast for the step ahead. */
+    Motion free;    /* the relative velocity at the patch and the roll, were it not there */
+    double load;    /* the normal force */
+    Vec3 free_roll; /* the roll, were it not resisted */
+    Vec3 slip;      /* were there no sliding friction */
+
+    Brake brake;
+    dJointID spin_joint; /* or NULL, if the spin is braked at the points */
+    double timestep;
+    Vec3 last_force, last_torque; /* that it gave in the last step, up to a sign */
+    bool is_in_doubt;             /* another contact of its bodies has begun in this step */
+    bool is_steered;              /* by other contacts or joints, in the last step */
+    bool is_unusual;              /* with an impact, or asleep, this step is no guide to the next */
+    struct Patch *next_on[2]; /* the patches of this step that share its first and second body */
+    Vec3 friction_axis;       /* the last that had a reason */
+    Vec3 wind_up;             /* of the rolling spring, in radians */
+    enum { CLAMP_FULL, CLAMP_STOPPING, CLAMP_IN_SOLVER } clamp; /* how it last acted */
 } Patch;
 
-/* Fills in everything below `point_count`. */
+/* Reads the outline of the points, and the bodies' masses and motion. */
 void rs_patch_measure(Patch *patch);
 
 /* The part of an angular velocity or angle that counts as roll. */
@@ -48,24 +94,19 @@ static inline Vec3 patch_roll_part(const Patch *patch, Vec3 angular_velocity) {
                           : vec_across(angular_velocity, patch->normal);
 }
 
-/* The unit axis that the roll is about to have; at rest on the level, any that it could have. */
-Vec3 rs_patch_roll_axis(const Patch *patch);
+static inline Vec3 motion_at(Motion motion, Vec3 arm) {
+    return vec_add(motion.linear, vec_cross(motion.angular, arm));
+}
 
-/* A tangential impulse, cut down to what sliding friction can give in one step. */
-Vec3 rs_patch_limit_friction(const Patch *patch, Vec3 impulse);
+static inline Motion motion_add_scaled(Motion a, Motion b, double factor) {
+    return (Motion){vec_add_scaled(a.linear, b.linear, factor),
+                    vec_add_scaled(a.angular, b.angular, factor)};
+}
 
-/* Applies `torque` to the first body and its opposite to the second, and updates `slip`. */
-void rs_patch_twist(Patch *patch, Vec3 torque);
+/* 1 for the first side, which the normal points into, and -1 for the second. */
+static inline double patch_sign(const Patch *patch, const Side *side) {
+    return side == &patch->first ? 1 : -1;
+}
 
-/* Lays the first friction direction along a unit vector in the surface. */
-void rs_patch_set_friction_direction(Patch *patch, Vec3 direction);
-
-/* ODE bounds friction per axis, which is 41 % too much on a diagonal unless an axis follows
- * the slip. Leaves a direction that is already set. */
-void rs_patch_oppose_slip(Patch *patch);
-
-/* Creates the contact joints, and notes what the next step needs to know. */
-void rs_patch_attach(const Patch *patch);
-
-/* Turns on ODE's own rolling friction, with a lever arm for each axis; 0 leaves an axis free. */
-void rs_surface_set_rolling(dSurfaceParameters *surface, double first, double second, double spin);
+/* The two directions that ODE takes for a contact's friction. */
+void rs_contact_axes(const dContact *contact, Vec3 axes[2]);

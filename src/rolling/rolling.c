@@ -1,10 +1,14 @@
+#include "forecast.h"
+#include "impacts.h"
+#include "joints.h"
 #include "model.h"
 
 #include <stdlib.h>
 
 struct RsRolling {
     Step step;
-    History history;
+    History patches, bodies;
+    ContactLaw *law;
 };
 
 static const Model *const MODELS[] = {
@@ -41,31 +45,59 @@ RsResistance rs_default_resistance(void) {
                           .spring_damping = 0.3};
 }
 
+static bool has_our_precision(void) {
+    return dCheckConfiguration(sizeof(dReal) == sizeof(double) ? "ODE_double_precision"
+                                                               : "ODE_single_precision");
+}
+
+#ifdef dSINGLE
+#undef rs_create
+RS_API RsRolling *rs_create(dWorldID world);
+
+RsRolling *rs_create_needs_librollsweep_built_on_single_precision_ode(dWorldID world) {
+    return rs_create(world);
+}
+#endif
+
 RsRolling *rs_create(dWorldID world) {
-    RsRolling *rolling = world ? calloc(1, sizeof *rolling) : NULL;
+    RsRolling *rolling = world && has_our_precision() ? calloc(1, sizeof *rolling) : NULL;
     if (rolling)
-        rolling->step.world = world;
+        *rolling = (RsRolling){.step.world = world,
+                               .patches.record_size = sizeof(Patch),
+                               .bodies.record_size = sizeof(BodyRecord)};
     return rolling;
 }
 
 void rs_destroy(RsRolling *rolling) {
-    if (rolling)
-        rs_history_free(&rolling->history);
+    if (!rolling)
+        return;
+    rs_history_free(&rolling->patches);
+    rs_history_free(&rolling->bodies);
     free(rolling);
+}
+
+static void age(RsRolling *rolling) {
+    rs_history_age(&rolling->patches);
+    rs_history_age(&rolling->bodies);
 }
 
 void rs_reset(RsRolling *rolling) {
     if (!rolling)
         return;
     /* The first pass clears the marks, the second drops what is unmarked. */
-    rs_history_age(&rolling->history);
-    rs_history_age(&rolling->history);
+    age(rolling);
+    age(rolling);
+    rolling->step.tie_breaks = 0;
 }
 
 void rs_promise_lone_balls(RsRolling *rolling, int promised) {
     rs_reset(rolling);
     if (rolling)
         rolling->step.has_lone_balls = promised;
+}
+
+void rs_use_law(RsRolling *rolling, ContactLaw *law) {
+    rolling->law = law;
 }
 
 static bool is_amount(double value) {
@@ -83,12 +115,13 @@ RsStatus rs_begin_step(RsRolling *rolling, dReal timestep) {
     dVector3 gravity;
     dWorldGetGravity(step->world, gravity);
     step->gravity = VEC3_FROM(gravity);
+    step->gravity_size = vec_length(step->gravity);
     step->timestep = timestep;
     step->erp = dWorldGetERP(step->world);
     step->cfm = dWorldGetCFM(step->world);
     step->surface_layer = dWorldGetContactSurfaceLayer(step->world);
     step->max_pushout = dWorldGetContactMaxCorrectingVel(step->world);
-    rs_history_age(&rolling->history);
+    age(rolling);
     return RS_OK;
 }
 
@@ -106,29 +139,70 @@ static bool is_awake(dBodyID body) {
     return body && dBodyIsEnabled(body);
 }
 
-/* The normal points into the first geom. A moving surface must keep its direction of travel. */
-static void swap_geoms(dContact *point) {
-    dGeomID geom = point->geom.g1;
-    point->geom.g1 = point->geom.g2;
-    point->geom.g2 = geom;
-    dNegateVector3(point->geom.normal);
-    if (point->surface.mode & dContactFDir1)
-        dNegateVector3(point->fdir1);
-    if (point->surface.mode & dContactMotion2)
-        point->surface.motion2 = -point->surface.motion2;
+static bool is_same_patch(const dContactGeom *a, const dContactGeom *b) {
+    return a->g1 == b->g1 && a->g2 == b->g2 && dCalcVectorDot3(a->normal, b->normal) > SAME_NORMAL;
 }
 
-/* Copies the leading contacts that share a normal, with the remembered geom first. */
-static void gather_points(Patch *patch, const dContact *contacts, int count) {
-    int taken = 0;
-    do {
-        patch->points[taken] = contacts[taken];
-        if (contacts[taken].geom.g1 != patch->record->first)
-            swap_geoms(&patch->points[taken]);
-        taken++;
-    } while (taken < count && taken < PATCH_MAX_POINTS &&
-             dCalcVectorDot3(contacts[0].geom.normal, contacts[taken].geom.normal) > SAME_NORMAL);
-    patch->point_count = taken;
+/* A pair of geoms can touch in several places, which are numbered as they come. */
+static Patch *find_patch(RsRolling *rolling, const dContactGeom *point) {
+    bool swaps = !is_dynamic(dGeomGetBody(point->g1));
+    for (int number = 0;; number++) {
+        Patch *patch = rs_history_find(&rolling->patches, swaps ? point->g2 : point->g1,
+                                       swaps ? point->g1 : point->g2, number);
+        if (!patch)
+            return NULL;
+        if (!patch->entry.touched && is_dynamic(dGeomGetBody(patch->entry.first))) {
+            patch->entry.touched = true;
+            patch->step = &rolling->step;
+            return patch;
+        }
+    }
+}
+
+static bool take_points(Patch *patch, const dContact *contacts, int count) {
+    Entry *entry = &patch->entry;
+    size_t size = (size_t)count * sizeof(Point);
+    if (size > entry->storage_size) {
+        free(entry->storage);
+        entry->storage = malloc(size);
+        entry->storage_size = entry->storage ? size : 0;
+    }
+    patch->is_new = patch->point_count == 0;
+    patch->is_swapped = contacts[0].geom.g1 != entry->first;
+    patch->points = entry->storage;
+    patch->point_count = patch->points ? count : 0;
+    for (int i = 0; i < patch->point_count; i++)
+        patch->points[i].contact = contacts[i];
+    return patch->points;
+}
+
+static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance,
+                          const dContact *contacts, int count, dJointGroupID group) {
+    Patch *patch = find_patch(rolling, &contacts[0].geom);
+    if (!patch)
+        return RS_OUT_OF_MEMORY;
+    rs_forecast_recall(patch);
+    if (!take_points(patch, contacts, count))
+        return RS_OUT_OF_MEMORY;
+    patch->group = group;
+    patch->brake = (Brake){0};
+    rs_patch_measure(patch);
+    const Model *model = MODELS[resistance->model];
+    if (rolling->law) {
+        rolling->law(patch, model, resistance);
+        return RS_OK;
+    }
+
+    /* A sleeping pair is not stepped, so it tells nothing, and torques would pile up on it. */
+    bool is_asleep = !is_awake(patch->first.body) && !is_awake(patch->second.body);
+    rs_forecast_step(patch);
+    if (!is_asleep || (model->only_brakes && !rolling->step.has_lone_balls))
+        model->resist(patch, resistance);
+    if (!rolling->step.has_lone_balls && !rs_impacts_exchange(&rolling->bodies, patch))
+        return RS_OUT_OF_MEMORY;
+    patch->is_unusual = patch->is_unusual || is_asleep;
+    rs_joints_attach(patch);
+    return RS_OK;
 }
 
 RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
@@ -137,35 +211,23 @@ RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
         return RS_BAD_ARGUMENT;
     if (rolling->step.timestep == 0)
         return RS_NO_STEP;
-    if (count == 0)
-        return RS_OK;
-    dGeomID first = contacts[0].geom.g1, second = contacts[0].geom.g2;
-    if (!first || !second)
-        return RS_BAD_ARGUMENT;
-    if (!is_dynamic(dGeomGetBody(first))) {
-        first = contacts[0].geom.g2;
-        second = contacts[0].geom.g1;
+    RsStatus status = RS_OK;
+    for (int done = 0, taken = 1; done < count && status == RS_OK; done += taken) {
+        const dContactGeom *leading = &contacts[done].geom;
+        if (!leading->g1 || !leading->g2)
+            return RS_BAD_ARGUMENT;
+        dBodyID body = dGeomGetBody(leading->g1), other = dGeomGetBody(leading->g2);
+        taken = 1;
+        if (body == other || !(is_dynamic(body) || is_dynamic(other)))
+            continue;
+        if (!MODELS[resistance->model]->resist) {
+            rs_joint_create(rolling->step.world, group, &contacts[done]);
+            continue;
+        }
+        while (done + taken < count && taken < PATCH_MAX_POINTS &&
+               is_same_patch(leading, &contacts[done + taken].geom))
+            taken++;
+        status = add_patch(rolling, resistance, &contacts[done], taken, group);
     }
-    dBodyID body = dGeomGetBody(first), other = dGeomGetBody(second);
-    if (!is_dynamic(body) || body == other)
-        return RS_OK;
-
-    dContact points[PATCH_MAX_POINTS];
-    for (int number = 0, done = 0; done < count; number++) {
-        Patch patch;
-        patch.step = &rolling->step;
-        patch.group = group;
-        patch.points = points;
-        patch.record = rs_history_touch(&rolling->history, first, second, number);
-        if (!patch.record)
-            return RS_OUT_OF_MEMORY;
-        gather_points(&patch, contacts + done, count - done);
-        rs_patch_measure(&patch);
-        /* ODE would let torques pile up on a sleeping body. */
-        if (is_awake(body) || is_awake(other))
-            MODELS[resistance->model]->resist(&patch, resistance);
-        rs_patch_attach(&patch);
-        done += patch.point_count;
-    }
-    return RS_OK;
+    return status;
 }

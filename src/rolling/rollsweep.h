@@ -68,7 +68,13 @@ typedef struct RsRolling RsRolling;
 /** The clamped model with a lever arm of 0.02, and no resistance to spin. */
 RS_API RsResistance rs_default_resistance(void);
 
-/** Returns NULL if `world` is NULL or memory runs out. */
+/* The two precisions of ODE lay out every struct differently, so a mixture must not link. */
+#ifdef dSINGLE
+#define rs_create rs_create_needs_librollsweep_built_on_single_precision_ode
+#endif
+
+/** Returns NULL if `world` is NULL, if memory runs out, or if the ODE that is running has another
+ *  precision than the one that this library was built on. */
 RS_API RsRolling *rs_create(dWorldID world);
 
 /** Call it when the contact joints are gone, or will not be stepped again. NULL is allowed. */
@@ -79,7 +85,7 @@ RS_API void rs_reset(RsRolling *rolling);
 
 /** Promises, or withdraws the promise, that each body is a uniform ball which touches one fixed
  *  surface at most, has no joints, and is given no force or torque. The results are the same,
- *  and a step is about a tenth faster. Call it between steps; it also does rs_reset(). */
+ *  and a step is faster. Call it between steps; it also does rs_reset(). */
 RS_API void rs_promise_lone_balls(RsRolling *rolling, int promised);
 
 /** Call it once per step, before collision, with the timestep that the world will take. The
@@ -89,9 +95,11 @@ RS_API RsStatus rs_begin_step(RsRolling *rolling, dReal timestep);
 /** Creates and attaches the contact joints of one pair of geoms, and resists their roll.
  *
  *  Call it from the near callback in place of dJointCreateContact() and dJointAttach(), with
- *  all that dCollide() returned and each `surface` filled in. The order of the geoms does not
- *  matter, and either may be static. Unless you set dContactFDir1, sliding friction is turned
- *  to oppose the slip, so that it is the same at any heading. `group` must not be NULL. */
+ *  all that dCollide() returned and each `surface` filled in. Either geom may be static or
+ *  kinematic, and the surface means what it means to ODE. Friction that is the same in every
+ *  direction is turned to oppose the slip, so that it does not depend on the heading; only
+ *  RS_MODEL_NONE and RS_MODEL_NATIVE leave it on ODE's fixed axes. Every joint that is created
+ *  is a contact joint. `group` must not be NULL. */
 RS_API RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
                                 const dContact *contacts, int count, dJointGroupID group);
 

@@ -8,6 +8,9 @@ static const double STILL = 1e-9;
 /* In rad/s: a turn in under two hours. A graze can leave this much, and nothing need brake it. */
 static const double NEGLIGIBLE_SPIN = 1e-3;
 
+/* In metres. Below this the library softens its rolling rows, to keep the solver's precision. */
+static const double SMALL_RADIUS = 5e-3;
+
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage) {
     double weight = 0, cfm = 0, radius = INFINITY, lever = 0;
     for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
@@ -21,8 +24,11 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage) {
     }
     double rolling_cfm = setup->has_default_cfm ? cfm / (radius * radius) : cfm;
     double sliding = STILL + 2 * cfm * weight;
-    double turning = 2 * rolling_cfm * (weight * fmin(lever, radius));
-    bool has_rolling_rows = setup->model == RS_MODEL_NATIVE || setup->model == RS_MODEL_ALIGNED;
+    double softening = setup->has_first_law ? 1 : fmax(1, SMALL_RADIUS / radius);
+    double turning = 2 * softening * rolling_cfm * (weight * fmin(lever, radius));
+    bool has_rolling_rows =
+        setup->model == RS_MODEL_NATIVE || setup->model == RS_MODEL_ALIGNED ||
+        (setup->model == RS_MODEL_CLAMPED && !setup->has_first_law && !stage_has_lone_ball(stage));
     return (StillSpeeds){sliding, STILL / radius + turning,
                          sliding + (has_rolling_rows ? turning * radius : 0)};
 }

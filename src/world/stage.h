@@ -63,6 +63,11 @@ Body body_of(const Setup *setup, Vec3 position);
 /* Sets it going as the setup says, on a surface that faces `up`. */
 void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
 
+static inline bool stage_has_lone_ball(const Stage *stage) {
+    return stage->body_count == 1 && stage->obstacle_count == 1 &&
+           stage->bodies[0].solid.outline == OUTLINE_BALL;
+}
+
 Vec3 level_heading(const Setup *setup);
 
 /* Straight from the origin, in x and y. A body that is still on the run-up has come no way. */

@@ -2,6 +2,32 @@
 
 #include "unit.h"
 
+#include <stdlib.h>
+
+static int solver_failures;
+
+static void count_failure(int number, const char *format, va_list arguments) {
+    (void)format, (void)arguments;
+    solver_failures += number == d_ERR_LCP;
+}
+
+int rig_solver_failures(void) {
+    return solver_failures;
+}
+
+double speed_of(dBodyID body) {
+    return dCalcVectorLength3(dBodyGetLinearVel(body));
+}
+
+double uniform(unsigned short seed[3], double low, double high) {
+    return low + (high - low) * erand48(seed);
+}
+
+Vec3 random_vector(unsigned short seed[3], double size) {
+    double x = uniform(seed, -size, size), y = uniform(seed, -size, size);
+    return (Vec3){x, y, uniform(seed, -size, size)};
+}
+
 static Vec3 turned(const Rig *rig, Vec3 vector) {
     dVector3 result;
     dMultiply0_331(result, rig->turn, (dVector3){VEC3_XYZ(vector)});
@@ -16,6 +42,9 @@ Vec3 rig_unturned(const Rig *rig, const dReal *vector) {
 
 Rig rig_create(RsModel model, Vec3 axis, double angle) {
     dInitODE();
+    dRandSetSeed(1);
+    dSetMessageHandler(count_failure);
+    solver_failures = 0;
     Rig rig = {.world = dWorldCreate(),
                .contacts = dJointGroupCreate(0),
                .resistance = rs_default_resistance(),
@@ -58,23 +87,57 @@ dBodyID rig_add_ball(Rig *rig, double radius, double mass, Vec3 position, Vec3 v
     return body;
 }
 
+dBodyID rig_add_geom(Rig *rig, dGeomID geom, const dMass *mass, Vec3 position) {
+    dBodyID body = mass ? dBodyCreate(rig->world) : NULL;
+    if (body)
+        dBodySetMass(body, mass);
+    dGeomSetBody(geom, body);
+    dGeomSetPosition(geom, VEC3_XYZ(position));
+    rig->geoms[rig->geom_count++] = geom;
+    return body;
+}
+
+dBodyID rig_add_tray(Rig *rig) {
+    dMass mass;
+    dMassSetBox(&mass, 1, 1, 1, 1);
+    dBodyID tray = rig_add_geom(rig, dCreateBox(NULL, 100, 100, 2), &mass, (Vec3){0, 0, 1e-9 - 1});
+    dBodySetKinematic(tray);
+    return tray;
+}
+
+static void collide_pair(Rig *rig, dGeomID first, dGeomID second) {
+    dBodyID body = dGeomGetBody(first), other = dGeomGetBody(second);
+    if (body == other || (rig->skips_joined && body && other &&
+                          dAreConnectedExcluding(body, other, dJointTypeContact)))
+        return;
+    bool is_smooth = rig->is_smooth_between_bodies && body && other;
+    RsResistance resistance = rig->resistance;
+    resistance.coefficient *= !is_smooth;
+    dContact contacts[8];
+    int count = dCollide(first, second, 8, &contacts[0].geom, sizeof contacts[0]);
+    for (int i = 0; i < count; i++) {
+        contacts[i].surface = rig->surface;
+        contacts[i].surface.mu *= !is_smooth;
+        dCopyVector3(contacts[i].fdir1, rig->friction_direction);
+        if (rig->is_plain)
+            dJointAttach(dJointCreateContact(rig->world, rig->contacts, &contacts[i]), body, other);
+    }
+    if (!rig->is_plain)
+        assert_int_equal(rs_add_contacts(rig->rolling, &resistance, contacts, count, rig->contacts),
+                         RS_OK);
+}
+
 void rig_collide(Rig *rig) {
     assert_int_equal(rs_begin_step(rig->rolling, rig->timestep), RS_OK);
-    for (int i = 0; i < rig->geom_count; i++) {
-        for (int j = 0; j < i; j++) {
-            dContact contact = {.surface = rig->surface};
-            int count =
-                dCollide(rig->geoms[rig->swaps_geoms ? j : i], rig->geoms[rig->swaps_geoms ? i : j],
-                         1, &contact.geom, sizeof contact);
-            assert_int_equal(
-                rs_add_contacts(rig->rolling, &rig->resistance, &contact, count, rig->contacts),
-                RS_OK);
-        }
-    }
+    for (int i = 0; i < rig->geom_count; i++)
+        for (int j = 0; j < i; j++)
+            collide_pair(rig, rig->geoms[rig->swaps_geoms ? j : i],
+                         rig->geoms[rig->swaps_geoms ? i : j]);
 }
 
 void rig_advance(Rig *rig) {
-    dWorldStep(rig->world, rig->timestep);
+    dWorldSetQuickStepNumIterations(rig->world, rig->iterations);
+    (rig->iterations > 0 ? dWorldQuickStep : dWorldStep)(rig->world, rig->timestep);
     dJointGroupEmpty(rig->contacts);
 }
 

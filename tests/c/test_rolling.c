@@ -2,19 +2,8 @@
 #include "rig.h"
 #include "unit.h"
 
-#include <stdlib.h>
-
 static const Vec3 UP = {0, 0, 1};
 static const double RADIUS = 0.5, K = 0.4;
-
-static double uniform(unsigned short seed[3], double low, double high) {
-    return low + (high - low) * erand48(seed);
-}
-
-static Vec3 random_vector(unsigned short seed[3], double size) {
-    double x = uniform(seed, -size, size), y = uniform(seed, -size, size);
-    return (Vec3){x, y, uniform(seed, -size, size)};
-}
 
 static Rig level_floor(RsModel model) {
     Rig rig = rig_create(model, UP, 0);
@@ -25,10 +14,6 @@ static Rig level_floor(RsModel model) {
 static dBodyID add_rolling_ball(Rig *rig, double speed) {
     return rig_add_ball(rig, RADIUS, 1, (Vec3){0, 0, RADIUS}, (Vec3){speed, 0, 0},
                         (Vec3){0, speed / RADIUS, 0});
-}
-
-static double speed_of(dBodyID body) {
-    return dCalcVectorLength3(dBodyGetLinearVel(body));
 }
 
 typedef enum { PLAIN, SWAPPED, TURNED, PROMISED } Twist;
@@ -71,7 +56,7 @@ static void test_the_order_of_the_geoms_changes_nothing(void **state) {
 static void test_turning_the_world_changes_nothing(void **state) {
     (void)state;
     for (int model = 0; rs_model_name(model); model++)
-        if (model != RS_MODEL_NATIVE) /* whose fault is that it depends on the axes */
+        if (model != RS_MODEL_NATIVE && model != RS_MODEL_NONE) /* these keep ODE's fixed axes */
             check_same_end((RsModel)model, TURNED, 1e-9);
 }
 

@@ -2,13 +2,13 @@
 #include "../model.h"
 
 static void resist(Patch *patch, const RsResistance *resistance) {
-    rs_clamp_roll(patch, resistance->coefficient * patch->load);
-    rs_clamp_spin(patch, resistance->spin_coefficient * patch->load);
-    rs_patch_oppose_slip(patch);
+    rs_clamp_roll(patch, resistance->coefficient);
+    rs_clamp_spin(patch, resistance->spin_coefficient);
 }
 
 const Model rs_model_clamped = {
     "clamped",
     "f times the true load, against the relative roll, and never more than stops it.",
     resist,
-    {.law = LAW_DRY}};
+    {.law = LAW_DRY},
+    true};

@@ -1,6 +1,7 @@
 /* Type C of Ai, Chen, Rotter and Ooi, Powder Technology 206 (2011) 269-282. The paper takes the
  * stiffness from the normal spring; ODE's contacts have none, so it comes from the yield angle. */
 #include "../clamp.h"
+#include "../forecast.h"
 #include "../model.h"
 
 /* One over the moment of inertia about the point of contact. */
@@ -12,8 +13,8 @@ static double rocking_mobility(const Side *side) {
 
 static void resist(Patch *patch, const RsResistance *resistance) {
     double stiffness = resistance->coefficient * patch->load / resistance->spring_angle;
-    Vec3 wind_up = vec_add_scaled(patch_roll_part(patch, patch->record->wind_up), patch->roll,
-                                  patch->step->timestep);
+    Vec3 wind_up =
+        vec_add_scaled(patch_roll_part(patch, patch->wind_up), patch->roll, patch->step->timestep);
     double angle = vec_length(wind_up);
     double damping = 0;
     if (angle > resistance->spring_angle) {
@@ -22,15 +23,15 @@ static void resist(Patch *patch, const RsResistance *resistance) {
         double inertia = 1 / (rocking_mobility(&patch->first) + rocking_mobility(&patch->second));
         damping = resistance->spring_damping * 2 * sqrt(inertia * stiffness);
     }
-    patch->record->wind_up = wind_up;
+    patch->wind_up = wind_up;
 
     rs_patch_twist(patch, vec_add_scaled(vec_scale(wind_up, -stiffness), patch->roll, -damping));
-    rs_clamp_spin(patch, resistance->spin_coefficient * patch->load);
-    rs_patch_oppose_slip(patch);
+    rs_clamp_spin(patch, resistance->spin_coefficient);
 }
 
 const Model rs_model_spring = {
     "spring",
     "Type C: a spring and dashpot that yield at f times the load. It rocks, then holds.",
     resist,
-    {.law = LAW_DRY, .rocks = true}};
+    {.law = LAW_DRY, .rocks = true},
+    false};

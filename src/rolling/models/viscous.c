@@ -1,5 +1,6 @@
 /* Type B of Ai, Chen, Rotter and Ooi, Powder Technology 206 (2011) 269-282. */
 #include "../clamp.h"
+#include "../forecast.h"
 #include "../model.h"
 
 /* With a wall or an equal ball this gives the paper's speed; it is dissipative with any. */
@@ -11,12 +12,12 @@ static double smaller_radius(const Patch *patch) {
 static void resist(Patch *patch, const RsResistance *resistance) {
     double drag = resistance->coefficient * patch->load / resistance->viscous_speed;
     rs_patch_twist(patch, vec_scale(patch->roll, -drag * smaller_radius(patch)));
-    rs_clamp_spin(patch, resistance->spin_coefficient * patch->load);
-    rs_patch_oppose_slip(patch);
+    rs_clamp_spin(patch, resistance->spin_coefficient);
 }
 
 const Model rs_model_viscous = {
     "viscous",
     "Type B: a torque in proportion to speed. It slows a ball but holds no slope.",
     resist,
-    {.law = LAW_VISCOUS}};
+    {.law = LAW_VISCOUS},
+    false};

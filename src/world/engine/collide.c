@@ -8,6 +8,10 @@
  * point where they pass closest is lost in rounding. */
 static const double NEARLY_PARALLEL = 0.1, PARALLEL = 1e-3;
 
+/* As a share of the radius. A rod that arrives exactly at a face touches it with both ends, even
+ * if rounding has left one of them this short. */
+static const double HAIR = 1e-7;
+
 /* A cylinder, a capsule, or with no radius the edge of a box. */
 typedef struct {
     Vec3 centre, axis;
@@ -23,6 +27,7 @@ typedef struct {
     dGeomID first, second;
     dContact *points;
     int count;
+    double radius; /* of the first */
 } Found;
 
 static Vec3 axis_of(dGeomID geom, int column) {
@@ -53,10 +58,10 @@ static Box box_of(dGeomID geom) {
 }
 
 static void add_point(Found *found, Vec3 position, Vec3 normal, double depth) {
-    if (depth >= 0 && found->count < MOST_POINTS)
+    if (depth >= -HAIR * found->radius && found->count < MOST_POINTS)
         found->points[found->count++].geom = (dContactGeom){.pos = {VEC3_XYZ(position)},
                                                             .normal = {VEC3_XYZ(normal)},
-                                                            .depth = depth,
+                                                            .depth = fmax(depth, 0),
                                                             .g1 = found->first,
                                                             .g2 = found->second};
 }
@@ -154,8 +159,8 @@ static int collide_end_on(dGeomID first, dGeomID second, dContact *points) {
 int collide(dGeomID first, dGeomID second, dContact points[MOST_POINTS]) {
     if (!is_rod(first) || !(is_rod(second) || dGeomGetClass(second) == dBoxClass))
         return collide_in_ode(first, second, points);
-    Found found = {first, second, points, 0};
     Rod rod = rod_of(first);
+    Found found = {first, second, points, 0, rod.radius};
     if (is_rod(second)) {
         Rod other = rod_of(second);
         meet_side_on(&found, &rod, &other, NULL);

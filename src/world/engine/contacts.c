@@ -33,8 +33,10 @@ static void add_contacts(Engine *engine, dContact *points, int count, const Mate
             .slip1 = cfm,
             .slip2 = cfm,
         };
-    engine->resistance.coefficient = material_lever(material, radius);
-    engine->resistance.spin_coefficient = material->spin_coefficient;
+    if (setup->model != RS_MODEL_NONE) {
+        engine->resistance.coefficient = material_lever(material, radius);
+        engine->resistance.spin_coefficient = material->spin_coefficient;
+    }
     if (rs_add_contacts(engine->rolling, &engine->resistance, points, count, engine->contacts))
         engine->contacts_failed = true;
 }

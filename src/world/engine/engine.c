@@ -1,4 +1,5 @@
 /* From a stage to ODE's objects, and back to a state. */
+#include "world/engine/first_law.h"
 #include "world/engine/parts.h"
 
 #include <stdlib.h>
@@ -175,13 +176,16 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
                                         .viscous_speed = setup->viscous_speed,
                                         .spring_angle = radians(setup->spring_angle),
                                         .spring_damping = setup->spring_damping};
+    /* The library's `none` is plain ODE, whose sliding friction depends on the heading. */
+    if (setup->model == RS_MODEL_NONE)
+        engine->resistance.model = RS_MODEL_CLAMPED;
+    rs_use_law(engine->rolling, setup->has_first_law ? first_law : NULL);
     dWorldSetGravity(engine->world, VEC3_XYZ(stage->gravity));
     dWorldSetERP(engine->world, setup->erp);
     double cfm = stage->hinge_count > 0 ? first->cfm : body_rolling_cfm(first, setup);
     dWorldSetCFM(engine->world, cfm * engine->mass_unit);
     dWorldSetContactSurfaceLayer(engine->world, skin_depth(first->solid.radius));
-    rs_promise_lone_balls(engine->rolling, stage->body_count == 1 && stage->obstacle_count == 1 &&
-                                               first->solid.outline == OUTLINE_BALL);
+    rs_promise_lone_balls(engine->rolling, stage_has_lone_ball(stage));
     create_objects(engine);
     engine->neighbours = (Neighbours){.arena = stage->arena,
                                       .body_count = stage->bodies_meet ? stage->body_count : 0,

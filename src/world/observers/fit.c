@@ -191,7 +191,7 @@ static void observe(void *notes, World *world) {
         stretch->roll_time = world->state.time;
         stretch->roll_speed = vec_length(body->velocity);
     }
-    /* Several contacts learn how they share the load from their first step together. */
+    /* Several contacts learn how they share the forces from their first step together. */
     bool is_alone = body->footing.surface_count == 1 && stage->hinge_count == 0;
     if ((is_alone || world->state.time > stretch->roll_time) && is_turning(body))
         add_sample(stretch, world, body);
