@@ -49,12 +49,8 @@ def test_a_body_without_resistance_keeps_its_energy(rollsweep):
 
 
 def test_retried_steps_are_counted(rollsweep):
-    """The contact of two balls that roll on together carries no load, which stalls ODE."""
-    rollsweep.write(
-        "a.yaml",
-        "scene: collision\nparameters: {radius: 28.6 mm, mass: 170 g, crr: 0.01, friction: 0.2,"
-        " timestep: 1 ms, model: native}",
-    )
+    """A groove's two contacts repeat each other, and so small a CFM is lost in rounding."""
+    rollsweep.write("a.yaml", "scene: groove\nparameters: {cfm: 1e-25, crr: 0.02}")
     assert "steps were retried" in rollsweep("run", "a.yaml", "-o", "a.h5").stdout
     assert xr.load_dataset(rollsweep.folder / "a.h5").retried_steps > 0
 

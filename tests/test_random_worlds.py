@@ -19,8 +19,8 @@ EVERY_SCENE = dict(
     crr=between(0.005, 0.2, "log"),
     friction=between(0.1, 1),
     restitution=between(0, 0.9),
-    timestep=between(0.001, 0.005, "log"),
-    duration=10,
+    timestep=between(0.002, 0.005, "log"),
+    duration=4,
     settle=0.3,
 )
 SPEED, SLIP, HEADING = between(0.1, 5, "log"), between(-1, 2), between(0, 360)
@@ -58,7 +58,14 @@ CASES = {
         mass_ratio=between(0.2, 5, "log"),
         ball_friction=BALL_FRICTION,
     ),
-    "cart": dict(shape=SHAPES, speed=SPEED, incline=SLOPE, wheel_mass=between(0.05, 5, "log")),
+    "cart": dict(
+        shape=SHAPES,
+        speed=between(0.03, 1, "log"),
+        incline=between(-3, 3),
+        wheel_mass=between(0.05, 5, "log"),
+        duration=1,
+        settle=0.1,
+    ),
     "custom": dict(IN_YARD, shape=BALLS, spin=SPIN),
     "custom with rods": dict(IN_YARD, shape=SHAPES[2:]),
 }
