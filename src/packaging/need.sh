@@ -15,6 +15,7 @@ packages_of() {
     deb) echo dpkg-dev ;;
     bench) echo time ;;
     engines) echo g++ libmujoco-dev libbullet-dev ;;
+    dem) echo liggghts python3-numpy ;;
     fuzz) echo clang libclang-rt-dev ;;
     slurm) echo slurmctld slurmd slurm-client munge ;;
     *) echo "need.sh: unknown group '$1'" >&2 && exit 2 ;;

@@ -1,4 +1,4 @@
-.PHONY: bench bench-engines
+.PHONY: bench bench-engines liggghts-heaps
 
 NEEDS_OTHER_ENGINES := tests/bench/mujoco.c
 OTHER_ENGINES := $(BUILD)/bench/mujoco $(BUILD)/bench/bullet
@@ -24,3 +24,10 @@ bench-engines:
 	$(call need,build bench engines)
 	@$(SUBMAKE) $(ROLLSWEEP) $(BUILD)/bench/loops $(OTHER_ENGINES)
 	$(PYTHON) tests/bench/bench.py $(BUILD) engines
+
+# Remakes the reference that the heap is tested against.
+liggghts-heaps:
+	$(call need,dem)
+	@mkdir -p $(BUILD)/bench
+	$(PYTHON) tests/bench/liggghts_heap.py > $(BUILD)/bench/liggghts_heaps.csv
+	mv $(BUILD)/bench/liggghts_heaps.csv data/liggghts_heaps.csv

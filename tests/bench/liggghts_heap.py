@@ -1,0 +1,102 @@
+"""The default heap in LIGGGHTS. As a program, it prints the table data/liggghts_heaps.csv."""
+
+import csv
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+COUNT, RADIUS, SIZE_SPREAD, DENSITY, POISSON = 500, 0.005, 0.1, 2500, 0.3
+TUBE_RADIUS = 9 * RADIUS
+SOFTENED, GLASS = 2e7, 6e10  # Young's modulus, in Pa
+SETTLING, COLLAPSE = 0.6, 1.0  # s
+SKIN = 0.4 * RADIUS
+# Placing spheres at random jams near 0.38, and is slow well before that.
+CLOUD_PACKING = 0.25
+
+
+def timestep(modulus):
+    """A fifth of the smallest grain's Rayleigh time."""
+    shear_wave_speed = np.sqrt(modulus / (2 * (1 + POISSON)) / DENSITY)
+    rayleigh_wave_speed = (0.1631 * POISSON + 0.8766) * shear_wave_speed
+    return 0.2 * np.pi * RADIUS * (1 - SIZE_SPREAD) / rayleigh_wave_speed
+
+
+def volumes(radii):
+    return 4 / 3 * np.pi * radii**3
+
+
+def cloud(seed):
+    """Rows of x, y, z and radius, at random in the tube and not touching."""
+    random = np.random.default_rng(seed)
+    radii = RADIUS * random.uniform(1 - SIZE_SPREAD, 1 + SIZE_SPREAD, COUNT)
+    top = volumes(radii).sum() / (CLOUD_PACKING * np.pi * TUBE_RADIUS**2)
+    centres = np.empty((COUNT, 3))
+    for i, radius in enumerate(radii):
+        reach = TUBE_RADIUS - radius
+        while True:
+            centres[i] = random.uniform([-reach, -reach, radius], [reach, reach, top])
+            gaps = np.linalg.norm(centres[:i] - centres[i], axis=1) - radii[:i] - radius
+            if np.hypot(*centres[i, :2]) < reach and (gaps > 0).all():
+                break
+    return np.column_stack([centres, radii])
+
+
+def data_file(grains):
+    lines = ["Grains in a tube", "", f"{len(grains)} atoms", "1 atom types"]
+    lines += [f"{-TUBE_RADIUS} {TUBE_RADIUS} {axis}lo {axis}hi" for axis in "xy"]
+    lines += [f"0 {grains[:, 2].max() + RADIUS} zlo zhi", "", "Atoms", ""]
+    lines += [f"{i} 1 {2 * r} {DENSITY} {x} {y} {z}" for i, (x, y, z, r) in enumerate(grains, 1)]
+    return "\n".join(lines) + "\n"
+
+
+def centre_height(grains):
+    return np.average(grains[:, 2], weights=volumes(grains[:, 3]))
+
+
+def packing_fraction(column):
+    """Of the even column that has the same centre of mass, which a rough top hardly moves."""
+    return volumes(column[:, 3]).sum() / (np.pi * TUBE_RADIUS**2 * 2 * centre_height(column))
+
+
+def heap(crr=0.1, friction=0.5, seed=1, modulus=SOFTENED, settling=SETTLING, collapse=COLLAPSE):
+    """Heights are in mean radii. The CPU time is that of LIGGGHTS alone."""
+    dt = timestep(modulus)
+    variables = dict(crr=crr, friction=friction, modulus=modulus, poisson=POISSON, dt=dt)
+    variables.update(skin=SKIN, tube_radius=TUBE_RADIUS)
+    variables.update(settling_steps=round(settling / dt), collapse_steps=round(collapse / dt))
+    command = ["liggghts", "-screen", "none", "-in", Path(__file__).resolve().with_suffix(".in")]
+    for name, value in variables.items():
+        command += ["-var", name, str(value)]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "grains.data").write_text(data_file(cloud(seed)))
+        _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder).pid, 0)
+        assert status == 0, (folder / "log.liggghts").read_text()[-1000:]
+        column, pile = (np.loadtxt(folder / f"{n}.txt", skiprows=9) for n in ("column", "heap"))
+    assert len(pile) == COUNT, "LIGGGHTS lost grains"
+    return {
+        "centre_height": centre_height(pile) / RADIUS,
+        "column_centre_height": centre_height(column) / RADIUS,
+        "column_packing_fraction": packing_fraction(column),
+        "cpu_seconds": usage.ru_utime + usage.ru_stime,
+    }
+
+
+def print_table():
+    points = list(itertools.product([0.05, 0.1, 0.2, 0.4], [0.3, 0.5, 0.7], [1, 2, 3]))
+    results = ["centre_height", "column_centre_height", "column_packing_fraction"]
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(["crr", "friction", "seed", *results])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for point, found in zip(points, pool.map(lambda point: heap(*point), points)):
+            table.writerow([*point, *(f"{found[name]:.3f}" for name in results)])
+
+
+if __name__ == "__main__":
+    print_table()
