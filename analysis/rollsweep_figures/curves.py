@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from .paths import all_points, read_path
+from .repeats import MARGIN, average
 from .results import Results, load, select
 from .spec import FigureSpec, panels, slices
 from .style import GREY, MARKERS, colours, is_text, label, say_empty, value_text
@@ -73,9 +74,18 @@ def curve_name(curve: xr.Dataset, spec: FigureSpec) -> str:
     return value_text(curve[spec.color]) if spec.color else "simulated"
 
 
+def draw_interval(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any) -> None:
+    x, y = drawable(curve[spec.x], spec.xscale), drawable(curve[spec.y], spec.yscale)
+    margin = curve[MARGIN].values
+    if x.size > MOST_MARKERS:
+        axes.fill_between(x, y - margin, y + margin, color=colour, alpha=0.2, lw=0)
+    elif np.isfinite(y + margin).any():
+        axes.errorbar(x, y, margin, fmt="none", color=colour, lw=1, capsize=3)
+
+
 def draw_line(figure: Figure, results: Results, spec: FigureSpec) -> None:
     theory = f"{spec.y}_theory"
-    data = load(results.root, [spec.y, theory], spec.at)
+    data = average(load(results.root, [spec.y, theory], spec.at), spec.y, spec)
     categories = is_text(data[spec.x])
     if not categories:
         data = data.sortby(spec.x)
@@ -103,8 +113,10 @@ def draw_line(figure: Figure, results: Results, spec: FigureSpec) -> None:
                 label=curve_name(curve, spec),
                 zorder=3,
             )
+            if spec.repeats:
+                draw_interval(axes, curve, spec, colour)
         frame(axes, data, spec)
-    widen_if_flat(figure.axes[0], data.to_array())
+    widen_if_flat(figure.axes[0], data.drop_vars(MARGIN, errors="ignore").to_array())
     if has_theory:
         handles.append(Line2D([], [], color=GREY, lw=1, ls="--", label="theory"))
     add_legend(figure, data, spec, handles)

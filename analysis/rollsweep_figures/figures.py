@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatterSciNotation
 
 from .curves import draw_line, draw_trajectory
+from .grains import draw_grains
 from .heatmap import draw_heatmap
 from .results import Results
 from .sampled import draw_paths, draw_points
@@ -18,6 +19,7 @@ KINDS: dict[str, Drawer] = {
     "line": draw_line,
     "heatmap": draw_heatmap,
     "trajectory": draw_trajectory,
+    "grains": draw_grains,
     "power_law": draw_power_law,
     "sobol": draw_sobol,
     "convergence": draw_convergence,

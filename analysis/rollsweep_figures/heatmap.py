@@ -6,14 +6,18 @@ import numpy as np
 import xarray as xr
 from matplotlib.colors import BoundaryNorm, ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 
 from .curves import drawable, needs_magnitude
+from .repeats import MARGIN, average
 from .results import Results, load
 from .spec import FigureSpec, panels
-from .style import PALETTE, SEQUENTIAL, is_text, label, say_empty
+from .style import PALETTE, SEQUENTIAL, is_text, label, say_empty, value_text
 
 FLAG_COLOURS = ["#dddddd", *(PALETTE[i] for i in (5, 1, 6, 4, 2, 3, 0))]
-MOST_VECTOR_CELLS = 2500
+MOST_VECTOR_CELLS, MOST_WRITTEN_SIDE = 2500, 8
+HALO = [withStroke(linewidth=3.5, foreground="white")]
 
 
 def lay_out(axes: Any, side: str, centres: xr.DataArray, scale: str) -> Any:
@@ -70,8 +74,54 @@ def draw_holding_limit(axes: Any, part: xr.Dataset, spec: FigureSpec) -> None:
     axes.legend(loc="upper left", frameon=True)
 
 
+def trace(axes: Any, values: xr.DataArray, level: float, spec: FigureSpec, **look: Any) -> Any:
+    """None if the values never cross the level."""
+    if not values.min() < level < values.max():
+        return None
+    cells = values.transpose(spec.y, spec.x)
+    return axes.contour(cells[spec.x], cells[spec.y], cells, [level], colors="black", **look)
+
+
+def draw_contours(axes: Any, part: xr.Dataset, spec: FigureSpec) -> None:
+    """With repeats, dashes bound the region where the level is within the mean's interval."""
+    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
+    values, keys = part[spec.color], []
+    for level in spec.contour:
+        name = value_text(xr.DataArray(level, attrs=values.attrs))
+        lines = trace(axes, values, level, spec, linewidths=2, linestyles="solid")
+        if lines is None:
+            keys.append(Line2D([], [], ls="", label=f"{name} is not reached"))
+        elif len(spec.contour) == 1:
+            keys.append(Line2D([], [], color="black", lw=2, label=name))
+        else:
+            for text in axes.clabel(lines, fmt={level: name}, fontsize=9):
+                text.set_path_effects(HALO)
+        for side in (-1, 1) if spec.repeats else ():
+            trace(axes, values + side * part[MARGIN], level, spec, linewidths=0.8, linestyles="--")
+    if spec.repeats:
+        keys.append(Line2D([], [], color="black", lw=0.8, ls="--", label="95 % interval"))
+    if keys:
+        axes.legend(handles=keys, loc="lower left", frameon=True, fontsize=8, framealpha=0.9)
+
+
+def write_intervals(axes: Any, part: xr.Dataset, spec: FigureSpec, edges: list[Any]) -> None:
+    """In each cell if there is room, and otherwise the widest."""
+    margins = part[MARGIN].transpose(spec.y, spec.x)
+    if not margins.notnull().any():
+        return
+    look = {"fontsize": 7, "path_effects": HALO}
+    if spec.panel or max(margins.shape) > MOST_WRITTEN_SIDE:
+        words = f"intervals up to ±{float(margins.max()):.2g}"
+        axes.text(0.98, 0.97, words, ha="right", va="top", transform=axes.transAxes, **look)
+        return
+    x, y = ((side[1:] + side[:-1]) / 2 for side in edges)
+    for (row, column), margin in np.ndenumerate(margins.values):
+        if np.isfinite(margin):
+            axes.text(x[column], y[row], f"±{margin:.2g}", ha="center", va="center", **look)
+
+
 def draw_heatmap(figure: Figure, results: Results, spec: FigureSpec) -> None:
-    data = load(results.root, [spec.color], spec.at)
+    data = average(load(results.root, [spec.color], spec.at), spec.color, spec)
     data = data.sortby([axis for axis in (spec.x, spec.y) if not is_text(data[axis])] or [])
     values = data[spec.color]
     is_status = "flag_values" in values.attrs
@@ -80,15 +130,22 @@ def draw_heatmap(figure: Figure, results: Results, spec: FigureSpec) -> None:
 
     for axes, part in panels(figure, data, spec):
         cells = drawable(part[spec.color].transpose(spec.y, spec.x), scale)
-        mesh = axes.pcolormesh(
+        edges = [
             lay_out(axes, "x", part[spec.x], spec.xscale),
             lay_out(axes, "y", part[spec.y], spec.yscale),
+        ]
+        mesh = axes.pcolormesh(
+            *edges,
             cells,
             rasterized=cells.size > MOST_VECTOR_CELLS,
             **colours,
         )
         if np.isnan(cells).all():
             say_empty(axes)
+        if spec.contour:
+            draw_contours(axes, part, spec)
+        elif spec.repeats:
+            write_intervals(axes, part, spec, edges)
         if is_status and results.resolved["scene"] == "incline" and "incline" in (spec.x, spec.y):
             draw_holding_limit(axes, part, spec)
 

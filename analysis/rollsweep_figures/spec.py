@@ -25,6 +25,8 @@ class FigureSpec:
     yscale: str = "linear"
     colorscale: str = "linear"
     bodies: Sequence[str] = ()
+    contour: Sequence[float] = ()
+    repeats: dict[str, Any] | None = None  # the axis to average over, and Student's factor
 
     def trajectory_fields(self) -> list[tuple[str, str]]:
         """The x and y of each body that it shows."""
@@ -69,5 +71,7 @@ def caption(figure: Figure, root: xr.Dataset, spec: FigureSpec) -> None:
     if title:
         figure.suptitle(literal(title))
     held = [f"{axis} {value_text(root[axis].sel({axis: at}))}" for axis, at in spec.at.items()]
+    if spec.repeats:
+        held.append(f"mean of {root.sizes[spec.repeats['axis']]} seeds with its 95 % interval")
     if held:
         figure.supxlabel(literal(", ".join(held), 100), fontsize=8, color=GREY)

@@ -31,7 +31,7 @@ typedef struct {
     } convergence;
 } StatisticsRequest;
 
-enum { MOST_FIGURES = 100, MOST_CURVES = 24, MOST_PANELS = 12 };
+enum { MOST_FIGURES = 100, MOST_CURVES = 24, MOST_PANELS = 12, MOST_CONTOURS = 24 };
 
 /* The drawing is in analysis/. Names are spelt as in the results file, and are NULL where not
  * given. */
@@ -39,7 +39,10 @@ typedef struct {
     const char *name, *title, *kind;
     const char *x, *y, *color, *panel;
     const char *x_scale, *y_scale, *color_scale;
-    Selection at; /* the axes that it shows one value of */
+    Selection at;        /* the axes that it shows one value of */
+    const Axis *repeats; /* the axis that it shows the mean over, or NULL */
+    int contour_count;
+    double *contours; /* levels of `color` */
     int body_count;
     const char **bodies; /* whose trajectories it shows */
 } Figure;

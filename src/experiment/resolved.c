@@ -1,5 +1,7 @@
 #include "experiment/resolved.h"
 
+#include "stats/student.h"
+
 /* A longer range is given by its ends; its values are in the axis's own dataset. */
 enum { LONGEST_RANGE_WRITTEN_OUT = 10000 };
 
@@ -185,16 +187,27 @@ static json_t *statistics_json(const Experiment *experiment) {
     return json;
 }
 
+static json_t *repeats_json(const Axis *axis) {
+    if (!axis)
+        return NULL;
+    return json_pack("{s:s, s:f}", "axis", axis->parameter->name, "reach",
+                     student_reach(axis->count));
+}
+
 static json_t *figure_json(const Experiment *experiment, const Figure *figure) {
     json_t *bodies = figure->body_count ? json_array() : NULL;
     for (int i = 0; i < figure->body_count; i++)
         json_array_append_new(bodies, json_string(figure->bodies[i]));
-    return json_pack("{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o, s:o*}",
-                     "name", figure->name, "kind", figure->kind, "title", figure->title, "x",
-                     figure->x, "y", figure->y, "color", figure->color, "panel", figure->panel,
-                     "xscale", figure->x_scale, "yscale", figure->y_scale, "colorscale",
-                     figure->color_scale, "at", selection_json(experiment, &figure->at), "bodies",
-                     bodies);
+    json_t *contours = figure->contour_count ? json_array() : NULL;
+    for (int i = 0; i < figure->contour_count; i++)
+        json_array_append_new(contours, json_real(figure->contours[i]));
+    return json_pack(
+        "{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:o*, s:o*}", "name",
+        figure->name, "kind", figure->kind, "title", figure->title, "x", figure->x, "y", figure->y,
+        "color", figure->color, "panel", figure->panel, "xscale", figure->x_scale, "yscale",
+        figure->y_scale, "colorscale", figure->color_scale, "at",
+        selection_json(experiment, &figure->at), "bodies", bodies, "contour", contours, "repeats",
+        repeats_json(figure->repeats));
 }
 
 json_t *resolved_figures(const Experiment *experiment) {

@@ -1,5 +1,6 @@
 #include "experiment/read/figures.h"
 
+#include "experiment/read/default_figures.h"
 #include "experiment/read/selection.h"
 #include "world/trajectory.h"
 
@@ -7,11 +8,13 @@
 #include <string.h>
 
 static DEFINE_NAMES(figure_key, "name", "kind", "title", "x", "y", "color", "panel", "at", "xscale",
-                    "yscale", "colorscale", "bodies")
+                    "yscale", "colorscale", "bodies", "contour")
 static DEFINE_NAMES(scale_name, "linear", "log")
 static DEFINE_NAMES(variable_key, "x", "y")
 static DEFINE_NAMES(grid_key, "at", "panel")
 static DEFINE_NAMES(selection_key, "x", "y", "color", "at", "panel")
+static DEFINE_NAMES(plot_key, "x", "y", "color", "xscale", "yscale", "colorscale")
+static DEFINE_NAMES(angle_name, "repose_angle", "dynamic_angle")
 
 typedef struct {
     const Node *node;
@@ -20,6 +23,31 @@ typedef struct {
     AxisSet shown;
     Error *error;
 } Reader;
+
+const Axis *repeats_axis(const Experiment *experiment) {
+    FOR_EACH_AXIS(axis, experiment)
+        if (strcmp(axis->parameter->name, "seed") == 0 && axis->count > 1 &&
+            !experiment_is_sampled(experiment))
+            return axis;
+    return NULL;
+}
+
+const char *granular_angle(const Experiment *experiment) {
+    for (int i = 0; angle_name(i); i++)
+        if (schema_result(&experiment->schema, angle_name(i)) >= 0)
+            return angle_name(i);
+    return NULL;
+}
+
+bool records_grains(const Experiment *experiment) {
+    const Schema *schema = &experiment->schema;
+    return names_find(NAMES_OF(schema->recordings, schema->recording_count), "grains") >= 0;
+}
+
+static const ResultColumn *result_column(const Reader *reader, const char *name) {
+    const Schema *schema = &reader->experiment->schema;
+    return &schema->results.items[schema_result(schema, name)];
+}
 
 /* Leaves `name` alone if the key is absent. */
 static bool read_name(const Reader *reader, const char *key, const char *what, Names names,
@@ -82,13 +110,45 @@ static bool read_line(Reader *reader) {
            read_axis_name(reader, "color", MOST_CURVES, &figure->color);
 }
 
+static bool read_contours(Reader *reader) {
+    const Node *node = map_get(reader->node, "contour");
+    Figure *figure = reader->figure;
+    if (!node)
+        return true;
+    const ResultColumn *column = result_column(reader, figure->color);
+    if (column->type == COLUMN_FLAG)
+        return refuse(reader->error, node->place, "contour: %s is a flag, and has no levels",
+                      column->name);
+    const char *sides[] = {figure->x, figure->y};
+    for (int i = 0; i < COUNT_OF(sides); i++) {
+        const Axis *axis = experiment_axis(reader->experiment,
+                                           schema_parameter(&reader->experiment->schema, sides[i]));
+        if (experiment_is_sampled(reader->experiment) || axis->parameter->choices ||
+            axis->count < 2)
+            return refuse(reader->error, node->place,
+                          "contour: %s must be a grid's axis of two or more numbers", sides[i]);
+    }
+    bool is_list = node->kind == NODE_LIST;
+    figure->contour_count = is_list ? node->count : 1;
+    if (figure->contour_count > MOST_CONTOURS)
+        return refuse(reader->error, node->place, "too many contours: the limit is %d",
+                      MOST_CONTOURS);
+    figure->contours = ARENA_NEW(&reader->experiment->arena, double, MOST_CONTOURS);
+    for (int i = 0; i < figure->contour_count; i++)
+        if (!read_quantity(is_list ? node->items[i] : node, "contour", column->dimension,
+                           &figure->contours[i], reader->error))
+            return false;
+    return true;
+}
+
 static bool read_heatmap(Reader *reader) {
     Figure *figure = reader->figure;
-    figure->color = experiment_result_name(reader->experiment, 0);
+    const char *angle = granular_angle(reader->experiment);
+    figure->color = angle ? angle : experiment_result_name(reader->experiment, 0);
     return require(reader, "x") && require(reader, "y") &&
            read_axis_name(reader, "x", MOST_WORLDS, &figure->x) &&
            read_axis_name(reader, "y", MOST_WORLDS, &figure->y) &&
-           read_result_name(reader, "color", &figure->color);
+           read_result_name(reader, "color", &figure->color) && read_contours(reader);
 }
 
 static bool read_bodies(Reader *reader) {
@@ -133,6 +193,13 @@ static bool read_trajectory(Reader *reader) {
            read_axis_name(reader, "color", MOST_CURVES, &figure->color);
 }
 
+static bool read_grains(Reader *reader) {
+    return need(reader, records_grains(reader->experiment),
+                "a heap or a drum with 'record: {grains: true}'") &&
+           need(reader, !experiment_is_sampled(reader->experiment), "a grid, and not a sample") &&
+           forbid(reader, plot_key, "in this kind of figure");
+}
+
 static bool read_power_law(Reader *reader) {
     reader->shown = ALL_AXES;
     return need(reader, reader->experiment->statistics.power_law.factor_count > 0,
@@ -160,14 +227,28 @@ static const struct {
 } KINDS[] = {
     {"line", read_line},           {"heatmap", read_heatmap}, {"trajectory", read_trajectory},
     {"power_law", read_power_law}, {"sobol", read_sobol},     {"convergence", read_convergence},
+    {"grains", read_grains},
 };
 
-/* Averaging over an axis, or taking its first value, would hide a choice from the reader. */
-static bool check_every_axis_is_placed(const Reader *reader) {
+static bool can_average(const Reader *reader, int kind) {
+    const char *result = KINDS[kind].read == read_line      ? reader->figure->y
+                         : KINDS[kind].read == read_heatmap ? reader->figure->color
+                                                            : NULL;
+    return result && result_column(reader, result)->type != COLUMN_FLAG;
+}
+
+/* Averaging over an axis, or taking its first value, would hide a choice from the reader. Seeds
+ * are no choice: one is as good as another, and their mean is better. */
+static bool check_every_axis_is_placed(const Reader *reader, int kind) {
+    const Axis *seeds = repeats_axis(reader->experiment);
     FOR_EACH_AXIS(axis, reader->experiment) {
         if ((reader->shown | reader->figure->at.held) & axis_bit(axis))
             continue;
-        if (axis->count > 1)
+        if (axis == seeds && can_average(reader, kind)) {
+            reader->figure->repeats = axis;
+            continue;
+        }
+        if (axis->count > 1 && !(axis == seeds && KINDS[kind].read == read_grains))
             return refuse(reader->error, reader->node->place,
                           "figure '%s' needs one value of %s in 'at'; it is %s",
                           reader->figure->name, axis->parameter->name, axis_text(axis, 8).text);
@@ -201,6 +282,8 @@ static bool read_figure(const Node *node, Experiment *experiment, Figure *figure
     figure->kind = KINDS[kind].name;
     if (map_get(node, "bodies") && KINDS[kind].read != read_trajectory)
         return refuse(error, node->place, "'bodies' has no meaning in this kind of figure");
+    if (map_get(node, "contour") && KINDS[kind].read != read_heatmap)
+        return refuse(error, node->place, "'contour' has no meaning in this kind of figure");
     bool is_sampled = experiment_is_sampled(experiment);
     return (!is_sampled || forbid(&reader, grid_key, "in a sampled sweep")) &&
            KINDS[kind].read(&reader) &&
@@ -209,13 +292,15 @@ static bool read_figure(const Node *node, Experiment *experiment, Figure *figure
            read_name(&reader, "yscale", "scale", NAMES(scale_name), &figure->y_scale) &&
            read_name(&reader, "colorscale", "scale", NAMES(scale_name), &figure->color_scale) &&
            selection_read(map_get(node, "at"), experiment, reader.shown, &figure->at, error) &&
-           (is_sampled || check_every_axis_is_placed(&reader));
+           (is_sampled || check_every_axis_is_placed(&reader, kind));
 }
 
 bool read_figures(Experiment *experiment, Node *list, bool may_drop, Error *error) {
     experiment->figure_count = 0;
-    if (node_is_blank(list))
+    if (node_is_blank(list)) {
+        add_default_figures(experiment);
         return true;
+    }
     if (list->kind != NODE_LIST)
         return refuse(error, list->place, "figures must be a list, each entry starting with '- '");
     if (list->count > MOST_FIGURES)

@@ -5,3 +5,11 @@
 
 /* With `may_drop`, a figure that does not fit is taken out of the list, with a note. */
 bool read_figures(Experiment *experiment, Node *list, bool may_drop, Error *error);
+
+/* The axis `seed` of a grid, if it has several values; otherwise NULL. */
+const Axis *repeats_axis(const Experiment *experiment);
+
+/* The name of the angle that a heap or a drum measures; NULL in other scenes. */
+const char *granular_angle(const Experiment *experiment);
+
+bool records_grains(const Experiment *experiment);

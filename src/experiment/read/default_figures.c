@@ -1,0 +1,57 @@
+#include "experiment/read/default_figures.h"
+
+#include "experiment/read/figures.h"
+
+/* The first axis with several values, up to `most`, that the figure does not show yet. */
+static const char *show_axis(const Experiment *experiment, int64_t most, Figure *figure) {
+    FOR_EACH_AXIS(axis, experiment) {
+        bool fits = experiment_is_sampled(experiment) || (axis->count > 1 && axis->count <= most);
+        if (fits && figure->at.held & axis_bit(axis) && axis != repeats_axis(experiment)) {
+            figure->at.held &= ~axis_bit(axis);
+            return axis->parameter->name;
+        }
+    }
+    return NULL;
+}
+
+/* Every axis starts held at its first value, which the caption states. */
+static Figure begin_figure(const Experiment *experiment, const char *name, const char *kind) {
+    Figure figure = {.name = name, .kind = kind};
+    FOR_EACH_AXIS(axis, experiment)
+        figure.at.held |= axis_bit(axis);
+    return figure;
+}
+
+static Figure angle_figure(const Experiment *experiment, const char *angle) {
+    Figure figure = begin_figure(experiment, "angle", "line");
+    figure.y = angle;
+    figure.x = show_axis(experiment, MOST_WORLDS, &figure);
+    figure.color = show_axis(experiment, MOST_CURVES, &figure);
+    if (experiment_is_sampled(experiment)) {
+        figure.at.held = 0;
+        return figure;
+    }
+    figure.panel = show_axis(experiment, MOST_PANELS, &figure);
+    const Axis *seeds = repeats_axis(experiment);
+    figure.at.held &= ~axis_bit(seeds);
+    if (figure.x)
+        figure.repeats = seeds;
+    else if (seeds)
+        figure.x = seeds->parameter->name;
+    return figure;
+}
+
+void add_default_figures(Experiment *experiment) {
+    const char *angle = granular_angle(experiment);
+    if (!angle)
+        return;
+    experiment->figures = ARENA_NEW(&experiment->arena, Figure, 2);
+    Figure figure = angle_figure(experiment, angle);
+    if (figure.x)
+        experiment->figures[experiment->figure_count++] = figure;
+    if (records_grains(experiment) && !experiment_is_sampled(experiment)) {
+        figure = begin_figure(experiment, "grains", "grains");
+        figure.panel = show_axis(experiment, MOST_PANELS, &figure);
+        experiment->figures[experiment->figure_count++] = figure;
+    }
+}
