@@ -27,7 +27,7 @@ WARNINGS := -Wall -Wextra -Wshadow $(WERROR)
 
 PACKAGES := ode gsl hdf5 yaml-0.1 jansson zlib
 INCLUDES = -Isrc -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-LIBRARIES = $(ODE_LIBRARIES) $(shell pkg-config --libs $(filter-out ode,$(PACKAGES))) \
+LIBRARIES = -Wl,--wrap=dRandInt $(ODE_LIBRARIES) $(shell pkg-config --libs $(filter-out ode,$(PACKAGES))) \
     -lhdf5_hl $(CSV_LIBRARY) $(ICONV_LIBRARY) -lm
 
 # conda-forge has no libcsv, and only `calibrate` needs it.

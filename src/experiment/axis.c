@@ -13,6 +13,9 @@ static bool check_bounds(const Node *node, const Parameter *parameter, double va
     if (value < 0 && parameter->least == 0)
         return refuse(error, node->place, "%s must not be negative, but is %.60s", parameter->name,
                       node->text);
+    if (parameter->is_whole && value != round(value))
+        return refuse(error, node->place, "%s must be a whole number, not %.60s", parameter->name,
+                      node->text);
     if (value >= parameter->least && value <= parameter->most)
         return true;
     bool low = value < parameter->least;
@@ -172,7 +175,7 @@ bool axis_expand(Arena *arena, Axis *axis, Error *error) {
         return true;
     double *values = axis->values = ARENA_NEW(arena, double, (size_t)axis->count);
     for (int64_t i = 0; i < axis->count; i++) {
-        values[i] = range_value(axis, i);
+        values[i] = axis->parameter->is_whole ? round(range_value(axis, i)) : range_value(axis, i);
         if (i > 0 &&
             (axis->to > axis->from ? values[i] <= values[i - 1] : values[i] >= values[i - 1]))
             return refuse(error, axis->place, "%s: repeated value %s: the range is too narrow",

@@ -49,7 +49,8 @@ static double drawn_value(const Experiment *experiment, int64_t world, int axis)
         experiment->statistics.sobol.is_wanted
             ? sobol_design_coordinate(&experiment->sampling, experiment->axis_count, world, axis)
             : sampling_coordinate(&experiment->sampling, world, axis);
-    return axis_quantile(&experiment->axes[axis], share);
+    double value = axis_quantile(&experiment->axes[axis], share);
+    return experiment->axes[axis].parameter->is_whole ? round(value) : value;
 }
 
 Setup experiment_setup(const Experiment *experiment, int64_t world) {
@@ -133,6 +134,5 @@ double experiment_most(const Experiment *experiment, ParameterId id) {
 double experiment_most_samples(const Experiment *experiment) {
     if (experiment->record_every == 0)
         return 0;
-    double longest = experiment_most(experiment, PARAMETER_duration);
-    return floor(longest / experiment->record_every * (1 + 1e-12)) + 1;
+    return floor(experiment->longest_duration / experiment->record_every * (1 + 1e-12)) + 1;
 }

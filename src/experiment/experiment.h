@@ -23,7 +23,9 @@ typedef struct {
     Layout layout;
     bool is_layout_checked; /* for every world; otherwise each is checked before it runs */
     Schema schema;
+    double longest_duration;
     double record_every; /* 0: no trajectories */
+    bool records_grains; /* as the last recording */
 
     bool is_given[MOST_PARAMETERS];
     Amount links[PARAMETER_COUNT];     /* of the parameters that are set to a variable */

@@ -21,7 +21,8 @@ typedef struct {
     const json_t *resolved; /* of a results file; or NULL */
 } Source;
 
-static DEFINE_NAMES(record_key, "every")
+static DEFINE_NAMES(record_key, "every", "grains")
+static DEFINE_NAMES(truth_name, "false", "true", "no", "yes")
 
 static bool check_sections(const Node *root, Error *error) {
     if (node_is_blank(root))
@@ -46,14 +47,8 @@ static bool read_heading(Experiment *experiment, Error *error) {
     return true;
 }
 
-static bool read_record(Experiment *experiment, Error *error) {
-    const Node *record = map_get(experiment->root, "record");
-    if (node_is_blank(record))
-        return true;
-    const Node *every = map_get(record, "every");
-    if (!expect_map(record, "record", NAMES(record_key), error) ||
-        !expect_key(record, "record", "every", error) ||
-        !read_positive(every, "every", TIME, &experiment->record_every, error))
+static bool read_trajectory(Experiment *experiment, const Node *every, Error *error) {
+    if (!read_positive(every, "every", TIME, &experiment->record_every, error))
         return false;
     double samples = experiment_most_samples(experiment);
     if (samples > MOST_TRAJECTORY_SAMPLES)
@@ -65,6 +60,35 @@ static bool read_record(Experiment *experiment, Error *error) {
         (Recording){"trajectory", "time",
                     trajectory_columns(&experiment->layout, &experiment->arena), (int64_t)samples};
     return true;
+}
+
+static bool read_grains(Experiment *experiment, const Node *grains, Error *error) {
+    int truth = 0;
+    if (!read_choice(grains, "grains", NAMES(truth_name), &truth, error))
+        return false;
+    experiment->records_grains = truth % 2;
+    if (!experiment->records_grains)
+        return true;
+    if (!experiment->scene->is_granular)
+        return refuse(error, grains->place, "scene %s has no grains; heap and drum do",
+                      experiment->scene->name);
+    Schema *schema = &experiment->schema;
+    schema->recordings[schema->recording_count++] =
+        (Recording){"grains", "grain", grain_columns(&experiment->arena),
+                    (int64_t)ceil(experiment_most(experiment, PARAMETER_count))};
+    return true;
+}
+
+static bool read_record(Experiment *experiment, Error *error) {
+    const Node *record = map_get(experiment->root, "record");
+    if (node_is_blank(record))
+        return true;
+    if (!expect_map(record, "record", NAMES(record_key), error))
+        return false;
+    const Node *every = map_get(record, "every"), *grains = map_get(record, "grains");
+    return (grains || expect_key(record, "record", "every", error)) &&
+           (!every || read_trajectory(experiment, every, error)) &&
+           read_grains(experiment, grains, error);
 }
 
 static bool complete_schema(Experiment *experiment, const json_t *resolved, Error *error) {

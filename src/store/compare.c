@@ -119,7 +119,8 @@ static void compare_group(Comparer *comparer, const char *group) {
          i++) {
         if (!*group && is_group(file, name))
             compare_group(comparer, arena_format(&comparer->fresh->arena, "%s/", name));
-        else if (!*group || H5Lexists(file, name, H5P_DEFAULT) <= 0)
+        else if (!*group || H5Lexists(file, name, H5P_DEFAULT) <= 0 ||
+                 count_per_slot(comparer->fresh, group, name) > 0)
             compare_dataset(comparer, group, name);
     }
 }

@@ -1,15 +1,17 @@
 #include "store/writer.h"
 
-static void write_parameter(Writer *writer, ParameterId id) {
+static void write_parameter_as(Writer *writer, ParameterId id, hid_t group, const char *name) {
     const Experiment *experiment = writer->source->experiment;
     const Parameter *parameter = &experiment->schema.parameters[id];
     H5 *h5 = &writer->h5;
     AxisSet axes = experiment_axes_of(experiment, id);
     bool is_list = axes && grid_is_list(experiment, writer->source->shard);
     Grid grid = is_list ? writer->worlds : grid_of_axes(experiment, axes);
+    if (name != parameter->name)
+        grid.names[0] = name;
     hid_t dataset = h5_create_dataset(
-        h5, h5->file, parameter->name, parameter->choices ? STORE_TEXT : STORE_REAL, &grid,
-        parameter->long_name, parameter->choices ? NULL : dimension_unit(parameter->dimension));
+        h5, group, name, parameter->choices ? STORE_TEXT : STORE_REAL, &grid, parameter->long_name,
+        parameter->choices ? NULL : dimension_unit(parameter->dimension));
 
     double numbers[WORLDS_PER_BLOCK];
     const char *names[WORLDS_PER_BLOCK];
@@ -26,6 +28,11 @@ static void write_parameter(Writer *writer, ParameterId id) {
         else
             h5_write_block(h5, dataset, &grid, &block, H5T_NATIVE_DOUBLE, numbers);
     }
+}
+
+static void write_parameter(Writer *writer, ParameterId id) {
+    write_parameter_as(writer, id, writer->h5.file,
+                       writer->source->experiment->schema.parameters[id].name);
 }
 
 static void write_world_numbers(Writer *writer) {
@@ -63,11 +70,29 @@ void write_coordinates(Writer *writer) {
     }
 }
 
-void share_coordinates(Writer *writer, hid_t group) {
-    for (int i = 0; i < writer->worlds.rank; i++)
-        h5_share(&writer->h5, group, writer->worlds.names[i]);
-    const Schema *schema = &writer->source->experiment->schema;
-    for (ParameterId id = 0; id < schema->parameter_count; id++)
-        if (is_plain_coordinate(writer, id))
-            h5_share(&writer->h5, group, schema->parameters[id].name);
+const char *share_coordinates(Writer *writer, hid_t group, const Recording *recording, Grid *grid) {
+    const Experiment *experiment = writer->source->experiment;
+    const Schema *schema = &experiment->schema;
+    Names fields = column_names(&recording->fields);
+    AxisSet renamed = 0;
+    *grid = writer->worlds;
+    for (int i = 0; i < grid->rank; i++) {
+        if (names_find(fields, grid->names[i]) < 0) {
+            h5_share(&writer->h5, group, grid->names[i]);
+            continue;
+        }
+        grid->names[i] = arena_format(&writer->arena, "mean_%s", grid->names[i]);
+        write_parameter_as(writer, experiment->axes[i].id, group, grid->names[i]);
+        renamed |= axis_bit(&experiment->axes[i]);
+    }
+    Text shared = text_begin(&writer->arena);
+    for (ParameterId id = 0; id < schema->parameter_count; id++) {
+        const char *name = schema->parameters[id].name;
+        if (is_plain_coordinate(writer, id) && names_find(fields, name) < 0 &&
+            !(experiment_axes_of(experiment, id) & renamed)) {
+            h5_share(&writer->h5, group, name);
+            text_join(&shared, " ", name);
+        }
+    }
+    return shared.text;
 }

@@ -145,10 +145,9 @@ void write_recording(Writer *writer, int index) {
     Output output = {.writer = writer,
                      .index = index,
                      .field_count = recording->fields.count,
-                     .rows_per_world = larger_of(1, writer->most_rows[index]),
-                     .grid = writer->worlds};
+                     .rows_per_world = larger_of(1, writer->most_rows[index])};
     hid_t group = h5_create_group(h5, recording->group);
-    share_coordinates(writer, group);
+    const char *coordinates = share_coordinates(writer, group, recording, &output.grid);
     write_scale(&output, group, recording->dimension);
 
     grid_add_dimension(&output.grid, recording->dimension, output.rows_per_world);
@@ -161,7 +160,7 @@ void write_recording(Writer *writer, int index) {
         output.datasets[i] =
             h5_create_dataset(h5, group, field->name, STORE_COMPRESSED_REAL, &output.grid,
                               field->long_name, dimension_unit(field->dimension));
-        h5_write_text(h5, output.datasets[i], "coordinates", writer->coordinates.text);
+        h5_write_text(h5, output.datasets[i], "coordinates", coordinates);
     }
     write_rows(&output);
 }

@@ -21,8 +21,10 @@ static inline bool writer_goes_on(const Writer *writer) {
 
 void write_coordinates(Writer *writer);
 
-/* Makes the root's coordinates appear in another group. */
-void share_coordinates(Writer *writer, hid_t group);
+/* Makes the root's coordinates appear in a recording's group, and returns those that are no
+ * dimension. `grid` becomes the worlds as that group names them: where a field has the name of an
+ * axis, as the radius of a grain has, the axis is called mean_NAME. */
+const char *share_coordinates(Writer *writer, hid_t group, const Recording *recording, Grid *grid);
 
 void write_recording(Writer *writer, int index);
 void write_statistics(Writer *writer);

@@ -105,7 +105,7 @@ double estimate_seconds_per_step(const Experiment *experiment) {
     for (int64_t i = 0; i < count; i++) {
         Setup setup = spread_setup(experiment, i, count);
         world_run(engine, experiment->scene, &experiment->layout, &setup,
-                  &(StepHook){count_step, &steps}, NULL);
+                  &(StepHook){count_step, &steps, NULL}, NULL);
     }
     double seconds = clock_seconds() - start;
     engine_destroy(engine);

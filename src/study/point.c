@@ -15,6 +15,7 @@ typedef struct {
     Record *record;
     bool failed;
     int64_t body_steps;
+    double usual_life;
 
     Sampler sampler;
     int field_count;
@@ -43,7 +44,28 @@ static bool see_world(void *context, const World *world) {
     if (recorder->body_steps < BODY_STEPS_PER_CHECK)
         return true;
     recorder->body_steps = 0;
+    /* A world may outlive what is usual, and its share must still move. */
+    double lived = world->state.time / recorder->usual_life;
+    worker_advance(recorder->worker, lived < 0.8 ? lived : 1 - 0.16 / lived);
     return !recorder->failed && worker_goes_on(recorder->worker);
+}
+
+static void record_grains(void *context, const World *world) {
+    Recorder *recorder = context;
+    int count = world->stage->body_count;
+    double *rows = ARENA_NEW(&recorder->worker->arena, double, 4 * (size_t)count), *cell = rows;
+    for (int i = 0; i < count; i++) {
+        Vec3 position = world->state.bodies[i].position;
+        *cell++ = position.x;
+        *cell++ = position.y;
+        *cell++ = position.z;
+        *cell++ = world->stage->bodies[i].solid.radius;
+    }
+    const Journal *journal = recorder->journal;
+    recorder->failed =
+        recorder->failed || !journal_add_rows(journal, recorder->slot, recorder->record,
+                                              journal->schema->recording_count - 1, rows, count,
+                                              &recorder->worker->error);
 }
 
 static void prepare_trajectory(Recorder *recorder, const Experiment *experiment) {
@@ -68,9 +90,12 @@ bool point_run(const Experiment *experiment, int64_t world, const Journal *journ
         prepare_trajectory(&recorder, experiment);
 
     Setup setup = experiment_setup(experiment, world);
+    recorder.usual_life = scene_usual_life(experiment->scene, &setup);
     double *measured = ARENA_NEW(&worker->arena, double, (size_t)schema->measured_count);
-    Status status = world_run(worker->engine, experiment->scene, &experiment->layout, &setup,
-                              &(StepHook){see_world, &recorder}, measured);
+    Status status = world_run(
+        worker->engine, experiment->scene, &experiment->layout, &setup,
+        &(StepHook){see_world, &recorder, experiment->records_grains ? record_grains : NULL},
+        measured);
     write_waiting_rows(&recorder);
     if (recorder.failed || status == STATUS_NOT_RUN)
         return !recorder.failed;

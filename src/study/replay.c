@@ -20,7 +20,7 @@ static void run_before(Camera *camera, const Experiment *experiment,
                        bool (*see)(void *, const World *), double *measured) {
     camera->engine = engine_create();
     world_run(camera->engine, experiment->scene, &experiment->layout, &camera->preview.setup,
-              &(StepHook){see, camera}, measured);
+              &(StepHook){see, camera, NULL}, measured);
     engine_destroy(camera->engine);
 }
 

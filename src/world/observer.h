@@ -64,3 +64,6 @@ extern const Observer OBSERVER_NAMED_BODIES;
 extern const Observer OBSERVER_WHY_MOVING;
 extern const Observer OBSERVER_ENERGY;
 extern const Observer OBSERVER_EFFORT;
+extern const Observer OBSERVER_HEAP;
+extern const Observer OBSERVER_DRUM;
+extern const Observer OBSERVER_OVERLAP;

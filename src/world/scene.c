@@ -85,6 +85,10 @@ Unsupported scene_find_unsupported(const Scene *scene, const Setup *setup) {
     return scene->find_unsupported ? scene->find_unsupported(setup) : (Unsupported){0};
 }
 
+double scene_usual_life(const Scene *scene, const Setup *setup) {
+    return fmin(setup->duration, scene->usual_life ? scene->usual_life(setup) : INFINITY);
+}
+
 Stage scene_build(const Scene *scene, const Layout *layout, const Setup *setup, Arena *arena) {
     Stage stage = {.arena = arena};
     scene->build(setup, layout, &stage);

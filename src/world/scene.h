@@ -25,6 +25,8 @@ typedef struct {
     bool has_layout;            /* it needs `obstacles`, and `start` or `bodies` */
     bool may_start_inside;      /* too low a `height` puts the body inside an obstacle */
     bool takes_cylinders;
+    bool is_granular;
+    bool is_driven;              /* it never comes to rest, and its results do not need it to */
     bool has_redundant_contacts; /* which constrain a body twice over, as a cylinder's two do */
 
     const Observer *const *observers; /* in the order of their columns */
@@ -34,6 +36,8 @@ typedef struct {
     void (*change_defaults)(Setup *defaults);
     const Derivation *derivations; /* they end with one whose `value` is NULL */
     Unsupported (*find_unsupported)(const Setup *setup);
+    const ParameterId *checked_together;      /* that is tried on every mix of their extremes */
+    double (*usual_life)(const Setup *setup); /* in seconds, for estimates */
     void (*predict)(const Setup *setup, const Stage *stage, Prediction *prediction);
 } Scene;
 
@@ -63,6 +67,9 @@ const Derivation *scene_derivation(const Scene *scene, ParameterId id);
 void scene_derive(const Scene *scene, Setup *setup);
 
 Unsupported scene_find_unsupported(const Scene *scene, const Setup *setup);
+
+/* The simulated time that a world is likely to last. */
+double scene_usual_life(const Scene *scene, const Setup *setup);
 
 /* `layout` may be NULL for a scene that has none. */
 Stage scene_build(const Scene *scene, const Layout *layout, const Setup *setup, Arena *arena);

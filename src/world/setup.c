@@ -7,11 +7,13 @@
 
 const Parameter PARAMETERS[PARAMETER_COUNT] = {
 #define NUMBER(name, dimension, preset, least, most, long_name, meaning)                           \
-    {#name, long_name, meaning, dimension, preset, least, most, NULL, false},
+    {#name, long_name, meaning, dimension, preset, least, most, NULL, false, false},
 #define SCENE_NUMBER(name, dimension, preset, least, most, long_name, meaning)                     \
-    {#name, long_name, meaning, dimension, preset, least, most, NULL, true},
+    {#name, long_name, meaning, dimension, preset, least, most, NULL, true, false},
+#define SCENE_WHOLE(name, preset, least, most, long_name, meaning)                                 \
+    {#name, long_name, meaning, DIMENSIONLESS, preset, least, most, NULL, true, true},
 #define CHOICE(name, choices, preset, long_name, meaning)                                          \
-    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices, false},
+    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices, false, false},
 #include "world/parameters.def"
 };
 

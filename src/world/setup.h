@@ -12,10 +12,12 @@ enum {
     NO_PARAMETER = -1,
 #define NUMBER(name, ...) PARAMETER_##name,
 #define SCENE_NUMBER NUMBER
+#define SCENE_WHOLE NUMBER
 #define CHOICE NUMBER
 #include "world/parameters.def"
 #undef NUMBER
 #undef SCENE_NUMBER
+#undef SCENE_WHOLE
 #undef CHOICE
     PARAMETER_COUNT,
     MOST_VARIABLES = 32,
@@ -33,10 +35,12 @@ typedef struct {
         struct {
 #define NUMBER(name, ...) double name;
 #define SCENE_NUMBER NUMBER
+#define SCENE_WHOLE NUMBER
 #define CHOICE NUMBER
 #include "world/parameters.def"
 #undef NUMBER
 #undef SCENE_NUMBER
+#undef SCENE_WHOLE
 #undef CHOICE
         };
         double values[MOST_PARAMETERS];
@@ -51,7 +55,7 @@ typedef struct {
     Dimension dimension;
     double preset, least, most;
     NameAt *choices; /* NULL for a number */
-    bool is_for_some_scenes;
+    bool is_for_some_scenes, is_whole;
 } Parameter;
 
 extern const Parameter PARAMETERS[PARAMETER_COUNT];

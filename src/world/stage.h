@@ -4,6 +4,7 @@
 
 #include "world/obstacle.h"
 #include "world/shape.h"
+#include "world/vessel.h"
 
 typedef struct {
     const char *name; /* a body with a name has results of its own; or NULL */
@@ -29,6 +30,10 @@ typedef struct {
     Obstacle *obstacles;
     Body *bodies; /* the results of a launch describe the first */
     Hinge *hinges;
+
+    /* Spheres in a vessel, too many for the exact solver. A tube has the floor as its obstacle. */
+    bool is_granular;
+    Vessel vessel;
 
     bool bodies_meet;
     Material between_bodies; /* its crr is taken times r1 r2 / (r1 + r2) */
@@ -64,7 +69,7 @@ Body body_of(const Setup *setup, Vec3 position);
 void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
 
 static inline bool stage_has_lone_ball(const Stage *stage) {
-    return stage->body_count == 1 && stage->obstacle_count == 1 &&
+    return !stage->is_granular && stage->body_count == 1 && stage->obstacle_count == 1 &&
            stage->bodies[0].solid.outline == OUTLINE_BALL;
 }
 

@@ -22,6 +22,9 @@ typedef struct {
     int64_t step;
     double time;
     BodyState *bodies; /* in the order of the stage */
+
+    /* Only in a granular stage, whose bodies have no footing. */
+    double tube_lift; /* the height of its lower edge, which an observer sets */
 } State;
 
 /* What it has taken to step a world so far. */

@@ -17,6 +17,14 @@ ResultColumns trajectory_columns(const Layout *layout, Arena *arena) {
     return columns;
 }
 
+ResultColumns grain_columns(Arena *arena) {
+    ResultColumns columns = {0};
+    columns_add(arena, &columns, FIELDS, 3, NULL);
+    columns_add(arena, &columns, &(ResultColumn){.name = "radius", LENGTH, "radius of the grain"},
+                1, NULL);
+    return columns;
+}
+
 static void choose_bodies(Sampler *sampler, const Stage *stage) {
     (void)ARENA_PUSH(sampler->arena, sampler->bodies, sampler->body_count, 0);
     for (int i = 0; i < stage->body_count; i++)

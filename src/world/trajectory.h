@@ -7,6 +7,9 @@
 /* `layout` may be NULL. */
 ResultColumns trajectory_columns(const Layout *layout, Arena *arena);
 
+/* Of each grain, at the end. */
+ResultColumns grain_columns(Arena *arena);
+
 /* Start with the first three set, and the rest zero. */
 typedef struct {
     Arena *arena;

@@ -15,7 +15,8 @@ typedef struct {
 } Run;
 
 static double fastest_point(const Stage *stage) {
-    double fastest = 0;
+    double fastest =
+        stage->vessel.kind == VESSEL_DRUM ? fabs(stage->vessel.speed) * stage->vessel.radius : 0;
     for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++)
         fastest = fmax(fastest, vec_length(body->velocity) +
                                     vec_length(body->angular_velocity) * body->solid.radius);
@@ -112,9 +113,13 @@ static int count_columns(const Observer *observer, const Stage *stage) {
     return repeats * observer->column_count;
 }
 
+static bool has_run_to_end(const World *world) {
+    return world->status == STATUS_STOPPED || world->status == STATUS_MOVING;
+}
+
 static void report(Run *run, double *results) {
     World *world = &run->world;
-    bool ran_to_end = world->status == STATUS_STOPPED || world->status == STATUS_MOVING;
+    bool ran_to_end = has_run_to_end(world);
     double *own = results;
     for (int i = 0; run->observers[i]; i++) {
         const Observer *observer = run->observers[i];
@@ -153,6 +158,8 @@ Status world_run(Engine *engine, const Scene *scene, const Layout *layout, const
     run.world.status = simulate(&run, hook);
     run.world.effort = engine_effort(engine);
     run.world.effort.split_steps = run.split_steps;
+    if (hook && hook->see_end && has_run_to_end(&run.world))
+        hook->see_end(hook->context, &run.world);
     if (results)
         report(&run, results);
     engine_unload(engine);

@@ -8,6 +8,7 @@
 typedef struct {
     bool (*see)(void *context, const World *world);
     void *context;
+    void (*see_end)(void *context, const World *world); /* optional; only if it ran to its end */
 } StepHook;
 
 /* The results depend on nothing that the engine ran before. An abandoned world is `not_run`.

@@ -14,9 +14,7 @@ static Place place_of(const Experiment *experiment, ParameterId id) {
     return (node ? node : experiment->root)->place;
 }
 
-static bool check_steps(const Experiment *experiment, Error *error) {
-    double steps = experiment_most(experiment, PARAMETER_duration) /
-                   experiment_least(experiment, PARAMETER_timestep);
+static bool check_steps(const Experiment *experiment, double steps, Error *error) {
     if (steps <= MOST_STEPS)
         return true;
     bool blame_duration = !experiment->is_given[PARAMETER_timestep];
@@ -36,21 +34,48 @@ static bool check_setup(const Experiment *experiment, const Setup *setup, Error 
                   parameter_text(&PARAMETERS[id], setup->values[id]).text, unsupported.cause);
 }
 
+/* Parameters that follow from others are only known world by world. */
+static bool check_mixes(Experiment *experiment, const Setup ends[2], Error *error) {
+    const ParameterId *always =
+        PARAMETER_LIST(PARAMETER_timestep, PARAMETER_duration, PARAMETER_gravity, PARAMETER_shape);
+    ParameterId mixed[PARAMETER_COUNT];
+    int count = 0;
+    for (ParameterId id = 0; id < PARAMETER_COUNT; id++)
+        if (ends[0].values[id] < ends[1].values[id] &&
+            (parameter_is_listed(always, id) ||
+             parameter_is_listed(experiment->scene->checked_together, id)))
+            mixed[count++] = id;
+    for (unsigned mix = 0; mix < 1U << count; mix++) {
+        Setup setup = ends[0];
+        for (int i = 0; i < count; i++)
+            setup.values[mixed[i]] = ends[mix >> i & 1].values[mixed[i]];
+        scene_derive(experiment->scene, &setup);
+        if (!check_setup(experiment, &setup, error) ||
+            !check_steps(experiment, setup.duration / setup.timestep, error))
+            return false;
+        experiment->longest_duration = fmax(experiment->longest_duration, setup.duration);
+    }
+    return true;
+}
+
 /* What is unsupported is a shape, or a shape with one parameter too high or too low. */
-bool check_support(const Experiment *experiment, Error *error) {
+bool check_support(Experiment *experiment, Error *error) {
     const Axis *shapes = experiment_axis(experiment, PARAMETER_shape);
     Setup ends[2] = {experiment->fixed, experiment->fixed};
     for (ParameterId id = 0; id < PARAMETER_COUNT; id++) {
         ends[0].values[id] = experiment_least(experiment, id);
         ends[1].values[id] = experiment_most(experiment, id);
     }
+    if (experiment->scene->checked_together)
+        return check_mixes(experiment, ends, error);
     for (int64_t i = 0; i < (shapes ? shapes->count : 1); i++) {
         if (shapes)
             ends[0].shape = ends[1].shape = shapes->values[i];
         if (!check_setup(experiment, &ends[0], error) || !check_setup(experiment, &ends[1], error))
             return false;
     }
-    return check_steps(experiment, error);
+    experiment->longest_duration = ends[1].duration;
+    return check_steps(experiment, ends[1].duration / ends[0].timestep, error);
 }
 
 static AxisSet axes_of_layout(const Experiment *experiment) {

@@ -5,7 +5,7 @@
 #include "world/engine/engine.h"
 
 /* Within the limit on steps, and with parameters that the scene supports. */
-bool check_support(const Experiment *experiment, Error *error);
+bool check_support(Experiment *experiment, Error *error);
 
 /* Tries the layout in as many worlds as a moment allows, and notes whether those were all. */
 bool check_layout(Experiment *experiment, Error *error);

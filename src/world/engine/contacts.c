@@ -13,8 +13,7 @@ typedef struct {
     dContact points[MOST_POINTS];
 } Touch;
 
-/* The contact callback. */
-static void add_contacts(Engine *engine, dContact *points, int count, const Material *material,
+void engine_add_contacts(Engine *engine, dContact *points, int count, const Material *material,
                          double radius, double body_cfm) {
     const Setup *setup = engine->setup;
     double cfm = body_cfm * engine->mass_unit;
@@ -70,9 +69,9 @@ static void add_touch(Engine *engine, int index, BodyState *state, Touch *touch)
     if (touch->count == 0)
         return;
     const Body *body = &engine->stage->bodies[index];
-    add_contacts(engine, touch->points, touch->count,
-                 &engine->stage->obstacles[touch->obstacle].material, body->solid.radius,
-                 body->cfm);
+    engine_add_contacts(engine, touch->points, touch->count,
+                        &engine->stage->obstacles[touch->obstacle].material, body->solid.radius,
+                        body->cfm);
     if (engine->stage->obstacles[touch->obstacle].kind != OBSTACLE_PLANE)
         note_depth(engine, touch->points, touch->count, solid_thickness(&body->solid));
     note_footing(state, touch);
@@ -145,7 +144,8 @@ static void meet_bodies(Engine *engine, BodyState *bodies) {
             continue;
         const Body *a = &stage->bodies[pair.first], *b = &stage->bodies[pair.second];
         double radius = a->solid.radius * b->solid.radius / (a->solid.radius + b->solid.radius);
-        add_contacts(engine, points, count, &stage->between_bodies, radius, fmax(a->cfm, b->cfm));
+        engine_add_contacts(engine, points, count, &stage->between_bodies, radius,
+                            fmax(a->cfm, b->cfm));
         note_depth(engine, points, count,
                    fmin(solid_thickness(&a->solid), solid_thickness(&b->solid)));
         bodies[pair.first].footing.neighbour_count++;
@@ -156,6 +156,10 @@ static void meet_bodies(Engine *engine, BodyState *bodies) {
 void engine_collide(Engine *engine, State *state, double span) {
     engine->span = span;
     rs_begin_step(engine->rolling, span);
+    if (engine->stage->is_granular) {
+        grains_collide(engine, state);
+        return;
+    }
     for (int i = 0; i < engine->stage->body_count; i++) {
         state->bodies[i].footing = (Footing){0};
         meet_obstacles(engine, i, &state->bodies[i]);

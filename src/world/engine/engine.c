@@ -57,6 +57,8 @@ void engine_unload(Engine *engine) {
     dJointGroupEmpty(engine->contacts);
     dJointGroupEmpty(engine->hinges);
     rs_reset(engine->rolling);
+    if (engine->stage->is_granular)
+        grains_unload(engine);
     for (int i = 0; i < engine->stage->obstacle_count; i++)
         dGeomDestroy(engine->obstacles[i]);
     for (int i = 0; i < engine->stage->body_count; i++) {
@@ -187,6 +189,8 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
     dWorldSetContactSurfaceLayer(engine->world, skin_depth(first->solid.radius));
     rs_promise_lone_balls(engine->rolling, stage_has_lone_ball(stage));
     create_objects(engine);
+    if (stage->is_granular)
+        grains_load(engine);
     engine->neighbours = (Neighbours){.arena = stage->arena,
                                       .body_count = stage->bodies_meet ? stage->body_count : 0,
                                       .reaches = engine->body_reaches};
@@ -220,7 +224,9 @@ static void abandon_world(Engine *engine) {
 bool engine_step(Engine *engine) {
     StepOutcome outcome = STEP_FAILED;
     step_memory_use(&engine->step_memory);
-    if (!engine->contacts_failed)
+    if (!engine->contacts_failed && engine->stage->is_granular)
+        outcome = stepper_quick_step(engine->world, engine->span, &engine->shuffle);
+    else if (!engine->contacts_failed)
         outcome =
             stepper_step(engine->world, engine->bodies, engine->snapshots,
                          engine->stage->body_count, engine->span, &engine->effort.retried_steps);

@@ -5,6 +5,7 @@
 #include "world/engine/engine.h"
 #include "world/engine/neighbours.h"
 #include "world/engine/scheduler.h"
+#include "world/engine/sleep.h"
 #include "world/engine/step_memory.h"
 #include "world/engine/stepper.h"
 
@@ -29,4 +30,19 @@ struct Engine {
     dBodyID *bodies;
     Snapshot *snapshots;
     Neighbours neighbours;
+
+    /* Of a granular stage. */
+    dBodyID vessel;
+    dGeomID walls[3];
+    uint64_t shuffle;
+    Sleeper *sleepers;
+    double tube_lift; /* in the last step */
 };
+
+/* The contact callback. A `crr` of the material is multiplied by `radius`. */
+void engine_add_contacts(Engine *engine, dContact *points, int count, const Material *material,
+                         double radius, double body_cfm);
+
+void grains_load(Engine *engine);
+void grains_unload(Engine *engine);
+void grains_collide(Engine *engine, State *state);

@@ -4,6 +4,7 @@
 #include "world/engine/stepper.h"
 
 #include "rolling/vec3.h"
+#include "world/engine/shuffle.h"
 
 #include <setjmp.h>
 #include <stdbool.h>
@@ -64,7 +65,7 @@ static void nudge(dWorldID world, dBodyID body, int turn, double share) {
                   VEC3_XYZ(vec_scale(direction, share * mass.mass * dCalcVectorLength3(gravity))));
 }
 
-static StepOutcome try_step(dWorldID world, double timestep) {
+static StepOutcome try_step(dWorldID world, double timestep, uint64_t *shuffle) {
     jmp_buf here;
     if (setjmp(here)) {
         escape = NULL;
@@ -72,7 +73,7 @@ static StepOutcome try_step(dWorldID world, double timestep) {
     }
     escape = &here;
     solver_stalled = false;
-    bool stepped = dWorldStep(world, timestep);
+    bool stepped = shuffle ? quick_step(world, timestep, shuffle) : dWorldStep(world, timestep);
     escape = NULL;
     return stepped && !solver_stalled ? STEP_TAKEN : STEP_FAILED;
 }
@@ -81,14 +82,18 @@ StepOutcome stepper_step(dWorldID world, const dBodyID *bodies, Snapshot *before
                          double timestep, int64_t *retried) {
     for (int i = 0; i < body_count; i++)
         save(bodies[i], &before[i]);
-    StepOutcome outcome = try_step(world, timestep);
+    StepOutcome outcome = try_step(world, timestep, NULL);
     *retried += outcome == STEP_FAILED;
     for (int retry = 1; outcome == STEP_FAILED && retry <= MOST_RETRIES; retry++) {
         for (int i = 0; i < body_count; i++) {
             restore(bodies[i], &before[i]);
             nudge(world, bodies[i], retry * body_count + i, ldexp(NUDGE, 2 * retry));
         }
-        outcome = try_step(world, timestep);
+        outcome = try_step(world, timestep, NULL);
     }
     return outcome;
+}
+
+StepOutcome stepper_quick_step(dWorldID world, double timestep, uint64_t *shuffle) {
+    return try_step(world, timestep, shuffle);
 }

@@ -21,3 +21,6 @@ void stepper_install_handlers(void);
 /* `before` is room for a snapshot of each body. A step that is retried adds one to `retried`. */
 StepOutcome stepper_step(dWorldID world, const dBodyID *bodies, Snapshot *before, int body_count,
                          double timestep, int64_t *retried);
+
+/* The iterative solver never stalls. `shuffle` is the state of its generator. */
+StepOutcome stepper_quick_step(dWorldID world, double timestep, uint64_t *shuffle);

@@ -1,0 +1,21 @@
+/* A grain that has stayed in place for a while is held fixed, until something near it moves. That
+ * saves most of a heap's steps, and it ends the slow creep of the iterative solver. */
+#pragma once
+
+#include "world/engine/engine.h"
+
+#include <ode/ode.h>
+
+typedef struct {
+    Vec3 anchor;
+    double since;   /* it has been near its anchor, with nothing moving beside it */
+    bool has_moved; /* from its anchor, in the last step */
+    bool is_asleep;
+    dGeomID fixed; /* stands for it in contacts while it sleeps */
+} Sleeper;
+
+void sleep_load(Engine *engine);
+void sleep_unload(Engine *engine);
+
+/* After the list of neighbours is up to date. */
+void sleep_update(Engine *engine, const State *state);

@@ -1,0 +1,83 @@
+/* The rotating-drum test for the dynamic angle of repose. */
+#include "world/grains.h"
+
+/* In grain radii, for the default count. */
+static const double LENGTH_IN_RADII = 8, LEAST_RADIUS = 10;
+
+/* The grains' volume over the drum's. A bed fills nearly twice that. */
+static const double USUAL_SOLIDS = 0.18, MOST_SOLIDS = 0.3;
+
+/* The wall's acceleration over gravity. The bed then rolls steadily. */
+static const double FROUDE_NUMBER = 0.04;
+
+static double length_from_count(const Setup *setup) {
+    return LENGTH_IN_RADII * setup->radius * grains_scale(setup);
+}
+
+static double radius_from_count(const Setup *setup) {
+    return fmax(LEAST_RADIUS * setup->radius,
+                sqrt(grains_volume(setup) / (USUAL_SOLIDS * M_PI * setup->drum_length)));
+}
+
+static double speed_from_radius(const Setup *setup) {
+    return sqrt(FROUDE_NUMBER * setup->gravity / setup->drum_radius);
+}
+
+/* A few grains are cheap, and swing widely, so they get more turns. */
+static double duration_from_turns(const Setup *setup) {
+    return fmin(20, fmax(1, 200 / setup->count)) * 2 * M_PI / fabs(setup->drum_speed);
+}
+
+#define DRUM_SIZES GRAIN_SIZES, PARAMETER_drum_length, PARAMETER_drum_radius
+
+static const Derivation DERIVATIONS[] = {
+    GRAIN_DERIVATIONS,
+    {PARAMETER_drum_length, PARAMETER_LIST(PARAMETER_radius, PARAMETER_count), length_from_count},
+    {PARAMETER_drum_radius, PARAMETER_LIST(GRAIN_SIZES, PARAMETER_drum_length), radius_from_count},
+    {PARAMETER_drum_speed, PARAMETER_LIST(PARAMETER_drum_radius, PARAMETER_gravity),
+     speed_from_radius},
+    {PARAMETER_duration, PARAMETER_LIST(PARAMETER_count, PARAMETER_drum_speed),
+     duration_from_turns},
+    {0},
+};
+
+static Unsupported find_unsupported(const Setup *setup) {
+    double largest = largest_radius(setup);
+    if (setup->drum_length < 2 * largest)
+        return (Unsupported){"the drum is too small: it is shorter than the largest grain",
+                             PARAMETER_drum_length};
+    double room =
+        M_PI * pow(setup->drum_radius - largest / 2, 2) * (setup->drum_length - largest / 2);
+    if (setup->drum_radius < 2 * largest || grains_volume(setup) > MOST_SOLIDS * room)
+        return (Unsupported){"the drum is too small for its grains: it may be about half full",
+                             PARAMETER_drum_radius};
+    if (setup->drum_speed == 0 && !isfinite(setup->duration))
+        return (Unsupported){"a drum that stands still needs a duration", PARAMETER_drum_speed};
+    return (Unsupported){0};
+}
+
+static void build(const Setup *setup, const Layout *layout, Stage *stage) {
+    (void)layout;
+    grains_build(setup,
+                 (Vessel){.kind = VESSEL_DRUM,
+                          .radius = setup->drum_radius,
+                          .length = setup->drum_length,
+                          .speed = setup->drum_speed},
+                 stage);
+}
+
+const Scene SCENE_DRUM = {
+    .name = "drum",
+    .summary = "Grains tumble in a level drum that turns, between two smooth ends.",
+    .takes = PARAMETER_LIST(GRAIN_PARAMETERS, PARAMETER_drum_radius, PARAMETER_drum_length,
+                            PARAMETER_drum_speed),
+    .ignores = NOT_FOR_GRAINS,
+    .is_granular = true,
+    .is_driven = true,
+    .observers = OBSERVER_LIST(&OBSERVER_DRUM, &OBSERVER_OVERLAP, &OBSERVER_OUTCOME),
+    .build = build,
+    .change_defaults = grains_change_defaults,
+    .derivations = DERIVATIONS,
+    .find_unsupported = find_unsupported,
+    .checked_together = PARAMETER_LIST(DRUM_SIZES, PARAMETER_drum_speed),
+};

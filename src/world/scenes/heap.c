@@ -1,0 +1,80 @@
+/* The lifted-cylinder test for the angle of repose. */
+#include "world/grains.h"
+
+/* In grain radii, for the default count. More grains get a wider tube, and a column of one shape.
+ */
+static const double TUBE_RADIUS = 9;
+
+/* Solids over the volume of a settled column, roughly. */
+static const double PACKING = 0.55;
+
+static double tube_from_count(const Setup *setup) {
+    return TUBE_RADIUS * setup->radius * grains_scale(setup);
+}
+
+static double column_height(const Setup *setup) {
+    return grains_volume(setup) / (PACKING * M_PI * pow(setup->tube_radius, 2)) + 2 * setup->radius;
+}
+
+static double lifting_time(const Setup *setup) {
+    return isnan(setup->lift_speed) ? 0 : column_height(setup) / setup->lift_speed;
+}
+
+static double falling_time(const Setup *setup) {
+    return sqrt(column_height(setup) / setup->gravity);
+}
+
+static double duration_from_column(const Setup *setup) {
+    return 100 * falling_time(setup) + 2 * lifting_time(setup);
+}
+
+/* The last grains to stop are those that roll out over the floor. */
+static double usual_life(const Setup *setup) {
+    return (8 + 0.7 / fmax(grains_ball_crr(setup), 1e-9)) * falling_time(setup) +
+           lifting_time(setup);
+}
+
+static const Derivation DERIVATIONS[] = {
+    GRAIN_DERIVATIONS,
+    {PARAMETER_tube_radius, PARAMETER_LIST(PARAMETER_radius, PARAMETER_count), tube_from_count},
+    {PARAMETER_duration,
+     PARAMETER_LIST(GRAIN_SIZES, PARAMETER_tube_radius, PARAMETER_lift_speed, PARAMETER_gravity),
+     duration_from_column},
+    {0},
+};
+
+/* In grain radii. A higher column needs more steps and iterations than is reasonable. */
+static const double HIGHEST_COLUMN = 200;
+
+static Unsupported find_unsupported(const Setup *setup) {
+    if (setup->tube_radius < largest_radius(setup) * (setup->count > 1 ? 2 : 1))
+        return (Unsupported){"the tube is too small: it must be two of the largest grains wide",
+                             PARAMETER_tube_radius};
+    if (column_height(setup) > HIGHEST_COLUMN * setup->radius)
+        return (Unsupported){"the tube is too small for this count: the column would be over 200 "
+                             "radii high",
+                             PARAMETER_tube_radius};
+    return (Unsupported){0};
+}
+
+static void build(const Setup *setup, const Layout *layout, Stage *stage) {
+    (void)layout;
+    double speed = isnan(setup->lift_speed) ? INFINITY : setup->lift_speed;
+    grains_build(setup, (Vessel){.kind = VESSEL_TUBE, .radius = setup->tube_radius, .speed = speed},
+                 stage);
+}
+
+const Scene SCENE_HEAP = {
+    .name = "heap",
+    .summary = "Grains settle in an upright tube, which is lifted, and they fall into a heap.",
+    .takes = PARAMETER_LIST(GRAIN_PARAMETERS, PARAMETER_tube_radius, PARAMETER_lift_speed),
+    .ignores = NOT_FOR_GRAINS,
+    .is_granular = true,
+    .observers = OBSERVER_LIST(&OBSERVER_HEAP, &OBSERVER_OVERLAP, &OBSERVER_OUTCOME),
+    .build = build,
+    .change_defaults = grains_change_defaults,
+    .derivations = DERIVATIONS,
+    .find_unsupported = find_unsupported,
+    .checked_together = PARAMETER_LIST(GRAIN_SIZES, PARAMETER_tube_radius, PARAMETER_lift_speed),
+    .usual_life = usual_life,
+};
