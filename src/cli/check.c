@@ -14,7 +14,7 @@ static void print_plan(const Experiment *experiment, int threads) {
 
     Estimate estimate = estimate_size(experiment, WHOLE_SWEEP);
     double busy_threads = fmin((double)threads, (double)experiment->world_count);
-    double seconds = estimate.steps * estimate_seconds_per_step(experiment) / busy_threads;
+    double seconds = estimate_seconds(experiment, estimate) / busy_threads;
     printf("%-10s estimated %s on %d thread%s (%.2g steps)\n", "time", seconds_text(seconds).text,
            threads, threads == 1 ? "" : "s", estimate.steps);
     printf("%-10s estimated %s, and %s more while it runs\n", "size",

@@ -95,6 +95,25 @@ static void print_unrest(const Summary *summary) {
         print_field("", "this file does not record why they did not stop; a new run would");
 }
 
+/* As shares of the radius. A drum ends in the middle of impacts, which are deeper. */
+static const double DEEPEST_AT_REST = 0.02, DEEPEST_IN_FLOW = 0.5;
+
+static void print_grains(const Experiment *experiment, const Summary *summary) {
+    int64_t moving = summary->by_status[STATUS_MOVING];
+    if (experiment->scene->is_driven)
+        print_field("", "a drum never stops, so moving is how it should end");
+    else if (moving > 0)
+        printf("%-10s %" PRId64
+               " of the heaps did not come to rest, and have no repose_angle; give a "
+               "longer duration, or a model and crr that hold a slope\n",
+               "", moving);
+    double overlap = result_or_nan(summary->most, schema_result(summary->schema, "overlap"));
+    if (overlap > (experiment->scene->is_driven ? DEEPEST_IN_FLOW : DEEPEST_AT_REST))
+        printf("%-10s grains sink into each other by up to %.2g %% of a radius; give a shorter "
+               "timestep or more iterations\n",
+               "overlap", 100 * overlap);
+}
+
 static void print_effort(const Summary *summary) {
     if (summary->by_status[STATUS_UNRESOLVED] > 0)
         print_field("", "in the unresolved ones a body may have passed through something; lower "
@@ -120,7 +139,10 @@ void print_summary(const Experiment *experiment, const Summary *summary) {
         printf(", %" PRId64 " not run", summary->by_status[STATUS_NOT_RUN]);
     putchar('\n');
 
-    print_unrest(summary);
+    if (experiment->scene->is_granular)
+        print_grains(experiment, summary);
+    else
+        print_unrest(summary);
     print_effort(summary);
     if (summary->by_error.result < 0)
         return;

@@ -7,6 +7,8 @@
 
 enum { WORLDS_FOR_SIZE = 1000, WORLDS_FOR_TIME = 16, BODY_STEPS_FOR_TIME = 2000 };
 
+enum { GRAINS_FOR_TIME = 250, GRAIN_STEPS_FOR_TIME = 50000 };
+
 /* Bodies times obstacles, summed over the worlds that are built: a tenth of a second. */
 enum { PLACINGS_FOR_SPEED = 1000000 };
 
@@ -28,7 +30,8 @@ static double expected_life(const Experiment *experiment, const Setup *setup) {
         experiment->scene->predict(setup, &stage, &theory);
         arena_free(&arena);
     }
-    return fmin(setup->duration, theory.stop_time + setup->settle); /* fmin skips NaN */
+    return fmin(scene_usual_life(experiment->scene, setup),
+                theory.stop_time + setup->settle); /* fmin skips NaN */
 }
 
 Estimate estimate_size(const Experiment *experiment, Shard shard) {
@@ -76,6 +79,8 @@ static double top_speed(const Setup *setup, const Stage *stage) {
 }
 
 double estimate_whole_timestep(const Experiment *experiment) {
+    if (experiment->scene->is_granular)
+        return INFINITY;
     const Layout *layout = &experiment->layout;
     int64_t placings = larger_of(1, (int64_t)layout->body_count * layout->obstacle_count);
     int64_t count = smaller_of(experiment->world_count,
@@ -98,7 +103,7 @@ static bool count_step(void *context, const World *world) {
     return world->state.step * world->stage->body_count < BODY_STEPS_FOR_TIME;
 }
 
-double estimate_seconds_per_step(const Experiment *experiment) {
+static double seconds_per_step(const Experiment *experiment) {
     int64_t count = smaller_of(experiment->world_count, WORLDS_FOR_TIME);
     Engine *engine = engine_create();
     double start = clock_seconds(), steps = 0;
@@ -110,4 +115,37 @@ double estimate_seconds_per_step(const Experiment *experiment) {
     double seconds = clock_seconds() - start;
     engine_destroy(engine);
     return seconds / fmax(1, steps);
+}
+
+/* In iterations on one grain. Finding the contacts costs as much as a dozen. */
+static double grain_work(const Scene *scene, const Setup *setup) {
+    double life = scene->busy_life ? scene->busy_life(setup) : setup->duration;
+    return setup_steps(setup, life) * setup->count * (setup->iterations + 12);
+}
+
+/* Timed on a small and short world of the same scene. */
+static double seconds_per_grain_work(const Experiment *experiment) {
+    const Scene *scene = experiment->scene;
+    Setup setup = scene_defaults(scene);
+    setup.count = fmin(spread_setup(experiment, 0, 0).count, GRAINS_FOR_TIME);
+    scene_derive(scene, &setup);
+    setup.duration = fmin(setup.duration, setup.timestep * GRAIN_STEPS_FOR_TIME / setup.count);
+    Engine *engine = engine_create();
+    double start = clock_seconds();
+    world_run(engine, scene, NULL, &setup, NULL, NULL);
+    double seconds = clock_seconds() - start;
+    engine_destroy(engine);
+    return seconds / grain_work(scene, &setup);
+}
+
+double estimate_seconds(const Experiment *experiment, Estimate size) {
+    if (!experiment->scene->is_granular)
+        return size.steps * seconds_per_step(experiment);
+    int64_t count = smaller_of(experiment->world_count, WORLDS_FOR_SIZE);
+    double work = 0;
+    for (int64_t i = 0; i < count; i++) {
+        Setup setup = spread_setup(experiment, i, count);
+        work += grain_work(experiment->scene, &setup) / (double)count;
+    }
+    return work * (double)experiment->world_count * seconds_per_grain_work(experiment);
 }

@@ -18,5 +18,5 @@ Estimate estimate_size(const Experiment *experiment, Shard shard);
  * INFINITY if the worlds have one already. Runs no world. */
 double estimate_whole_timestep(const Experiment *experiment);
 
-/* Times the first steps of a few worlds on one thread. */
-double estimate_seconds_per_step(const Experiment *experiment);
+/* Of the whole sweep on one thread. It times the first steps of a few worlds. */
+double estimate_seconds(const Experiment *experiment, Estimate size);

@@ -5,7 +5,7 @@
 /* In grain times. */
 static const double STEP = 0.1;
 
-static const double ITERATIONS = 24;
+static const double ITERATIONS = 20;
 
 double grains_scale(const Setup *setup) {
     return fmax(1, cbrt(setup->count / PARAMETERS[PARAMETER_count].preset));

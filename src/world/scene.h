@@ -38,6 +38,7 @@ typedef struct {
     Unsupported (*find_unsupported)(const Setup *setup);
     const ParameterId *checked_together;      /* that is tried on every mix of their extremes */
     double (*usual_life)(const Setup *setup); /* in seconds, for estimates */
+    double (*busy_life)(const Setup *setup);  /* as costly, with every grain awake in a pile */
     void (*predict)(const Setup *setup, const Stage *stage, Prediction *prediction);
 } Scene;
 

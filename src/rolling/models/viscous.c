@@ -11,7 +11,11 @@ static double smaller_radius(const Patch *patch) {
 
 static void resist(Patch *patch, const RsResistance *resistance) {
     double drag = resistance->coefficient * patch->load / resistance->viscous_speed;
-    rs_patch_twist(patch, vec_scale(patch->roll, -drag * smaller_radius(patch)));
+    drag *= smaller_radius(patch);
+    /* Under the weight of a pile, a step of this torque could overshoot, and grow without end. */
+    if (patch->is_steered || patch->second.inverse_mass > 0)
+        drag = fmin(drag, 0.5 / (roll_mobility(patch) * patch->step->timestep));
+    rs_patch_twist(patch, vec_scale(patch->roll, -drag));
     rs_clamp_spin(patch, resistance->spin_coefficient);
 }
 

@@ -1,5 +1,9 @@
 /* The contacts of a granular stage. All are spheres in a round vessel, so they are closed forms. */
+#include "rolling/traits.h"
 #include "world/engine/parts.h"
+
+/* As a share of the radius: an overlap that is left alone, so that resting contacts stay closed. */
+static const double SURFACE_LAYER = 0.003;
 
 typedef struct {
     Engine *engine;
@@ -84,7 +88,8 @@ void grains_collide(Engine *engine, State *state) {
     if (is_tube && state->tube_lift > 0 && isfinite(state->tube_lift))
         dBodySetLinearVel(engine->vessel, 0, 0, stage->vessel.speed);
     neighbours_update(&engine->neighbours, state->bodies);
-    if (is_tube)
+    /* Under a law that holds no slope, the slowest creep is real. */
+    if (is_tube && rs_model_traits((int)engine->setup->model)->law == LAW_DRY)
         sleep_update(engine, state);
     for (int i = 0; i < stage->body_count; i++)
         if (!engine->sleepers[i].is_asleep)
@@ -111,11 +116,7 @@ void grains_load(Engine *engine) {
     engine->tube_lift = 0;
     engine->shuffle = (uint64_t)setup->seed << 32;
     dWorldSetQuickStepNumIterations(engine->world, (int)setup->iterations);
-    dWorldSetQuickStepW(engine->world, 1.3);
-    dWorldSetContactSurfaceLayer(engine->world,
-                                 (0.003) * setup->radius);
-    dWorldSetContactMaxCorrectingVel(engine->world, (1e9) *
-                                                        sqrt(setup->gravity * setup->radius));
+    dWorldSetContactSurfaceLayer(engine->world, SURFACE_LAYER * setup->radius);
 }
 
 void grains_unload(Engine *engine) {
@@ -123,5 +124,4 @@ void grains_unload(Engine *engine) {
         dGeomDestroy(engine->walls[i]);
     dBodyDestroy(engine->vessel);
     sleep_unload(engine);
-    dWorldSetContactMaxCorrectingVel(engine->world, dInfinity);
 }

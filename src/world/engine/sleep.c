@@ -1,8 +1,8 @@
 #include "world/engine/parts.h"
 
 /* A grain falls asleep within this share of a radius of one place, after this many times
- * sqrt(r/g). It would fall fifty times as far in that time. */
-static const double NEAR = 0.01, DROWSE = 1;
+ * sqrt(r/g). It would fall seventeen times as far in that time. */
+static const double NEAR = 0.03, DROWSE = 1;
 
 void sleep_load(Engine *engine) {
     const Stage *stage = engine->stage;

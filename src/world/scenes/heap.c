@@ -28,10 +28,21 @@ static double duration_from_column(const Setup *setup) {
     return 100 * falling_time(setup) + 2 * lifting_time(setup);
 }
 
+static bool holds_slopes(const Setup *setup) {
+    return rs_model_traits((int)setup->model)->law == LAW_DRY;
+}
+
 /* The last grains to stop are those that roll out over the floor. */
 static double usual_life(const Setup *setup) {
-    return (8 + 0.7 / fmax(grains_ball_crr(setup), 1e-9)) * falling_time(setup) +
-           lifting_time(setup);
+    double crr = holds_slopes(setup) ? grains_ball_crr(setup) : 0;
+    return (7 + 0.7 / fmax(crr, 1e-9)) * falling_time(setup) + lifting_time(setup);
+}
+
+/* Grains that have rolled out touch only the floor, and most of the others sleep by then. */
+static double busy_life(const Setup *setup) {
+    double life = fmin(setup->duration, usual_life(setup));
+    double dense = fmin(life, 7 * falling_time(setup) + lifting_time(setup));
+    return dense + (life - dense) * (holds_slopes(setup) ? 0.1 : 0.2);
 }
 
 static const Derivation DERIVATIONS[] = {
@@ -77,4 +88,5 @@ const Scene SCENE_HEAP = {
     .find_unsupported = find_unsupported,
     .checked_together = PARAMETER_LIST(GRAIN_SIZES, PARAMETER_tube_radius, PARAMETER_lift_speed),
     .usual_life = usual_life,
+    .busy_life = busy_life,
 };
