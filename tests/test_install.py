@@ -96,6 +96,16 @@ def test_the_library_the_man_page_and_the_completion(made, tmp_path):
     assert run(*complete, "run", "--s") == "--set --shard\n"
 
 
+@pytest.mark.parametrize("prefix", ["my prefix", "unpacked/usr"])
+def test_the_installed_manual_has_its_pictures(made, prefix):
+    pictures = [
+        page.parent / target
+        for page in (made / prefix / "share/doc/rollsweep").rglob("*.md")
+        for target in re.findall(r"!\[[^]]*\]\(([^)]+)", page.read_text())
+    ]
+    assert pictures and [path for path in pictures if not path.exists()] == []
+
+
 def test_the_archive_uninstalls_everything_and_nothing_else(made, tmp_path):
     shutil.copytree(made / "my prefix", tmp_path / "usr", symlinks=True)
     mine = tmp_path / "usr/share/doc/rollsweep/experiments/mine.yaml"

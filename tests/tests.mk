@@ -27,7 +27,7 @@ run-tests:
 
 # One at a time, since each uses all the cores.
 validate:
-	$(call need,build figures test)
+	$(call need,build figures test engines)
 	@$(SUBMAKE) all
 	$(PYTEST) -m long $(PYTEST_FLAGS)
 

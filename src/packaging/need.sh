@@ -14,7 +14,7 @@ packages_of() {
     lint) echo clang-format clang-tidy libomp-dev black flake8 mypy shellcheck ;;
     deb) echo dpkg-dev ;;
     bench) echo time ;;
-    engines) echo g++ libmujoco-dev libbullet-dev ;;
+    engines) echo g++ libmujoco-dev libbullet-dev liggghts ;;
     dem) echo liggghts python3-numpy ;;
     fuzz) echo clang libclang-rt-dev ;;
     slurm) echo slurmctld slurmd slurm-client munge ;;
