@@ -28,6 +28,7 @@ def test_an_honest_file_is_bit_identical(rollsweep, path):
     assert rollsweep("verify", path, env=environment).stdout.startswith("bit-identical")
     done = rollsweep("verify", path, "--sample", 5, env=environment)
     assert "5 of 12 were run again" in done.stdout and "running 5 worlds" in done.stderr
+    assert "100% 5/5," in done.stderr
     assert not os.listdir(rollsweep.folder)
     assert "bit-identical" in rollsweep("verify", rollsweep.file(TEXT, "--shard", "1/5")).stdout
 

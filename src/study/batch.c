@@ -102,7 +102,8 @@ bool batch_run(const Batch *batch, const Control *control, const char *name, Err
                  .wake = PTHREAD_COND_INITIALIZER};
     const ProgressHooks *progress = control->progress;
     if (progress)
-        progress->begin(progress->context, batch->count, batch->done_before, control->thread_count);
+        progress->begin(progress->context, batch->count - batch->left_out,
+                        batch->done_before - batch->left_out, control->thread_count);
     pthread_t monitor_thread;
     if (pthread_create(&monitor_thread, NULL, monitor, &team) != 0)
         return fail_file(error, "rollsweep", "cannot start a thread");

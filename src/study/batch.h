@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     int64_t count, done_before;
+    int64_t left_out; /* of `done_before`: no part of the job, and so none of its progress */
     bool (*task)(void *context, Worker *worker, int64_t index); /* false: see worker->error */
     void (*now_and_then)(void *context); /* optional; every few seconds, from another thread */
     void *context;

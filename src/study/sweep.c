@@ -92,6 +92,7 @@ static void sync_journal(void *context) {
 bool sweep_run_worlds(Sweep *sweep, int64_t done, Error *error) {
     Batch batch = {.count = sweep->journal.slot_count,
                    .done_before = done,
+                   .left_out = sweep->left_out,
                    .task = done > 0 ? run_slot_if_empty : run_slot,
                    .now_and_then = sync_journal,
                    .context = sweep};

@@ -13,6 +13,7 @@ typedef struct {
     Shard shard;
     bool replaces;         /* a finished file at `path` */
     bool discards;         /* partial work */
+    int64_t left_out;      /* worlds that are copied in, and count for nothing in the progress */
     Provenance provenance; /* of the build that runs the worlds, or ran them */
     Control control;
     Arena *arena;

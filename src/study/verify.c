@@ -42,6 +42,7 @@ bool verify_results(Stored *stored, int64_t wanted, Tolerance tolerance, const C
     Sweep sweep = {.path = arena_format(arena, "%s/again.h5", folder),
                    .experiment = &stored->experiment,
                    .shard = stored->shard,
+                   .left_out = stored->slot_count - wanted,
                    .provenance = provenance_of_this_build(arena),
                    .control = *control,
                    .arena = arena};
