@@ -12,7 +12,7 @@ import pytest
 import xarray as xr
 from conftest import PROGRAM, Shell, limit_file_size
 
-SMALL = "parameters: {radius: [0.1, 0.2], duration: 0.1}"
+SMALL = "parameters: {radius: [0.1, 0.2], coefficient: 0.02, duration: 0.1}"
 MIXED = """parameters:
   model: [clamped, constant, native, spring]
   shape: [sphere, hoop]

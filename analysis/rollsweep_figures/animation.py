@@ -12,15 +12,17 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from .raycast import OBSTACLES, Array, Canvas, draw_body, draw_obstacle, draw_shadow, unit
+from .results import FAILURES
 
 WIDTH, HEIGHT, CAPTION, GAP = 360, 270, 42, 6
 OVERSAMPLING = 1.5
+LONGEST_SUBJECT = 14  # letters of a name that leave room for the rest of the caption
 FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf"
 
 
 class View:
-    def __init__(self, panel: dict[str, Any], scene: str) -> None:
-        self.panel = panel
+    def __init__(self, panel: dict[str, Any], scene: str, font: Any) -> None:
+        self.panel, self.font = panel, font
         self.up = -unit(np.array(panel["gravity"]))
         # From the side; a groove is seen from behind, or its near wall would hide its shape.
         facing = np.array([0.88, 0.08, -0.45] if scene == "groove" else [0.25, 0.9, -0.36])
@@ -62,7 +64,36 @@ class View:
         for index, (solid, pose) in enumerate(zip(solids, poses)):
             draw_body(canvas, {**solid, "shows_through": len(solids) < 5}, pose, index)
         pixels = canvas.colour.reshape(*canvas.shape, 3).astype(np.uint8)
-        return Image.fromarray(pixels).resize((WIDTH, HEIGHT), Image.BOX)
+        image = Image.fromarray(pixels).resize((WIDTH, HEIGHT), Image.BOX)
+        self.write_names(ImageDraw.Draw(image), canvas, poses)
+        return image
+
+    def write_names(self, pen: Any, canvas: Canvas, poses: Array) -> None:
+        """Above each body, or else below it. In a crowd, a name with no room is left out."""
+        scale = HEIGHT / canvas.height
+        taken = np.empty((0, 4))
+        for solid, pose in zip(self.panel["bodies"], poses):
+            if not solid["name"]:
+                continue
+            down, right = canvas.sides @ (pose[:3] - canvas.centre) * scale
+            half, line = self.font.getlength(solid["name"]) / 2 + 2, self.font.size + 2
+            x, y = np.clip(WIDTH / 2 + right, half, WIDTH - half), HEIGHT / 2 + down
+            clearance = solid["radius"] * scale + 2
+            for top in (y - clearance - line, y + clearance):
+                box = np.array([x - half, top, x + half, top + line])
+                overlaps = np.hstack([taken[:, :2] < box[2:], taken[:, 2:] > box[:2]]).all(axis=1)
+                if top >= 0 and not overlaps.any():
+                    pen.text((round(x - half) + 2, round(top)), solid["name"], "black", self.font)
+                    taken = np.vstack([taken, box])
+                    break
+
+    def subject(self) -> str:
+        """Whose speed the caption gives."""
+        solids = self.panel["bodies"]
+        name = solids[0]["name"] or ("first body" if len(solids) > 1 else "")
+        if len(name) > LONGEST_SUBJECT:
+            name = name[: LONGEST_SUBJECT - 1] + "…"
+        return f"{name}: " if name else ""
 
 
 def draw_frame(views: list[View], number: int, job: dict[str, Any], font: Any) -> Image.Image:
@@ -76,7 +107,12 @@ def draw_frame(views: list[View], number: int, job: dict[str, Any], font: Any) -
         shown = min(number, len(frames) - 1)
         left, top = index % columns * (WIDTH + GAP), index // columns * (HEIGHT + CAPTION)
         image.paste(view.picture(shown), (left, top + CAPTION))
-        clock = f"{job['from'] + shown * job['interval']:.2f} s   {frames[shown]['speed']:.2f} m/s"
+        clock = f"{job['from'] + shown * job['interval']:.2f} s   "
+        clock += f"{view.subject()}{frames[shown]['speed']:.2f} m/s"
+        if view.panel["status"] in FAILURES:
+            warning = f"this world ends as {view.panel['status']}"
+            pen.rectangle((left, top + CAPTION, left + WIDTH - 1, top + CAPTION + 19), "#a00000")
+            pen.text((left + 4, top + CAPTION + 2), warning, "white", font)
         if shown < number:
             clock += "   (ended)"
         elif abs(pace - 1) > 0.01:
@@ -87,8 +123,8 @@ def draw_frame(views: list[View], number: int, job: dict[str, Any], font: Any) -
 
 
 def animate(job: dict[str, Any]) -> bytes:
-    views = [View(panel, job["scene"]) for panel in job["panels"]]
     font = ImageFont.truetype(str(FONT), 13)
+    views = [View(panel, job["scene"], font) for panel in job["panels"]]
     count = max(len(panel["frames"]) for panel in job["panels"])
     # One palette for all frames, so that colours do not flicker.
     samples = [np.asarray(draw_frame(views, count * i // 6, job, font)) for i in range(6)]

@@ -9,12 +9,13 @@ from matplotlib.lines import Line2D
 
 from .paths import all_points, read_path
 from .repeats import MARGIN, average
-from .results import Results, load, select
+from .results import FAILURES, Results, load, select
 from .spec import FigureSpec, panels, slices
 from .style import GREY, MARKERS, colours, is_text, label, say_empty, value_text
 
 MOST_MARKERS, MOST_NAMED_BODIES = 60, 16
 DASHES = ["-", "--", "-.", ":"]
+FAILURE_MARKERS = dict(zip(FAILURES, "XP"))
 
 
 def needs_magnitude(values: xr.DataArray, scale: str) -> bool:
@@ -122,11 +123,30 @@ def draw_line(figure: Figure, results: Results, spec: FigureSpec) -> None:
     add_legend(figure, data, spec, handles)
 
 
+def curves_of(data: xr.Dataset, spec: FigureSpec) -> list[xr.Dataset]:
+    return [curve for part in slices(data, spec.panel) for curve in slices(part, spec.color)]
+
+
+def statuses_of(results: Results, spec: FigureSpec) -> list[str]:
+    """Of the world behind each curve."""
+    data = load(results.root, ["status"], spec.at)
+    names = data["status"].attrs["flag_meanings"].split()
+    return [names[int(world["status"].item())] for world in curves_of(data, spec)]
+
+
+def mark_failure(axes: Any, path: Any, status: str) -> Line2D:
+    """Otherwise the curve would end as if the body had stopped. Returns the mark's legend entry."""
+    look = {"marker": FAILURE_MARKERS[status], "ls": "", "ms": 9, "mfc": "red", "mec": "black"}
+    axes.plot(*path[np.isfinite(path).all(axis=1)][-1:].T, zorder=4, clip_on=False, **look)
+    return Line2D([], [], label=status, **look)
+
+
 def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
     """Dashes tell the bodies apart, if there are several, and otherwise the curves."""
     fields = spec.trajectory_fields()
     data = select(results.group("trajectory"), spec.at)
-    worlds = [curve for part in slices(data, spec.panel) for curve in slices(part, spec.color)]
+    worlds, statuses = curves_of(data, spec), iter(statuses_of(results, spec))
+    failures: dict[str, Line2D] = {}
     paths = [read_path(world, pair, spec) for world in worlds for pair in fields]
     points, upcoming = all_points(paths, data, spec), iter(paths)
     handles: list[Any] = []
@@ -135,9 +155,13 @@ def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
         curves = slices(part, spec.color)
         palette = colours(len(curves) if spec.color else len(fields))
         for index, curve in enumerate(curves):
+            status = next(statuses)
             for body in range(len(fields)):
+                path = drawable_path(next(upcoming), spec)
+                if status in FAILURES:
+                    failures[status] = mark_failure(axes, path, status)
                 lines = axes.plot(
-                    *drawable_path(next(upcoming), spec).T,
+                    *path.T,
                     color=palette[index if spec.color else body],
                     ls=DASHES[(body if spec.bodies else index) % len(DASHES)],
                     label=curve_name(curve, spec),
@@ -147,4 +171,4 @@ def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
     for body, name in enumerate(spec.bodies[:MOST_NAMED_BODIES]):
         colour = GREY if spec.color else palette[body]
         handles.append(Line2D([], [], color=colour, ls=DASHES[body % len(DASHES)], label=name))
-    add_legend(figure, data, spec, handles)
+    add_legend(figure, data, spec, [*handles, *failures.values()])

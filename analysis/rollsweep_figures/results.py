@@ -8,6 +8,8 @@ from typing import Any
 
 import xarray as xr
 
+FAILURES = ("diverged", "unresolved")
+
 
 class UnreadableResults(Exception):
     pass

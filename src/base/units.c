@@ -214,13 +214,21 @@ bool number_parse(const char *text, double *value) {
     return isfinite(*value);
 }
 
+static const char NO_ARITHMETIC[] = "; arithmetic is not supported, so write the value itself";
+
+const char *arithmetic_hint(const char *text) {
+    bool is_missing_value = *text == '#' || strcasecmp(text, "n/a") == 0;
+    return *text && !is_missing_value && strpbrk(text + 1, "*/+-^(") ? NO_ARITHMETIC : "";
+}
+
 bool quantity_parse(const char *text, Dimension dimension, const char *what, Place place,
                     double *value, Error *error) {
     const char *rest = text;
     skip_spaces(&rest);
     Decimal decimal;
     if (!scan_decimal(&rest, &decimal))
-        return refuse(error, place, "%s: '%.60s' is not a finite number", what, text);
+        return refuse(error, place, "%s: '%.60s' is not a finite number%s", what, text,
+                      arithmetic_hint(text));
     if (*rest == ',')
         return refuse(error, place,
                       "%s: '%.60s' has a comma; write decimals with a point, and lists as [1, 2]",
@@ -232,6 +240,9 @@ bool quantity_parse(const char *text, Dimension dimension, const char *what, Pla
     for (size_t end = strlen(spelling); end > 0 && isspace((unsigned char)spelling[end - 1]); end--)
         spelling[end - 1] = '\0';
     const Unit *unit = *spelling ? find_unit(spelling) : &BARE;
+    if (!unit && (strchr("*/+-^", *spelling) || strchr(spelling, '+') || strstr(spelling, " * ")))
+        return refuse(error, place, "%s: '%.60s' is not a finite number%s", what, text,
+                      NO_ARITHMETIC);
     if (!unit)
         return refuse(error, place, "%s: unknown unit '%s' in '%.60s'; %s takes %s", what, spelling,
                       text, dimension_name(dimension), dimension_unit_list(dimension).text);

@@ -45,3 +45,6 @@ static inline double radians(double degrees) {
 
 /* The number of degrees that "`angle` rad" is read as. */
 double degrees_as_typed(double angle);
+
+/* For text that is no number: the end of a message if it looks like a formula, and otherwise "". */
+const char *arithmetic_hint(const char *text);

@@ -1,5 +1,7 @@
 #include "cli/describe.h"
 
+#include "experiment/pitfalls.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -53,23 +55,16 @@ void print_experiment(const Experiment *experiment) {
         printf("%-10s every %s\n", "record", quantity_text(experiment->record_every, TIME).text);
 }
 
-/* A lever arm beyond the radius is nearly always millimetres read as metres, or f/r read as f. */
-static void warn_of_long_lever(const Experiment *experiment) {
-    double crr = !isnan(experiment_most(experiment, PARAMETER_crr))
-                     ? experiment_most(experiment, PARAMETER_crr)
-                     : experiment_most(experiment, PARAMETER_coefficient) /
-                           experiment_least(experiment, PARAMETER_radius);
-    if (crr > 1)
-        fprintf(stderr,
-                "note: the coefficient reaches %.3g times the radius. It is a length in metres; "
-                "for f/r, give crr.\n",
-                crr);
-}
-
 void print_notes(const Experiment *experiment) {
     for (int i = 0; i < experiment->note_count; i++)
         fprintf(stderr, "note: %s\n", experiment->notes[i]);
-    warn_of_long_lever(experiment);
+    Arena arena = {0};
+    const char *pitfalls[] = {pitfall_of_lever(experiment, &arena),
+                              pitfall_of_stillness(experiment)};
+    for (int i = 0; i < COUNT_OF(pitfalls); i++)
+        if (pitfalls[i])
+            fprintf(stderr, "note: %s\n", pitfalls[i]);
+    arena_free(&arena);
 }
 
 Numeral timestep_text(double timestep) {
@@ -114,10 +109,28 @@ static void print_grains(const Experiment *experiment, const Summary *summary) {
                "overlap", 100 * overlap);
 }
 
+const char *failure_advice(Status status) {
+    if (status == STATUS_DIVERGED)
+        return "the simulation broke down; try a smaller timestep, the default cfm and erp, or "
+               "model clamped";
+    if (status == STATUS_UNRESOLVED)
+        return "a body may have passed through something; lower the timestep, or the cfm if you "
+               "gave one";
+    return NULL;
+}
+
+static void print_failures(const Experiment *experiment, const Summary *summary) {
+    for (Status status = 0; status < STATUS_COUNT; status++) {
+        if (summary->by_status[status] == 0 || !failure_advice(status))
+            continue;
+        printf("%-10s in the %s ones %s\n", "", status_name(status), failure_advice(status));
+        if (experiment->axis_count > 0)
+            print_world("           the first is at ", experiment,
+                        summary->first_with_status[status], ALL_AXES);
+    }
+}
+
 static void print_effort(const Summary *summary) {
-    if (summary->by_status[STATUS_UNRESOLVED] > 0)
-        print_field("", "in the unresolved ones a body may have passed through something; lower "
-                        "the timestep, or the cfm if you gave one");
     double timestep = result_or_nan(summary->least, summary->whole_timestep);
     if (summary->split_count > 0 && timestep > 0)
         printf("%-10s steps were split for fast bodies in %" PRId64
@@ -143,6 +156,7 @@ void print_summary(const Experiment *experiment, const Summary *summary) {
         print_grains(experiment, summary);
     else
         print_unrest(summary);
+    print_failures(experiment, summary);
     print_effort(summary);
     if (summary->by_error.result < 0)
         return;

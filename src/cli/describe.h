@@ -13,6 +13,9 @@ void print_notes(const Experiment *experiment);
 /* Rounded down to two digits, with its unit. */
 Numeral timestep_text(double timestep);
 
+/* What went wrong in a world, and what to try; NULL for a status that is no failure. */
+const char *failure_advice(Status status);
+
 /* Worlds by status, why they did not stop, and the worst error against theory. */
 void print_summary(const Experiment *experiment, const Summary *summary);
 

@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "experiment/read/layout.h"
 #include "rolling/rollsweep.h"
 #include "world/scene.h"
 
@@ -104,6 +105,36 @@ static void print_results(bool markdown) {
                 print_columns(markdown, *each);
 }
 
+static void print_keys(bool markdown, const char *list, int most, const LayoutKey *key_at(int)) {
+    printf("Scene `custom` takes a list of up to %d `%s`, each with these keys.\n\n", most, list);
+    print_header(markdown, "key", NULL, "meaning");
+    for (int i = 0; key_at(i); i++)
+        print_row(markdown, key_at(i)->name, NULL, key_at(i)->meaning);
+}
+
+static void print_obstacles(bool markdown) {
+    print_keys(markdown, "obstacles", MOST_OBSTACLES, obstacle_key_at);
+}
+
+static void print_bodies(bool markdown) {
+    print_keys(markdown, "bodies", MOST_BODIES, body_key_at);
+    puts("\nFor a single body with no name, `start: [0, 0]` can stand in place of `bodies`.");
+}
+
+static void print_variables(bool markdown) {
+    printf(
+        "Under `variables`, name up to %d values or axes of your own, as in `offset: [0, 1 cm]`.\n"
+        "Each takes its unit from where it is used. These words can stand in place of a number,\n"
+        "but arithmetic is not supported.\n\n",
+        MOST_VARIABLES);
+    print_header(markdown, "word", NULL, "meaning");
+    print_row(markdown, "NAME", NULL, "The variable, in parameters, obstacles, bodies or start.");
+    print_row(markdown, "-NAME", NULL, "Its negative.");
+    print_row(markdown, "radius", NULL,
+              "In a body's position, that body's radius. Elsewhere in obstacles and bodies, the "
+              "parameter.");
+}
+
 Phrase option_form(const Option *option) {
     Phrase form = {""};
     if (option->letter)
@@ -119,9 +150,11 @@ static void print_options(bool markdown, const Command *command) {
         print_row(markdown, option_form(option).text, NULL, option->help);
 }
 
-DEFINE_NAMES(help_topic_name, "parameters", "units", "scenes", "models", "results")
-static void (*const PRINT_TOPIC[])(bool markdown) = {print_parameters, print_units, print_scenes,
-                                                     print_models, print_results};
+DEFINE_NAMES(help_topic_name, "parameters", "units", "scenes", "models", "results", "obstacles",
+             "bodies", "variables")
+static void (*const PRINT_TOPIC[])(bool markdown) = {
+    print_parameters, print_units,     print_scenes, print_models,
+    print_results,    print_obstacles, print_bodies, print_variables};
 
 void print_overview(FILE *stream) {
     fputs("rollsweep: sweeps of rolling friction in ODE, fitted with GSL and stored as HDF5\n\n"
@@ -186,7 +219,8 @@ static bool run(Arguments *arguments, Error *error) {
 const Command COMMAND_HELP = {
     .name = "help",
     .operands = "[TOPIC]",
-    .summary = "List the parameters, units, scenes, models or results.",
+    .summary =
+        "List the parameters, units, scenes, models, results, obstacles, bodies or variables.",
     .example = "rollsweep help parameters",
     .most_operands = 1,
     .options =

@@ -1,5 +1,6 @@
 #include "study/replay.h"
 #include "base/files.h"
+#include "cli/describe.h"
 #include "cli/python.h"
 #include "cli/reading.h"
 #include "experiment/pick.h"
@@ -33,11 +34,21 @@ static bool read_worlds(Arguments *arguments, Replay *replay, Error *error) {
     return pick_worlds(&arguments->arena, replay->experiment, terms, count, &replay->picked, error);
 }
 
+static void note_failure(const Replay *replay, const Preview *preview) {
+    if (!failure_advice(preview->status))
+        return;
+    const char *place =
+        experiment_world_text(replay->experiment, preview->world, ALL_AXES, replay->arena);
+    fprintf(stderr, "note: the world%s%s ends as %s after %g s: %s\n", *place ? " at " : "", place,
+            status_name(preview->status), preview->end_time, failure_advice(preview->status));
+}
+
 static bool preview(Replay *replay, Stored *stored, Error *error) {
     for (int i = 0; i < replay->picked.count; i++) {
         if (!replay_preview(stored, replay->picked.worlds[i], &replay->filming,
                             &replay->previews[i], error))
             return false;
+        note_failure(replay, &replay->previews[i]);
         if (replay->previews[i].differs)
             fprintf(stderr,
                     "note: the replay differs from the file; `rollsweep verify` tells more\n");

@@ -65,6 +65,7 @@ bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Previ
     double *measured = ARENA_NEW(&stored->arena, double, (size_t)schema->measured_count);
     run_before(&camera, experiment, measure, measured);
     *preview = camera.preview;
+    preview->status = (Status)measured[schema->sources[schema->status]];
     preview->differs = differs(schema, before, measured);
     return true;
 }
@@ -113,9 +114,9 @@ static json_t *stage_json(const Stage *stage) {
                       each->angle, "lever",
                       material_lever(&each->material, stage->bodies[0].solid.radius)));
     for (const Body *each = stage->bodies; each < stage->bodies + stage->body_count; each++)
-        json_array_append_new(bodies, json_pack("{s:s, s:f, s:o}", "outline",
-                                                outline_name(each->solid.outline), "radius",
-                                                each->solid.radius, "size",
+        json_array_append_new(bodies, json_pack("{s:s?, s:s, s:f, s:o}", "name", each->name,
+                                                "outline", outline_name(each->solid.outline),
+                                                "radius", each->solid.radius, "size",
                                                 resolved_vector(each->solid.size)));
     return json_pack("{s:o, s:o, s:o}", "gravity", resolved_vector(stage->gravity), "obstacles",
                      obstacles, "bodies", bodies);
@@ -173,6 +174,7 @@ json_t *replay_record(const Experiment *experiment, const Preview *preview, cons
                      .panel = json_object(),
                      .frames = json_array()};
     run_before(&camera, experiment, record, NULL);
+    json_object_set_new(camera.panel, "status", json_string(status_name(preview->status)));
     json_object_set_new(camera.panel, "frames", camera.frames);
     arena_free(&arena);
     return camera.panel;

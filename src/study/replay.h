@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     int64_t world;
     Setup setup;
+    Status status;
     bool differs; /* from the results in the file */
     double end_time, fastest_turning;
 } Preview;

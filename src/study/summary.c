@@ -34,7 +34,8 @@ static void rank(Ranking *ranking, int64_t world, const double *results) {
 void summary_add(Summary *summary, int64_t world, const double *results) {
     Status status = (Status)results[summary->schema->status];
     summary->world_count++;
-    summary->by_status[status]++;
+    if (summary->by_status[status]++ == 0)
+        summary->first_with_status[status] = world;
     double unrest = result_or_nan(results, summary->why_moving);
     if (unrest >= 0 && unrest < UNREST_COUNT)
         summary->by_unrest[(int)unrest]++;

@@ -18,6 +18,7 @@ typedef struct {
     const Schema *schema;
     int64_t world_count;
     int64_t by_status[STATUS_COUNT];
+    int64_t first_with_status[STATUS_COUNT];
     int64_t by_unrest[UNREST_COUNT];
     int64_t retried_count, split_count; /* worlds that had such steps */
     double *least, *most;               /* of each result; NaN where no world has a value */

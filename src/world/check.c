@@ -46,9 +46,14 @@ static bool check_overlaps(Engine *engine, const Layout *layout, const Setup *se
                       body_text(layout, overlap.body).text, body_text(layout, overlap.other).text,
                       overlap.depth);
     const ObstacleLayout *obstacle = &layout->obstacles[overlap.other];
-    return refuse(error, place, "%s starts inside obstacle %d, a %s: they overlap by %.3g m",
+    bool is_behind = obstacle->kind == OBSTACLE_PLANE &&
+                     overlap.depth > stage->bodies[overlap.body].solid.radius;
+    return refuse(error, place, "%s starts inside obstacle %d, a %s: they overlap by %.3g m%s",
                   body_text(layout, overlap.body).text, overlap.other + 1,
-                  obstacle_kind_name(obstacle->kind), overlap.depth);
+                  obstacle_kind_name(obstacle->kind), overlap.depth,
+                  is_behind
+                      ? "; a plane is solid behind, so flip its normal if it should face the body"
+                      : "");
 }
 
 bool world_check_layout(Engine *engine, const Scene *scene, const Layout *layout,

@@ -34,7 +34,7 @@ Setup layout_body_setup(const Layout *layout, int body, const Setup *setup) {
     return local;
 }
 
-static Seat highest_seat(const Stage *stage, Vec3 position, double radius) {
+Seat layout_highest_seat(const Stage *stage, Vec3 position, double radius) {
     Seat highest = {-INFINITY, VEC3_UP};
     for (int i = 0; i < stage->obstacle_count; i++) {
         Seat seat = obstacle_seat(&stage->obstacles[i], position.x, position.y, radius);
@@ -51,7 +51,7 @@ static void add_body(const Layout *layout, int index, const Setup *setup, Stage 
     body->name = written->name;
     Seat seat = {body->position.z, VEC3_UP};
     if (written->is_on_ground)
-        seat = highest_seat(stage, body->position, local.radius);
+        seat = layout_highest_seat(stage, body->position, local.radius);
     body->position.z = seat.centre_height - skin_depth(stage->bodies[0].solid.radius);
     body_launch(body, &local, seat.normal, local.radius);
     if (index == 0) {

@@ -54,5 +54,8 @@ Obstacle layout_obstacle(const ObstacleLayout *obstacle, const Setup *setup);
 /* The parameters as they apply to one of the bodies. */
 Setup layout_body_setup(const Layout *layout, int body, const Setup *setup);
 
+/* Where a ball would rest at the x and y of `position`; at -INFINITY if nothing is there. */
+Seat layout_highest_seat(const Stage *stage, Vec3 position, double radius);
+
 /* Fills a stage that has begun. A body with no ground below it gets a height of -INFINITY. */
 void layout_build(const Layout *layout, const Setup *setup, Stage *stage);

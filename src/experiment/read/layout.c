@@ -3,10 +3,46 @@
 #include "experiment/read/variables.h"
 #include "world/trajectory.h"
 
-static DEFINE_NAMES(obstacle_key, "kind", "position", "size", "radius", "height", "normal", "axis",
-                    "angle", "coefficient", "crr", "spin_coefficient", "friction", "restitution")
-static DEFINE_NAMES(body_key, "name", "position", "shape", "radius", "mass", "density", "length",
-                    "speed", "heading", "slip", "spin")
+static const LayoutKey OBSTACLE_KEYS[] = {
+    {"kind",
+     "Needed: plane, box, sphere or post. A plane is endless, faces +z and is solid behind."},
+    {"position", "[x, y] or [x, y, z] of a point on a plane, the centre of a box or sphere, or the "
+                 "foot of a post. By default the origin."},
+    {"size", "A box needs its three edges, as [x, y, z]."},
+    {"radius", "A sphere or a post needs one."},
+    {"height", "Of a post, which is an upright cylinder. By default it is endless."},
+    {"normal", "[x, y, z] of the direction that +z is turned to. Or give axis and angle."},
+    {"axis", "[x, y, z] of the direction that the obstacle is turned about."},
+    {"angle", "The right-handed turn about that axis."},
+    {"coefficient", "The lever arm f on this obstacle. By default the parameter. Or give crr."},
+    {"crr", "Its f/r, with the radius of whichever body touches it. By default the parameter."},
+    {"spin_coefficient", "The lever arm that brakes spin on it. By default the parameter."},
+    {"friction", "Its sliding friction. By default the parameter."},
+    {"restitution", "The rebound from it. By default the parameter."},
+};
+
+static const LayoutKey BODY_KEYS[] = {
+    {"name", "A plain word. It gives the body results and trajectories of its own, as NAME_x."},
+    {"position",
+     "Needed: [x, y, z] of its centre, or [x, y] to rest on the highest surface there."},
+    {"shape", "By default the parameter."},
+    {"radius", "By default the parameter. The word radius in its position means this one."},
+    {"mass", "By default the parameter. Or give density."},
+    {"density", "In place of mass. By default the parameter."},
+    {"length", "Of a cylinder, hoop or capsule. By default the parameter."},
+    {"speed", "At launch. By default the parameter for the first body, and 0 for the others."},
+    {"heading", "The direction of its launch. By default the parameter."},
+    {"slip", "At launch. By default the parameter."},
+    {"spin", "At launch. By default the parameter for the first body, and 0 for the others."},
+};
+
+const LayoutKey *obstacle_key_at(int index) {
+    return index < COUNT_OF(OBSTACLE_KEYS) ? &OBSTACLE_KEYS[index] : NULL;
+}
+
+const LayoutKey *body_key_at(int index) {
+    return index < COUNT_OF(BODY_KEYS) ? &BODY_KEYS[index] : NULL;
+}
 
 static const ParameterId *const OF_OBSTACLE =
     PARAMETER_LIST(PARAMETER_coefficient, PARAMETER_crr, PARAMETER_spin_coefficient,
@@ -108,7 +144,7 @@ static bool read_obstacle(Experiment *experiment, const Node *node, ObstacleLayo
                           Error *error) {
     *obstacle = (ObstacleLayout){.place = node->place, .direction[2].factor = 1};
     int kind = 0;
-    if (!expect_map(node, "an obstacle", NAMES(obstacle_key), error) ||
+    if (!expect_map(node, "an obstacle", NAMES_OF(OBSTACLE_KEYS, COUNT_OF(OBSTACLE_KEYS)), error) ||
         !expect_key(node, "an obstacle", "kind", error) ||
         !read_choice(map_get(node, "kind"), "obstacle kind", NAMES(obstacle_kind_name), &kind,
                      error))
@@ -157,7 +193,7 @@ static bool check_body_name(Experiment *experiment, BodyLayout *body, ResultColu
 static bool read_body(Experiment *experiment, const Node *node, BodyLayout *body,
                       ResultColumns *taken, Error *error) {
     body->place = node->place;
-    return expect_map(node, "a body", NAMES(body_key), error) &&
+    return expect_map(node, "a body", NAMES_OF(BODY_KEYS, COUNT_OF(BODY_KEYS)), error) &&
            expect_key(node, "a body", "position", error) &&
            read_text(map_get(node, "name"), "name", &body->name, error) &&
            (!body->name || check_body_name(experiment, body, taken, error)) &&
@@ -203,7 +239,13 @@ bool read_layout(Experiment *experiment, Error *error) {
     }
     if (!obstacles || !(start || bodies))
         return refuse(error, map_get(root, "scene")->place,
-                      "scene custom needs 'obstacles', and 'start' or 'bodies'");
+                      "scene custom needs 'obstacles', and 'start' or 'bodies'%s%s",
+                      obstacles ? "" : "; for a floor, write obstacles: [{kind: plane}]",
+                      start || bodies ? "" : "; for one body, write start: [0, 0]");
+    if (obstacles->kind != NODE_LIST || obstacles->count == 0)
+        return refuse(error, obstacles->place,
+                      "obstacles must be a list, and not empty; for a floor, write obstacles: "
+                      "[{kind: plane}]");
     if (!check_list(obstacles, "obstacles", MOST_OBSTACLES, error))
         return false;
 

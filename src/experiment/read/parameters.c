@@ -42,11 +42,17 @@ static bool read_links(Experiment *experiment, const Node *map, Error *error) {
         return true;
     if (!expect_map(map, "parameters", NAMES(parameter_name), error))
         return false;
+    bool has_variables = experiment->schema.parameter_count > PARAMETER_COUNT;
     for (int i = 0; i < map->count; i += 2) {
         ParameterId id = name_index(parameter_name, map->items[i]->text);
-        if (!PARAMETERS[id].choices && names_variable(experiment, map->items[i + 1]) &&
-            !read_amount(experiment, map->items[i + 1], &PARAMETERS[id], &experiment->links[id],
-                         error))
+        const Node *node = map->items[i + 1];
+        double value;
+        /* Or else `2*v` would be reported as a variable v that is unused. */
+        if (has_variables && node->kind == NODE_SCALAR && !names_variable(experiment, node) &&
+            !read_parameter_value(node, &PARAMETERS[id], &value, error))
+            return false;
+        if (!PARAMETERS[id].choices && names_variable(experiment, node) &&
+            !read_amount(experiment, node, &PARAMETERS[id], &experiment->links[id], error))
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 #include "experiment/read/support.h"
 
 #include "base/numbers.h"
+#include "experiment/read/unused.h"
 #include "world/world.h"
 
 /* Bodies and obstacles, summed over the worlds that are tried at once: a few tenths of a second. */
@@ -109,6 +110,8 @@ bool check_layout(Experiment *experiment, Error *error) {
     const Layout *layout = &experiment->layout;
     if (!experiment->scene->has_layout && !experiment->scene->may_start_inside)
         return true;
+    if (!check_axes_are_used(experiment, error))
+        return false;
     AxisSet axes = axes_of_layout(experiment);
     bool is_list = axes && experiment_is_sampled(experiment);
     int64_t count = is_list ? experiment->world_count : 1;

@@ -7,7 +7,8 @@
 /* Within the limit on steps, and with parameters that the scene supports. */
 bool check_support(Experiment *experiment, Error *error);
 
-/* Tries the layout in as many worlds as a moment allows, and notes whether those were all. */
+/* Checks that the layout leaves each axis a use. Then tries it in as many worlds as a moment
+ * allows, and notes whether those were all. */
 bool check_layout(Experiment *experiment, Error *error);
 
 /* The layout in one world, whose place in the sweep is added to the message. */

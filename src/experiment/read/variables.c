@@ -107,6 +107,9 @@ bool read_amount(Experiment *experiment, const Node *node, const Parameter *role
     if (amount->id == PARAMETER_radius && role->dimension == LENGTH &&
         (amount->factor > 0 || role->least < 0))
         return true;
+    if (*arithmetic_hint(word))
+        return refuse(error, node->place, "%s: '%.60s' is not a finite number or a variable%s",
+                      role->name, node->text, arithmetic_hint(word));
     Names variables = variable_names(experiment);
     return refuse(error, node->place, "%s: '%.60s' is not a finite number or a variable%s%s",
                   role->name, node->text, variables.row_count ? "; " : "",

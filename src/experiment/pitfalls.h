@@ -1,0 +1,8 @@
+/* Values and defaults that are allowed, but are seldom what was meant. */
+#pragma once
+
+#include "experiment/experiment.h"
+
+/* Each returns a note for the user, or NULL. */
+const char *pitfall_of_lever(const Experiment *experiment, Arena *arena);
+const char *pitfall_of_stillness(const Experiment *experiment);
