@@ -19,13 +19,17 @@ plot-%: $(RESULTS)/%.h5
 $(RESULTS)/drop-replay.gif: $(RESULTS)/drop.h5 FORCE
 	$(ROLLSWEEP) replay $< --at model=none,clamped --to 10
 
+$(RESULTS)/heap-replay.gif: $(RESULTS)/heap.h5 FORCE
+	$(ROLLSWEEP) replay $< --at crr=0.05,0.4 seed=1 --to 1.2
+
 figures:
 	$(call need,build figures)
 	@$(SUBMAKE) draw-figures
 
-draw-figures: $(RESULTS)/drop-replay.gif $(EXPERIMENTS:%=plot-%)
+draw-figures: $(RESULTS)/drop-replay.gif $(RESULTS)/heap-replay.gif $(EXPERIMENTS:%=plot-%)
 	@mkdir -p $(DOC_FIGURES)
 	cp $< $(DOC_FIGURES)/drop.gif
+	cp $(RESULTS)/heap-replay.gif $(DOC_FIGURES)/heap.gif
 	$(foreach figure,$(SHOWN_FIGURES), \
 	    cp $(RESULTS)/$(subst -,-figures/,$(figure)) $(DOC_FIGURES)/$(figure) &&) true
 	$(ROLLSWEEP) calibrate $(patsubst %,data/rolls/carom-%.csv,1 2 3 4) --radius 30.75mm \

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil
 from pathlib import Path
@@ -11,6 +12,7 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from .grain_view import GrainView, grain_views
 from .raycast import OBSTACLES, Array, Canvas, draw_body, draw_obstacle, draw_shadow, unit
 from .results import FAILURES
 
@@ -95,8 +97,13 @@ class View:
             name = name[: LONGEST_SUBJECT - 1] + "…"
         return f"{name}: " if name else ""
 
+    def reading(self, number: int) -> str:
+        return f"{self.subject()}{self.panel['frames'][number]['speed']:.2f} m/s"
 
-def draw_frame(views: list[View], number: int, job: dict[str, Any], font: Any) -> Image.Image:
+
+def draw_frame(
+    views: Sequence[View | GrainView], number: int, job: dict[str, Any], font: Any
+) -> Image.Image:
     columns = 2 if len(views) == 4 else min(len(views), 3)
     size = (columns * (WIDTH + GAP) - GAP, ceil(len(views) / columns) * (HEIGHT + CAPTION))
     image = Image.new("RGB", size, "white")
@@ -107,8 +114,7 @@ def draw_frame(views: list[View], number: int, job: dict[str, Any], font: Any) -
         shown = min(number, len(frames) - 1)
         left, top = index % columns * (WIDTH + GAP), index // columns * (HEIGHT + CAPTION)
         image.paste(view.picture(shown), (left, top + CAPTION))
-        clock = f"{job['from'] + shown * job['interval']:.2f} s   "
-        clock += f"{view.subject()}{frames[shown]['speed']:.2f} m/s"
+        clock = f"{job['from'] + shown * job['interval']:.2f} s   {view.reading(shown)}"
         if view.panel["status"] in FAILURES:
             warning = f"this world ends as {view.panel['status']}"
             pen.rectangle((left, top + CAPTION, left + WIDTH - 1, top + CAPTION + 19), "#a00000")
@@ -124,7 +130,11 @@ def draw_frame(views: list[View], number: int, job: dict[str, Any], font: Any) -
 
 def animate(job: dict[str, Any]) -> bytes:
     font = ImageFont.truetype(str(FONT), 13)
-    views = [View(panel, job["scene"], font) for panel in job["panels"]]
+    views: Sequence[View | GrainView]
+    if "vessel" in job["panels"][0]:
+        views = grain_views(job["panels"], (WIDTH, HEIGHT))
+    else:
+        views = [View(panel, job["scene"], font) for panel in job["panels"]]
     count = max(len(panel["frames"]) for panel in job["panels"])
     # One palette for all frames, so that colours do not flicker.
     samples = [np.asarray(draw_frame(views, count * i // 6, job, font)) for i in range(6)]

@@ -33,6 +33,9 @@ def lay_out(axes: Any, side: str, centres: xr.DataArray, scale: str) -> Any:
     geometric = positive and len(values) > 2 and np.allclose(np.diff(np.log(values), 2), 0)
     logarithmic = positive and (scale == "log" or geometric)
     axes.set(**{f"{side}scale": "log" if logarithmic else "linear"})
+    if len(values) <= MOST_WRITTEN_SIDE:
+        getattr(axes, f"set_{side}ticks")(values, [f"{value:g}" for value in values])
+        getattr(axes, f"set_{side}ticks")([], minor=True)
     spaced = np.log(values) if logarithmic else values
     padded = np.pad(spaced, 1, mode="reflect", reflect_type="odd")
     edges = (padded[1:] + padded[:-1]) / 2

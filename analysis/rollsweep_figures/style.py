@@ -82,6 +82,8 @@ def value_text(variable: xr.DataArray) -> str:
     """Of a coordinate with one value."""
     if is_text(variable):
         return literal(str(variable.item()))
+    if variable.name == "drum_speed":  # as drums are described
+        return f"{variable.item() * 30 / np.pi:.4g} rpm"
     unit = unit_of(variable)
     return f"{variable.item():.4g}{unit if unit in ('', '°') else ' ' + unit}"
 

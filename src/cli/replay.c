@@ -4,10 +4,11 @@
 #include "cli/python.h"
 #include "cli/reading.h"
 #include "experiment/pick.h"
+#include "world/grains.h"
 
 #include <strings.h>
 
-enum { MOST_FRAMES = 240 };
+enum { MOST_FRAMES = 240, MOST_GRAIN_FRAMES = 120 };
 
 /* Seconds that a frame is shown for, and the most that a body should turn between two. */
 static const double FRAME_TIME = 0.05, VISIBLE_TURN = 0.5;
@@ -59,18 +60,22 @@ static bool preview(Replay *replay, Stored *stored, Error *error) {
 /* Real time; slower if the turning would else be a blur, faster if the film would be too long. */
 static bool plan_film(Replay *replay, Error *error) {
     Filming *filming = &replay->filming;
-    double end = 0, turning = 0;
+    bool is_granular = replay->experiment->scene->is_granular;
+    double end = 0, interval = FRAME_TIME;
     for (int i = 0; i < replay->picked.count; i++) {
-        end = fmax(end, replay->previews[i].end_time);
-        turning = fmax(turning, replay->previews[i].fastest_turning);
+        const Preview *world = &replay->previews[i];
+        end = fmax(end, world->end_time);
+        /* Grains are drawn without their turning. In a grain time, they move about a radius. */
+        interval = fmin(interval, is_granular ? grain_time(&world->setup)
+                                              : VISIBLE_TURN / world->fastest_turning);
     }
     filming->to = fmin(filming->to, end);
     if (!(filming->from >= 0 && filming->from < filming->to))
         return refuse_file(error, "rollsweep replay",
                            "nothing to show from %g to %g s: the worlds last from 0 to %g s",
                            filming->from, filming->to, end);
-    filming->frame_interval =
-        fmax((filming->to - filming->from) / MOST_FRAMES, fmin(FRAME_TIME, VISIBLE_TURN / turning));
+    filming->frame_interval = fmax(
+        (filming->to - filming->from) / (is_granular ? MOST_GRAIN_FRAMES : MOST_FRAMES), interval);
     return true;
 }
 
@@ -116,9 +121,8 @@ static bool film(Arguments *arguments, Stored *stored, Replay *replay, Error *er
 }
 
 static bool replay_worlds(Arguments *arguments, Stored *stored, Error *error) {
-    Replay replay = {.experiment = &stored->experiment,
-                     .arena = &arguments->arena,
-                     .filming = {.to = INFINITY, .steps_per_row = 1}};
+    Replay replay = {
+        .experiment = &stored->experiment, .arena = &arguments->arena, .filming = {.to = INFINITY}};
     Filming *filming = &replay.filming;
     return expect_whole_sweep(stored, error) && read_worlds(arguments, &replay, error) &&
            read_quantity(option_node(arguments, "from"), "the time", TIME, &filming->from, error) &&
@@ -148,7 +152,8 @@ const Command COMMAND_REPLAY = {
              "or a folder; by default RESULTS-replay.gif. The CSV goes beside it"},
             {"from", 0, "T", "start the animation at this time"},
             {"to", 0, "T", "end it at this time"},
-            {"stride", 0, "N", "write every Nth step to the CSV; by default all"},
+            {"stride", 0, "N",
+             "write every Nth step to the CSV; by default all, or up to 100 of a heap or drum"},
             FORCE_OPTION,
         },
     .run = run,

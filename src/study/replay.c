@@ -2,9 +2,13 @@
 
 #include "experiment/resolved.h"
 #include "store/outputs.h"
+#include "study/grain_frames.h"
 #include "world/world.h"
 
 #include <inttypes.h>
+
+/* Unless the user gives a stride: the most steps and rows that a world of grains writes. */
+static const double GRAIN_STEPS = 100, GRAIN_ROWS = 200000;
 
 typedef struct {
     Engine *engine;
@@ -46,6 +50,12 @@ static bool differs(const Schema *schema, const double *stored, const double *me
     return false;
 }
 
+/* The first step and the last are always written. */
+static int64_t usual_stride(const Stage *stage, double steps) {
+    double gaps = fmax(1, floor(fmin(GRAIN_STEPS, GRAIN_ROWS / stage->body_count)) - 1);
+    return stage->is_granular ? (int64_t)fmax(1, ceil(steps / gaps)) : 1;
+}
+
 bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Preview *preview,
                     Error *error) {
     const Experiment *experiment = &stored->experiment;
@@ -58,7 +68,9 @@ bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Previ
     Stage stage =
         scene_build(experiment->scene, &experiment->layout, &camera.preview.setup, &stored->arena);
     double steps = before[schema_result(schema, "steps")];
-    if (steps * stage.body_count / (double)filming->steps_per_row > MOST_REPLAY_ROWS)
+    camera.preview.steps_per_row =
+        filming->steps_per_row ? filming->steps_per_row : usual_stride(&stage, steps);
+    if (steps * stage.body_count / (double)camera.preview.steps_per_row > MOST_REPLAY_ROWS)
         return refuse_file(error, stored->path,
                            "too many steps (%.3g): the limit is %d rows; thin them with --stride",
                            steps, MOST_REPLAY_ROWS);
@@ -81,6 +93,7 @@ void replay_write_header(const Experiment *experiment, FILE *table) {
     fputs("world,", table);
     FOR_EACH_AXIS(axis, experiment)
         fprintf(table, "%s,", axis->parameter->name);
+    fputs(experiment->scene->is_granular ? "grain_radius," : "", table);
     fputs(REPLAY_COLUMNS, table);
     fputs(has_names(&experiment->layout) ? ",name\n" : "\n", table);
 }
@@ -92,8 +105,10 @@ static void write_row(const Camera *camera, const World *world, int index) {
                         vec_length(body->angular_velocity), VEC3_XYZ(body->velocity),
                         VEC3_XYZ(body->angular_velocity)};
     engine_read_orientation(camera->engine, index, &cells[11]);
-    fprintf(camera->table, "%" PRId64 ",%s%d,%.15g", camera->preview.world, camera->axes, index,
-            world->state.time);
+    fprintf(camera->table, "%" PRId64 ",%s", camera->preview.world, camera->axes);
+    if (world->stage->is_granular)
+        fprintf(camera->table, "%.17g,", world->stage->bodies[index].solid.radius);
+    fprintf(camera->table, "%d,%.15g", index, world->state.time);
     for (int i = 0; i < COUNT_OF(cells); i++)
         fprintf(camera->table, ",%.17g", cells[i]);
     if (camera->has_names)
@@ -130,6 +145,8 @@ static bool wants_frame(const Camera *camera, const State *state) {
 
 /* Each pose is a position and a quaternion. */
 static json_t *frame_json(const Camera *camera, const World *world) {
+    if (world->stage->is_granular)
+        return grain_frame_json(world);
     json_t *poses = json_array();
     for (int i = 0; i < world->stage->body_count; i++) {
         double turn[4];
@@ -145,13 +162,16 @@ static json_t *frame_json(const Camera *camera, const World *world) {
 static bool record(void *context, const World *world) {
     Camera *camera = context;
     const State *state = &world->state;
+    const Stage *stage = world->stage;
     if (state->step == 0)
-        json_object_update_new(camera->panel, stage_json(world->stage));
-    for (int i = 0;
-         i < world->stage->body_count && state->step % camera->filming->steps_per_row == 0; i++)
+        json_object_update_new(camera->panel,
+                               stage->is_granular ? grain_stage_json(world) : stage_json(stage));
+    bool is_last = state->time == camera->preview.end_time;
+    bool is_written =
+        state->step % camera->preview.steps_per_row == 0 || (is_last && stage->is_granular);
+    for (int i = 0; i < stage->body_count && is_written; i++)
         write_row(camera, world, i);
     /* A world that ends before the film begins still shows where it ended. */
-    bool is_last = state->time == camera->preview.end_time;
     while (wants_frame(camera, state) || (is_last && json_array_size(camera->frames) == 0))
         json_array_append_new(camera->frames, frame_json(camera, world));
     return !ferror(camera->table);

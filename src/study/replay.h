@@ -10,7 +10,7 @@ enum { MOST_REPLAY_ROWS = 10000000 };
 
 typedef struct {
     double from, to, frame_interval; /* of the film */
-    int64_t steps_per_row;
+    int64_t steps_per_row;           /* 0: every step, or a few of them if there are grains */
 } Filming;
 
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     Status status;
     bool differs; /* from the results in the file */
     double end_time, fastest_turning;
+    int64_t steps_per_row;
 } Preview;
 
 /* Runs the world once, to learn how it should be filmed. */
