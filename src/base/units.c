@@ -20,6 +20,9 @@ static const struct {
     [DENSITY] = {"a density", "kg/m^3"},
     [RATE] = {"a rate", "1/s"},
     [COMPLIANCE] = {"a speed per force", "s/kg"},
+    [AREA] = {"an area", "m^2"},
+    [PER_SPEED] = {"an inverse speed", "s/m"},
+    [PER_LENGTH] = {"an inverse length", "1/m"},
 };
 
 /* The value is number x 10^exponent x factor. Shifting the exponent in the text, rather than
@@ -72,6 +75,10 @@ static const Unit UNITS[] = {
     {SPEED, 0, 0.3048, {"ft/s"}},
     {SPEED, 0, 0.0254, {"in/s"}},
     {SPEED, 0, 0.44704, {"mph"}},
+    {AREA, 0, 1, {"m^2", "m2", "m\u00b2"}},
+    {AREA, -4, 1, {"cm^2", "cm2", "cm\u00b2"}},
+    {PER_SPEED, 0, 1, {"s/m", "s m^-1", "s m-1"}},
+    {PER_LENGTH, 0, 1, {"1/m", "m^-1", "m-1"}},
     {ACCELERATION, 0, 1, {"m/s^2", "m/s2", "m/s\u00b2", "m/s/s"}},
     {ACCELERATION, -2, 1, {"cm/s^2", "cm/s2", "cm/s\u00b2"}},
     {ANGULAR_SPEED, 0, 1, {"rad/s"}},

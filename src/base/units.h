@@ -18,6 +18,9 @@ typedef enum {
     DENSITY,
     RATE,
     COMPLIANCE,
+    AREA,
+    PER_SPEED,
+    PER_LENGTH,
     DIMENSION_COUNT
 } Dimension;
 

@@ -5,8 +5,6 @@
 /* In grain times. */
 static const double STEP = 0.1;
 
-static const double ITERATIONS = 20;
-
 double grains_scale(const Setup *setup) {
     return fmax(1, cbrt(setup->count / PARAMETERS[PARAMETER_count].preset));
 }
@@ -26,11 +24,6 @@ void grains_change_defaults(Setup *defaults) {
 
 double grains_timestep(const Setup *setup) {
     return STEP * grain_time(setup);
-}
-
-/* A load takes more iterations to pass down through a deeper pile. */
-double grains_iterations(const Setup *setup) {
-    return round(ITERATIONS * sqrt(grains_scale(setup)));
 }
 
 double grains_ball_friction(const Setup *setup) {

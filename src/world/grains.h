@@ -9,16 +9,18 @@
 
 #define NOT_FOR_GRAINS                                                                             \
     PARAMETER_LIST(PARAMETER_incline, PARAMETER_speed, PARAMETER_heading, PARAMETER_slip,          \
-                   PARAMETER_spin, PARAMETER_settle, PARAMETER_length)
+                   PARAMETER_spin, PARAMETER_settle, PARAMETER_length, PARAMETER_drag_coefficient, \
+                   PARAMETER_air_density, PARAMETER_crr_per_speed)
 
 #define GRAIN_SIZES PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread
 
-#define GRAIN_DERIVATIONS                                                                          \
-    {PARAMETER_timestep, PARAMETER_LIST(PARAMETER_radius, PARAMETER_gravity), grains_timestep},    \
-        {PARAMETER_iterations, PARAMETER_LIST(PARAMETER_count), grains_iterations},                \
-        {PARAMETER_ball_friction, PARAMETER_LIST(PARAMETER_friction), grains_ball_friction}, {     \
-        PARAMETER_ball_crr, PARAMETER_LIST(PARAMETER_crr, PARAMETER_coefficient), grains_ball_crr  \
-    }
+// clang-format off
+#define GRAIN_DERIVATIONS \
+    {PARAMETER_timestep, PARAMETER_LIST(PARAMETER_radius, PARAMETER_gravity), grains_timestep}, \
+    {PARAMETER_ball_friction, PARAMETER_LIST(PARAMETER_friction), grains_ball_friction}, \
+    {PARAMETER_ball_crr, PARAMETER_LIST(PARAMETER_crr, PARAMETER_coefficient, PARAMETER_radius), \
+     grains_ball_crr}
+// clang-format on
 
 /* Everything that grains do takes a multiple of this. */
 static inline double grain_time(const Setup *setup) {
@@ -37,7 +39,6 @@ double grains_volume(const Setup *setup);
 
 void grains_change_defaults(Setup *defaults);
 double grains_timestep(const Setup *setup);
-double grains_iterations(const Setup *setup);
 double grains_ball_friction(const Setup *setup);
 double grains_ball_crr(const Setup *setup);
 

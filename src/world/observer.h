@@ -2,6 +2,7 @@
  * file in observers/ and one row at the end of this file; a scene lists those that it wants. */
 #pragma once
 
+#include "stats/thinned_fit.h"
 #include "world/column.h"
 #include "world/motion.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     bool is_over;
     bool has_prediction; /* from the scene; otherwise it comes from where the fit was made */
     Prediction prediction;
+    Parabola quadratic_law; /* deceleration against speed */
 } World;
 
 typedef struct {
@@ -64,6 +66,7 @@ extern const Observer OBSERVER_NAMED_BODIES;
 extern const Observer OBSERVER_WHY_MOVING;
 extern const Observer OBSERVER_ENERGY;
 extern const Observer OBSERVER_EFFORT;
+extern const Observer OBSERVER_QUADRATIC_LAW;
 extern const Observer OBSERVER_HEAP;
 extern const Observer OBSERVER_DRUM;
 extern const Observer OBSERVER_OVERLAP;

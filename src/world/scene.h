@@ -47,8 +47,9 @@ typedef struct {
     &OBSERVER_FIT, &OBSERVER_STOP, &OBSERVER_TRAVEL, &OBSERVER_IMPACT, &OBSERVER_OUTCOME,          \
         &OBSERVER_FINAL_POSITION
 
-/* How far a world can be trusted, and why it has not stopped. */
-#define DIAGNOSTIC_OBSERVERS &OBSERVER_WHY_MOVING, &OBSERVER_ENERGY, &OBSERVER_EFFORT
+/* Why a world has not stopped, how far it can be trusted, and whether its law bends. */
+#define DIAGNOSTIC_OBSERVERS                                                                       \
+    &OBSERVER_WHY_MOVING, &OBSERVER_ENERGY, &OBSERVER_EFFORT, &OBSERVER_QUADRATIC_LAW
 
 #define SCENE(name) extern const Scene SCENE_##name;
 #include "world/scenes.def"

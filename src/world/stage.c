@@ -8,7 +8,8 @@ void stage_begin(Stage *stage, const Setup *setup, double incline) {
     Vec3 down = {sin(radians(incline)), 0, -cos(radians(incline))};
     *stage = (Stage){.arena = stage->arena,
                      .gravity = vec_scale(down, setup->gravity),
-                     .heading = level_heading(setup)};
+                     .heading = level_heading(setup),
+                     .has_drag = setup->drag_coefficient * setup->air_density > 0};
 }
 
 Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle) {
@@ -42,6 +43,9 @@ void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rollin
 Body body_of(const Setup *setup, Vec3 position) {
     Body body = {.solid = solid_of(setup), .position = position, .axis = VEC3_UP};
     body.mass = isnan(setup->density) ? setup->mass : setup->density * body.solid.volume;
+    const Solid *solid = &body.solid;
+    body.area = (solid->outline == OUTLINE_BALL ? 0 : 2 * solid->radius * solid->size.z) +
+                (solid->outline == OUTLINE_CYLINDER ? 0 : M_PI * solid->radius * solid->radius);
     body.cfm = setup->has_default_cfm ? default_cfm(body.mass) : setup->cfm;
     return body;
 }

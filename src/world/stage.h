@@ -11,6 +11,7 @@ typedef struct {
     Solid solid;
     double mass;
     double carried_mass; /* its share of a frame */
+    double area;         /* that meets the air; a rod is taken side on */
     double cfm;          /* of its contacts */
     Vec3 position, velocity, angular_velocity;
     Vec3 axis; /* where its own z axis points */
@@ -35,6 +36,7 @@ typedef struct {
     bool is_granular;
     Vessel vessel;
 
+    bool has_drag;
     bool bodies_meet;
     Material between_bodies; /* its crr is taken times r1 r2 / (r1 + r2) */
 
@@ -65,12 +67,17 @@ void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rollin
 /* The body that the setup describes, at rest. */
 Body body_of(const Setup *setup, Vec3 position);
 
+/* The force of the air, over the square of the speed. */
+static inline double body_drag(const Body *body, const Setup *setup) {
+    return setup->air_density * setup->drag_coefficient * body->area / 2;
+}
+
 /* Sets it going as the setup says, on a surface that faces `up`. */
 void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
 
 static inline bool stage_has_lone_ball(const Stage *stage) {
-    return !stage->is_granular && stage->body_count == 1 && stage->obstacle_count == 1 &&
-           stage->bodies[0].solid.outline == OUTLINE_BALL;
+    return !stage->is_granular && !stage->has_drag && stage->body_count == 1 &&
+           stage->obstacle_count == 1 && stage->bodies[0].solid.outline == OUTLINE_BALL;
 }
 
 Vec3 level_heading(const Setup *setup);

@@ -10,6 +10,8 @@ typedef struct {
     double k; /* the moment of inertia that turns, over r^2 and all the mass that moves */
     double radius, coefficient, spin_coefficient, friction, viscous_speed;
 
+    double crr_per_speed, drag; /* the force of the air, over the mass and the squared speed */
+
     double pressing; /* gravity into the track */
     double driving;  /* gravity along the direction of travel */
     double sideways; /* gravity across it that nothing carries, so that the path bends */
@@ -18,12 +20,13 @@ typedef struct {
 
 /* NaN where there is no closed form. */
 typedef struct {
-    double deceleration, deceleration_a1;
+    double deceleration; /* only where it does not change with speed */
+    double deceleration_a0, deceleration_a1, deceleration_a2;
     double roll_time, roll_speed;
     double stop_time, stop_distance;
 } Prediction;
 
-#define NO_PREDICTION ((Prediction){NAN, NAN, NAN, NAN, NAN, NAN})
+#define NO_PREDICTION ((Prediction){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
 
 /* `up` is the unit normal of a plane, or the bisector of a groove. */
 Track track_toward(const Setup *setup, const Body *body, const Material *material, Vec3 gravity,
@@ -35,7 +38,8 @@ Track track_at_launch(const Setup *setup, const Body *body, double sine);
 /* Whether a body at rest stays at rest. */
 bool theory_holds(Track track);
 
-/* Each is NaN where the path bends or the body cannot roll without slip. */
+/* Each is NaN where the path bends or the body cannot roll without slip. The deceleration
+ * is that of a slow roll. */
 double theory_deceleration(Track track);
 double theory_coefficient(Track track, double deceleration);
 

@@ -149,7 +149,8 @@ Status world_run(Engine *engine, const Scene *scene, const Layout *layout, const
                         .still = motion_still_speeds(setup, &stage),
                         .status = STATUS_MOVING,
                         .has_prediction = scene->predict,
-                        .prediction = NO_PREDICTION};
+                        .prediction = NO_PREDICTION,
+                        .quadratic_law = NO_PARABOLA};
     if (scene->predict)
         scene->predict(setup, &stage, &run.world.prediction);
 

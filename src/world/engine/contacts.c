@@ -69,8 +69,14 @@ static void add_touch(Engine *engine, int index, BodyState *state, Touch *touch)
     if (touch->count == 0)
         return;
     const Body *body = &engine->stage->bodies[index];
-    engine_add_contacts(engine, touch->points, touch->count,
-                        &engine->stage->obstacles[touch->obstacle].material, body->solid.radius,
+    const Material *material = &engine->stage->obstacles[touch->obstacle].material;
+    Material faster;
+    if (engine->setup->crr_per_speed > 0) {
+        faster = material_at_speed(engine, material, index, state,
+                                   VEC3_FROM(touch->points[0].geom.normal));
+        material = &faster;
+    }
+    engine_add_contacts(engine, touch->points, touch->count, material, body->solid.radius,
                         body->cfm);
     if (engine->stage->obstacles[touch->obstacle].kind != OBSTACLE_PLANE)
         note_depth(engine, touch->points, touch->count, solid_thickness(&body->solid));
@@ -156,6 +162,8 @@ static void meet_bodies(Engine *engine, BodyState *bodies) {
 void engine_collide(Engine *engine, State *state, double span) {
     engine->span = span;
     rs_begin_step(engine->rolling, span);
+    if (engine->stage->has_drag)
+        air_add_drag(engine, state);
     if (engine->stage->is_granular) {
         grains_collide(engine, state);
         return;

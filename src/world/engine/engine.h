@@ -33,7 +33,7 @@ double engine_look_ahead(Engine *engine, const State *state, double span);
 void engine_collide(Engine *engine, State *state, double span);
 
 /* In a stage that splits steps: whether a body has sunk to its centre into something that it
- * could pass through. */
+ * could pass through. In any stage: whether the drag is too strong for the step. */
 bool engine_has_sunk(const Engine *engine);
 
 /* False if ODE could not take the step; the world is then lost. */

@@ -43,6 +43,12 @@ struct Engine {
 void engine_add_contacts(Engine *engine, dContact *points, int count, const Material *material,
                          double radius, double body_cfm);
 
+void air_add_drag(Engine *engine, const State *state);
+
+/* With `crr_per_speed` added, for a body that rolls on a surface with this normal. */
+Material material_at_speed(const Engine *engine, const Material *material, int body,
+                           const BodyState *state, Vec3 normal);
+
 void grains_load(Engine *engine);
 void grains_unload(Engine *engine);
 void grains_collide(Engine *engine, State *state);

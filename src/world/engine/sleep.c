@@ -4,6 +4,9 @@
  * sqrt(r/g). It would fall seventeen times as far in that time. */
 static const double NEAR = 0.03, DROWSE = 1;
 
+/* As a share of the radius. Grains that overlap by more stay awake, to be pushed apart. */
+static const double DEEPEST = 0.012;
+
 void sleep_load(Engine *engine) {
     const Stage *stage = engine->stage;
     engine->sleepers = ARENA_NEW(stage->arena, Sleeper, (size_t)stage->body_count);
@@ -28,14 +31,17 @@ static void stir_neighbours(Engine *engine, const State *state) {
     for (size_t i = 0; i < engine->neighbours.count; i++) {
         BodyPair pair = engine->neighbours.pairs[i];
         Sleeper *a = &engine->sleepers[pair.first], *b = &engine->sleepers[pair.second];
-        if (a->has_moved == b->has_moved)
+        if (a->is_asleep && b->is_asleep)
             continue;
         double reach =
             engine->body_reaches[pair.first] + engine->body_reaches[pair.second] + margin;
         Vec3 apart =
             vec_sub(state->bodies[pair.first].position, state->bodies[pair.second].position);
         /* By the anchors, a grain that has just been knocked away is still a neighbour. */
-        if (fmin(vec_square(apart), vec_square(vec_sub(a->anchor, b->anchor))) < reach * reach)
+        bool is_near =
+            fmin(vec_square(apart), vec_square(vec_sub(a->anchor, b->anchor))) < reach * reach;
+        double pressed = reach - margin - DEEPEST * engine->setup->radius;
+        if ((is_near && a->has_moved != b->has_moved) || vec_square(apart) < pressed * pressed)
             a->since = b->since = state->time;
     }
 }
@@ -56,7 +62,9 @@ void sleep_update(Engine *engine, const State *state) {
         Sleeper *sleeper = &engine->sleepers[i];
         sleeper->has_moved =
             vec_square(vec_sub(state->bodies[i].position, sleeper->anchor)) > near * near;
-        if (sleeper->has_moved || is_stirred(engine, state, i))
+        bool is_sunk =
+            engine->body_reaches[i] - state->bodies[i].position.z > DEEPEST * setup->radius;
+        if (sleeper->has_moved || is_sunk || is_stirred(engine, state, i))
             sleeper->since = state->time;
     }
     stir_neighbours(engine, state);

@@ -66,7 +66,7 @@ static const ResultColumn COLUMNS[] = {
     [A1_THEORY] = {.name = "deceleration_a1_theory",
                    RATE,
                    "a1 in theory",
-                   "The decay rate of model viscous; 0 for the others."},
+                   "From crr_per_speed, or the decay rate of model viscous."},
     [ROLL_TIME] = {.name = "roll_time",
                    TIME,
                    "time when slip ends",
@@ -98,6 +98,7 @@ typedef struct {
     BodyState first; /* the first sample */
     double start_time, last_speed;
     LineFit speed_by_time, deceleration_by_speed;
+    ThinnedFit quadratic_law;
 } Stretch;
 
 static void begin(void *notes, World *world) {
@@ -107,6 +108,7 @@ static void begin(void *notes, World *world) {
     stretch->roll_time = stretch->roll_speed = NAN;
     line_fit_reset(&stretch->speed_by_time);
     line_fit_reset(&stretch->deceleration_by_speed);
+    stretch->quadratic_law = (ThinnedFit){0};
 }
 
 static bool is_turning(const BodyState *body) {
@@ -133,8 +135,9 @@ static void add_sample(Stretch *stretch, const World *world, const BodyState *bo
         stretch->first = *body;
         stretch->start_time = world->state.time;
     } else {
-        line_fit_add(&stretch->deceleration_by_speed, stretch->last_speed,
-                     (stretch->last_speed - speed) / world->setup->timestep);
+        double deceleration = (stretch->last_speed - speed) / world->setup->timestep;
+        line_fit_add(&stretch->deceleration_by_speed, stretch->last_speed, deceleration);
+        thinned_fit_add(&stretch->quadratic_law, stretch->last_speed, deceleration);
     }
     line_fit_add(&stretch->speed_by_time, world->state.time - stretch->start_time, speed);
     stretch->last_speed = speed;
@@ -226,6 +229,9 @@ static void report(void *notes, World *world, double *results) {
     double start_speed = vec_length(stretch->first.velocity);
     if (fabs(stretch->last_speed - start_speed) > 1e-7 * start_speed) {
         Line law = line_fit_finish(&stretch->deceleration_by_speed);
+        Parabola bent = world->quadratic_law = thinned_fit_finish(&stretch->quadratic_law);
+        if (world->stage->has_drag)
+            law = (Line){bent.terms[0], bent.terms[1], bent.errors[0], bent.errors[1], NAN, NAN};
         results[A0] = law.intercept;
         results[A0_STDERR] = law.intercept_stderr;
         results[A1] = law.slope;

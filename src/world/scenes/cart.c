@@ -18,7 +18,12 @@ static double cfm_from_load(const Setup *setup) {
     return default_cfm(setup->mass + WHEEL_COUNT * setup->wheel_mass);
 }
 
+static double area_from_chassis(const Setup *setup) {
+    return CHASSIS_SIZE.y * CHASSIS_SIZE.z * setup->radius * setup->radius;
+}
+
 static const Derivation DERIVATIONS[] = {
+    {PARAMETER_frontal_area, PARAMETER_LIST(PARAMETER_radius), area_from_chassis},
     {PARAMETER_cfm, PARAMETER_LIST(PARAMETER_mass, PARAMETER_wheel_mass), cfm_from_load},
     {0},
 };
@@ -41,6 +46,7 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     wheel.axis = (Vec3){0, -1, 0};
     wheel.mass = setup->wheel_mass;
     wheel.carried_mass = setup->mass / WHEEL_COUNT;
+    wheel.area = setup->frontal_area / WHEEL_COUNT; /* the air pushes at the height of the axles */
     wheel.cfm = setup->cfm;
     stage_add_body(stage, (Body){.solid = chassis_solid(setup->radius),
                                  .mass = setup->mass,
@@ -67,7 +73,7 @@ const Scene SCENE_CART = {
     .name = "cart",
     .summary =
         "A chassis of `mass` coasts on four hinged wheels of `shape`, `radius` and `wheel_mass`.",
-    .takes = PARAMETER_LIST(PARAMETER_wheel_mass),
+    .takes = PARAMETER_LIST(PARAMETER_wheel_mass, PARAMETER_frontal_area),
     .ignores = PARAMETER_LIST(PARAMETER_density, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin),
     .takes_cylinders = true,
     .has_redundant_contacts = true,
