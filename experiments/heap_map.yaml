@@ -5,6 +5,6 @@ scene: heap
 parameters:
   friction: [0.2, 0.4, 0.7]
   crr: [0.1, 0.2, 0.4]
-  seed: [1, 2, 3]
+  seed: [1, 2, 3, 4]
 figures:
   - {name: angle, kind: heatmap, x: crr, y: friction, color: repose_angle, contour: 20 deg}

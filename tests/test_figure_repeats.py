@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT, Shell
+from conftest import ROOT
 
 sys.path.insert(0, str(ROOT / "analysis"))
 from rollsweep_figures.figures import draw  # noqa: E402

@@ -58,7 +58,7 @@ def draw_heap(axes: Any, grains: Any, world: xr.Dataset) -> tuple[str, list[floa
     angle, error, *lengths = (float(world[name]) for name in FLANK)
     centre_x, centre_y, apex = np.nan_to_num(MM * np.array(lengths))
     x, y, z, radius = grains
-    paint(axes, grains[:, y > centre_y - radius])
+    paint(axes, grains if np.isnan(angle) else grains[:, y > centre_y - radius])
     axes.axhline(0, color=GREY, lw=1)
     if not x.size:
         return "no grains", [-1, 1, 0, 1]
