@@ -238,7 +238,35 @@ dJointID rs_joint_create(dWorldID world, dJointGroupID group, const dContact *co
     return joint;
 }
 
+/* Most steps of a lone ball need no brake, on a surface that is the same in all directions. */
+static bool needs_only_friction(const Patch *patch) {
+    const dSurfaceParameters *surface = &patch->points[0].contact.surface;
+    const Brake *brake = &patch->brake;
+    int slips = dContactSlip1 | dContactSlip2;
+    int extras = dContactRolling | dContactMu2 | dContactFDir1 | dContactMotion1 | dContactMotion2;
+    return patch->step->has_lone_balls && patch->point_count == 1 && brake->roll == 0 &&
+           brake->spin == 0 && brake->axes == AXES_FOLLOW_SLIP && !(surface->mode & extras) &&
+           !(surface->mode & dContactApprox1_1) == !(surface->mode & dContactApprox1_2) &&
+           (!(surface->mode & slips) ||
+            ((surface->mode & slips) == slips && surface->slip1 == surface->slip2));
+}
+
+/* Gives ODE the rows that contact_for_ode() would, for a fraction of the work. */
+static void attach_friction(Patch *patch) {
+    Vec3 axis = friction_axis(patch, patch->slip);
+    dContact *contact = &patch->points[0].contact; /* a lone ball's is not read again */
+    contact->surface.mode |= dContactFDir1 | dContactMu2;
+    contact->surface.mu2 = 0;
+    dAssignVector3(contact->fdir1, VEC3_XYZ(axis));
+    patch->points[0].joint = rs_joint_create(patch->step->world, patch->group, contact);
+    patch->spin_joint = NULL;
+}
+
 void rs_joints_attach(Patch *patch) {
+    if (needs_only_friction(patch)) {
+        attach_friction(patch);
+        return;
+    }
     Aim aim = aim_of(patch);
     patch->spin_joint = spin_needs_own_joint(patch) ? create_spin_joint(patch) : NULL;
     for (Point *point = patch->points; point < patch->points + patch->point_count; point++) {

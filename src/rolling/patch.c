@@ -51,7 +51,7 @@ static bool drop_vanishing(Vec3 *vector) {
     return vector->x != given.x || vector->y != given.y || vector->z != given.z;
 }
 
-static void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *side) {
+static inline void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *side) {
     dBodyID body = side->body = dGeomGetBody(geom);
     side->inverse_mass = side->inverse_inertia = 0;
     if (!body) {
@@ -106,8 +106,9 @@ void rs_patch_measure(Patch *patch) {
     Vec3 angular_velocity = vec_sub(first->motion.angular, second->motion.angular);
     patch->spin = vec_dot(angular_velocity, patch->normal);
     patch->roll = patch_roll_part(patch, angular_velocity);
-    patch->velocity =
-        vec_sub(motion_at(first->motion, first->arm), motion_at(second->motion, second->arm));
+    patch->velocity = motion_at(first->motion, first->arm);
+    if (second->body)
+        patch->velocity = vec_sub(patch->velocity, motion_at(second->motion, second->arm));
     if (patch->points[0].contact.surface.mode & (dContactMotion1 | dContactMotion2))
         patch->velocity = vec_sub(patch->velocity, belt_velocity(patch));
 }
