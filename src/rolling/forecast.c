@@ -131,7 +131,7 @@ double rs_forecast_torque_bound(const Patch *patch) {
 }
 
 /* A tangential impulse, cut down to what sliding friction can give in one step. */
-static inline Vec3 limit_friction(const Patch *patch, Vec3 impulse) {
+static Vec3 limit_friction(const Patch *patch, Vec3 impulse) {
     const dSurfaceParameters *surface = &patch->points[0].contact.surface;
     double by_load =
         surface->mu * (surface->mode & dContactApprox1_1 ? patch->load : patch->point_count);
@@ -142,7 +142,7 @@ static inline Vec3 limit_friction(const Patch *patch, Vec3 impulse) {
                                                : impulse;
 }
 
-static inline Vec3 friction_impulse(const Patch *patch) {
+static Vec3 friction_impulse(const Patch *patch) {
     return limit_friction(patch, vec_scale(patch->slip, -1 / slip_mobility(patch)));
 }
 
@@ -186,7 +186,7 @@ Vec3 rs_forecast_stopping_torque(const Patch *patch) {
 }
 
 /* Projects twice: what is left of a vector along the normal is noise, which points anywhere. */
-inline bool rs_direction_in_surface(const Patch *patch, Vec3 vector, Vec3 *direction) {
+bool rs_direction_in_surface(const Patch *patch, Vec3 vector, Vec3 *direction) {
     double square = vec_square(vector);
     Vec3 inside = vec_across(vector, patch->normal);
     if (!(square > 1e-200 && vec_square(inside) > 0.25 * square))

@@ -51,7 +51,7 @@ static bool drop_vanishing(Vec3 *vector) {
     return vector->x != given.x || vector->y != given.y || vector->z != given.z;
 }
 
-static inline void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *side) {
+static void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *side) {
     dBodyID body = side->body = dGeomGetBody(geom);
     side->inverse_mass = side->inverse_inertia = 0;
     if (!body) {

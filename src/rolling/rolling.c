@@ -205,8 +205,11 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance,
     return RS_OK;
 }
 
-RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
-                         const dContact *contacts, int count, dJointGroupID group) {
+/* Inlined whole, as its many small calls would cost a lone ball a noticeable part of its step. */
+__attribute__((flatten)) RsStatus rs_add_contacts(RsRolling *rolling,
+                                                  const RsResistance *resistance,
+                                                  const dContact *contacts, int count,
+                                                  dJointGroupID group) {
     if (!rolling || !is_valid(resistance) || !contacts || count < 0 || !group)
         return RS_BAD_ARGUMENT;
     if (rolling->step.timestep == 0)
