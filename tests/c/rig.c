@@ -1,6 +1,7 @@
 #include "rig.h"
 
 #include "unit.h"
+#include "world/engine/shuffle.h"
 
 #include <stdlib.h>
 
@@ -42,7 +43,6 @@ Vec3 rig_unturned(const Rig *rig, const dReal *vector) {
 
 Rig rig_create(RsModel model, Vec3 axis, double angle) {
     dInitODE();
-    dRandSetSeed(1);
     dSetMessageHandler(count_failure);
     solver_failures = 0;
     Rig rig = {.world = dWorldCreate(),
@@ -137,7 +137,10 @@ void rig_collide(Rig *rig) {
 
 void rig_advance(Rig *rig) {
     dWorldSetQuickStepNumIterations(rig->world, rig->iterations);
-    (rig->iterations > 0 ? dWorldQuickStep : dWorldStep)(rig->world, rig->timestep);
+    if (rig->iterations > 0)
+        quick_step(rig->world, rig->timestep, &rig->shuffle);
+    else
+        dWorldStep(rig->world, rig->timestep);
     dJointGroupEmpty(rig->contacts);
 }
 
