@@ -5,6 +5,7 @@
 #include "rolling/vec3.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { RIG_MOST_GEOMS = 64 };
 

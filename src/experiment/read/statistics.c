@@ -70,7 +70,7 @@ bool count_sampled_worlds(Experiment *experiment, Error *error) {
 }
 
 static bool can_be_factor(const Axis *axis) {
-    return axis && !axis->parameter->choices && axis->least > 0 && axis->least < axis->most;
+    return axis && axis->id != PARAMETER_seed && !axis->parameter->choices && axis->least > 0 && axis->least < axis->most;
 }
 
 /* Mixing slopes or models into one law would bias it. So in a grid, an axis that is no factor is
@@ -84,7 +84,7 @@ static bool hold_other_axes(Experiment *experiment, const Node *at, Error *error
     for (int i = 0; i < wanted->power_law.factor_count; i++)
         factors |= axis_bit(wanted->power_law.factors[i]);
     FOR_EACH_AXIS(axis, experiment) {
-        if (factors & axis_bit(axis))
+        if (factors & axis_bit(axis) || axis->id == PARAMETER_seed) /* repeats are all fitted */
             continue;
         selection->held |= axis_bit(axis);
         int64_t *nearest = &selection->positions[axis->number];

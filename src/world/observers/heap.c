@@ -57,9 +57,9 @@ static const ResultColumn COLUMNS[] = {
 };
 
 /* Grains tremble under the iterative solver, and may spin for ever, so rest is judged by how far
- * they go. In this many grain times, a settled column sinks by less than the first of these shares
- * of a radius, and no grain of a heap at rest moves by the second. */
-static const double WATCH = 2, SETTLED = 0.02, AT_REST = 0.02;
+ * they go. In this many grain times, a settled column sinks by less than the first share of its
+ * height, and no grain of a heap at rest moves by the second share of a radius. */
+static const double WATCH = 2, SETTLED = 0.005, AT_REST = 0.02;
 
 typedef struct {
     double since; /* when the watch began */
@@ -111,7 +111,7 @@ static void observe(void *notes, World *world) {
         start_watch(watch, world);
     } else if (state->time - watch->since >= WATCH * grain_time(world->setup) * (1 - 1e-9)) {
         double sunk = fabs(watch->centre_height - grains_centre_of_mass(world).z);
-        if (isnan(watch->release_time) && sunk < SETTLED * world->setup->radius)
+        if (isnan(watch->release_time) && sunk < SETTLED * watch->centre_height)
             release(watch, world);
         else if (is_at_rest(watch, world))
             world->status = STATUS_STOPPED;
