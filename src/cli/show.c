@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "cli/describe.h"
 #include "cli/reading.h"
 #include "cli/show_statistics.h"
@@ -5,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static void print_ranges(const Summary *summary) {
     printf("\n%-24s %13s %13s\n", "result", "least", "most");
@@ -24,9 +26,45 @@ static void print_provenance(Stored *stored) {
                                                        stored->provenance.values[i]));
 }
 
+static bool write_bytes(void *context, FILE *stream, Error *error) {
+    (void)error; /* the stream keeps a failure */
+    const Attachment *file = context;
+    fwrite(file->bytes, 1, file->size, stream);
+    return true;
+}
+
+static bool unpack(Stored *stored, const char *folder, Error *error) {
+    Experiment *experiment = &stored->experiment;
+    Attachments *files = &experiment->attachments;
+    Attachment text = {.name = "experiment.yaml"};
+    experiment->differs_from_text |= attachments_flatten(files, &experiment->arena, text.name);
+    text.bytes = experiment_yaml(experiment);
+    text.size = strlen(text.bytes);
+    (void)ARENA_PUSH(&experiment->arena, files->items, files->count, text);
+    for (Attachment *file = files->items; file < files->items + files->count; file++) {
+        file->path = arena_format(&stored->arena, "%s/%s", *folder ? folder : ".", file->name);
+        if (path_exists(file->path))
+            return refuse_file(error, file->path, "exists already; unpack into another folder");
+    }
+    for (Attachment *file = files->items; file < files->items + files->count; file++) {
+        if (!output_prepare(file->path, error) ||
+            !output_write_text(file->path, write_bytes, file, error))
+            return false;
+        char *shown = arena_format(&stored->arena, "%s", file->path);
+        text_blank_controls(shown);
+        printf("wrote %s\n", shown);
+    }
+    return true;
+}
+
 static bool show(Arguments *arguments, Stored *stored, Error *error) {
+    if (option_text(arguments, "unpack"))
+        return unpack(stored, option_text(arguments, "unpack"), error);
     if (option_text(arguments, "experiment")) {
         fputs(experiment_yaml(&stored->experiment), stdout);
+        if (stored->experiment.attachments.count > 0)
+            fputs("note: it needs the files that it names; --unpack FOLDER writes them too.\n",
+                  stderr);
         return true;
     }
     Summary summary;
@@ -55,6 +93,8 @@ const Command COMMAND_SHOW = {
     .example = "rollsweep show results/quickstart.h5",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {{"experiment", 0, NULL, "print the experiment, overrides included, ready to run"}},
+    .options = {{"experiment", 0, NULL, "print the experiment, overrides included, ready to run"},
+                {"unpack", 0, "FOLDER",
+                 "write the experiment and the files that it names into FOLDER"}},
     .run = run,
 };

@@ -1,6 +1,7 @@
 /* An experiment, read and checked. It never changes afterwards, so threads share it. */
 #pragma once
 
+#include "experiment/attachments.h"
 #include "experiment/axis.h"
 #include "experiment/requests.h"
 #include "experiment/schema.h"
@@ -17,6 +18,7 @@ typedef struct {
     const char *overrides; /* KEY=VALUE lines */
     Node *root;            /* with the overrides applied */
     bool differs_from_text;
+    Attachments attachments;
 
     const char *title;
     const Scene *scene;

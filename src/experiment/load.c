@@ -126,7 +126,7 @@ static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *e
 static bool parse(Experiment *experiment, Source source, Error *error);
 
 static bool is_valid_as_written(const Experiment *experiment, const json_t *resolved) {
-    Experiment written = {0};
+    Experiment written = {.attachments.folder = experiment->attachments.folder};
     Error ignored;
     Source source = {"", experiment->text, strlen(experiment->text), "", NULL};
     bool valid = resolved || parse(&written, source, &ignored);
@@ -158,13 +158,14 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
 
 bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
                       const char *overrides, Error *error) {
-    *experiment = (Experiment){0};
+    *experiment = (Experiment){.attachments.folder = "."};
     return parse(experiment, (Source){source, bytes, size, overrides, NULL}, error);
 }
 
 bool experiment_load(Experiment *experiment, const char *path, const char *overrides,
                      Error *error) {
     *experiment = (Experiment){0};
+    experiment->attachments.folder = attachments_folder(&experiment->arena, path);
     Source source = {.name = path, .overrides = overrides};
     return file_read(&experiment->arena, path, DOCUMENT_MOST_BYTES, &source.bytes, &source.size,
                      error) &&
@@ -172,11 +173,13 @@ bool experiment_load(Experiment *experiment, const char *path, const char *overr
 }
 
 bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,
-                        const char *resolved, Error *error) {
+                        const char *resolved, const Attachments *stored, Error *error) {
     *experiment = (Experiment){0};
     json_t *json = json_loads(resolved, 0, NULL);
     bool parsed =
-        json ? parse(experiment, (Source){"config", config, strlen(config), overrides, json}, error)
+        json ? inherit_attachments(experiment, json, stored, error) &&
+                   parse(experiment, (Source){"config", config, strlen(config), overrides, json},
+                         error)
              : refuse_file(error, "resolved", "it is not JSON");
     json_decref(json);
     return parsed;
@@ -190,6 +193,7 @@ bool experiment_borrow_figures(Experiment *experiment, const char *path, Error *
     const char *bytes;
     size_t size;
     Node *root;
+    experiment->attachments.folder = attachments_folder(&experiment->arena, path);
     return file_read(&experiment->arena, path, DOCUMENT_MOST_BYTES, &bytes, &size, error) &&
            document_parse(&experiment->arena, bytes, size, (Place){path, 1}, &root, NULL, error) &&
            check_sections(root, error) &&

@@ -8,9 +8,9 @@ bool experiment_parse(Experiment *experiment, const char *source, const char *by
                       const char *overrides, Error *error);
 
 /* The experiment of a results file, from its attributes of these names. It keeps the defaults
- * and the schema of the release that wrote it. */
+ * and the schema of the release that wrote it. The bytes of `stored` must outlive it. */
 bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,
-                        const char *resolved, Error *error);
+                        const char *resolved, const Attachments *stored, Error *error);
 
 void experiment_free(Experiment *experiment);
 

@@ -1,6 +1,9 @@
 #include "experiment/resolved.h"
 
+#include "experiment/ground_samples.h"
 #include "stats/student.h"
+
+#include <string.h>
 
 /* A longer range is given by its ends; its values are in the axis's own dataset. */
 enum { LONGEST_RANGE_WRITTEN_OUT = 10000 };
@@ -83,6 +86,13 @@ static json_t *turn_json(const Experiment *experiment, const ObstacleLayout *obs
     return json_pack("{s:o, s:f}", "axis", resolved_vector(turned.axis), "angle", turned.angle);
 }
 
+static json_t *surface_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
+    const Surface *surface = obstacle->surface;
+    return json_pack("{s:o*, s:i, s:i, s:s}", "size",
+                     surface->xs ? NULL : amounts_json(experiment, obstacle->size, 2), "columns",
+                     surface->columns, "rows", surface->rows, "checksum", obstacle->checksum);
+}
+
 static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
     ObstacleKind kind = obstacle->kind;
     json_t *json = json_pack(
@@ -91,7 +101,8 @@ static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout 
         kind == OBSTACLE_BOX ? amounts_json(experiment, obstacle->size, 3) : NULL, "radius",
         obstacle->radius.factor != 0 ? amount_json(experiment, obstacle->radius) : NULL, "height",
         kind == OBSTACLE_POST ? amount_json(experiment, obstacle->height) : NULL);
-    json_object_update_new(json, turn_json(experiment, obstacle));
+    json_object_update_new(json, obstacle->surface ? surface_json(experiment, obstacle)
+                                                   : turn_json(experiment, obstacle));
     return with_values(experiment, json, &obstacle->values);
 }
 
@@ -210,11 +221,39 @@ static json_t *figure_json(const Experiment *experiment, const Figure *figure) {
         repeats_json(figure->repeats));
 }
 
-json_t *resolved_figures(const Experiment *experiment) {
+static json_t *figures_json(const Experiment *experiment) {
     json_t *figures = json_array();
     for (int i = 0; i < experiment->figure_count; i++)
         json_array_append_new(figures, figure_json(experiment, &experiment->figures[i]));
     return figures;
+}
+
+/* Whether a figure's x is a place, such as x, final_y or ball_x. */
+static bool is_over_ground(const Figure *figure) {
+    const char *x = figure->x ? figure->x : "", *last = strrchr(x, '_');
+    last = last ? last + 1 : x;
+    return strcmp(last, "x") == 0 || strcmp(last, "y") == 0;
+}
+
+json_t *resolved_figures(const Experiment *experiment) {
+    json_t *figures = figures_json(experiment);
+    for (int i = 0; i < experiment->figure_count; i++) {
+        const Figure *figure = &experiment->figures[i];
+        json_t *ground = is_over_ground(figure) ? ground_samples_at(experiment, &figure->at) : NULL;
+        if (ground)
+            json_object_set_new(json_array_get(figures, (size_t)i), "ground", ground);
+    }
+    return figures;
+}
+
+static json_t *attachments_json(const Attachments *attachments, Arena *arena) {
+    json_t *list = json_array();
+    for (const Attachment *file = attachments->items;
+         file < attachments->items + attachments->count; file++)
+        json_array_append_new(list, json_pack("{s:s, s:I, s:s}", "name", file->name, "size",
+                                              (json_int_t)file->size, "checksum",
+                                              checksum_text(arena, file->bytes, file->size)));
+    return list;
 }
 
 const char *resolved_identity(const Experiment *experiment, Arena *arena) {
@@ -225,6 +264,8 @@ const char *resolved_text(const Experiment *experiment, Arena *arena) {
     json_t *json = worlds_json(experiment);
     json_object_set_new(json, "title", json_string(experiment->title));
     json_object_set_new(json, "statistics", statistics_json(experiment));
-    json_object_set_new(json, "figures", resolved_figures(experiment));
+    json_object_set_new(json, "figures", figures_json(experiment));
+    if (experiment->attachments.count > 0)
+        json_object_set_new(json, "attachments", attachments_json(&experiment->attachments, arena));
     return json_text(arena, json);
 }

@@ -95,6 +95,8 @@ static hid_t file_type(const H5 *h5, Storage storage) {
         return H5T_STD_I64LE;
     case STORE_FLAG:
         return H5T_STD_I8LE;
+    case STORE_BYTES:
+        return H5T_STD_U8LE;
     case STORE_TEXT:
         return h5->text_type;
     default:
@@ -114,7 +116,7 @@ static hid_t dataset_creation_list(H5 *h5, Storage storage, const Grid *grid) {
     if (grid->rank == 0 || storage == STORE_TEXT)
         return list;
     h5_check(h5, H5Pset_chunk(list, grid->rank, grid->chunk));
-    if (storage == STORE_COMPRESSED_REAL) {
+    if (storage == STORE_COMPRESSED_REAL || storage == STORE_BYTES) {
         h5_check(h5, H5Pset_shuffle(list));
         h5_check(h5, H5Pset_deflate(list, 1)); /* which has a checksum of its own */
     } else {

@@ -12,7 +12,14 @@ typedef struct {
     hid_t *handles;
 } H5;
 
-typedef enum { STORE_REAL, STORE_COUNT, STORE_FLAG, STORE_TEXT, STORE_COMPRESSED_REAL } Storage;
+typedef enum {
+    STORE_REAL,
+    STORE_COUNT,
+    STORE_FLAG,
+    STORE_TEXT,
+    STORE_COMPRESSED_REAL,
+    STORE_BYTES
+} Storage;
 
 void h5_create(H5 *h5, const char *path);
 void h5_open(H5 *h5, const char *path);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "experiment/load.h"
+#include "store/attachments.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,8 +35,11 @@ static bool read_experiment(Stored *stored, Error *error) {
             return refuse_damaged(stored, error, provenance_name(i));
     }
 
+    Attachments attachments;
+    if (!attachments_read(h5, &stored->arena, &attachments))
+        return refuse_damaged(stored, error, "its attachments");
     Error cause;
-    if (!experiment_restore(&stored->experiment, config, overrides, resolved, &cause))
+    if (!experiment_restore(&stored->experiment, config, overrides, resolved, &attachments, &cause))
         return refuse_file(error, stored->path, "the file is damaged: %s", cause.message);
     Shard shard = {h5_read_integer(h5, "shard_index", 0), h5_read_integer(h5, "shard_count", 1)};
     if (shard.index < 0 || shard.index >= shard.count ||

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/numbers.h"
 #include "experiment/resolved.h"
+#include "store/attachments.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -94,6 +95,7 @@ static bool write_file(Writer *writer, const char *temporary, const char *path) 
     for (int i = 0; i < writer->source->journal->schema->recording_count && writer_goes_on(writer);
          i++)
         write_recording(writer, i);
+    attachments_write(&writer->h5, &writer->source->experiment->attachments, &writer->arena);
     if (!h5_close(&writer->h5))
         return fail_file(writer->error, path, "cannot write: %s",
                          writer->h5.cause ? strerror(writer->h5.cause) : "HDF5 failed");

@@ -1,5 +1,6 @@
 #include "study/replay.h"
 
+#include "experiment/ground_samples.h"
 #include "experiment/resolved.h"
 #include "store/outputs.h"
 #include "study/grain_frames.h"
@@ -128,6 +129,10 @@ static json_t *stage_json(const Stage *stage) {
                       json_number(each->height), "axis", resolved_vector(each->axis), "angle",
                       each->angle, "lever",
                       material_lever(&each->material, stage->bodies[0].solid.radius)));
+    for (int i = 0; i < stage->obstacle_count; i++)
+        if (stage->obstacles[i].ground.surface)
+            json_object_set_new(json_array_get(obstacles, (size_t)i), "ground",
+                                ground_samples(&stage->obstacles[i]));
     for (const Body *each = stage->bodies; each < stage->bodies + stage->body_count; each++)
         json_array_append_new(bodies, json_pack("{s:s?, s:s, s:f, s:o}", "name", each->name,
                                                 "outline", outline_name(each->solid.outline),

@@ -11,12 +11,24 @@ typedef struct {
     bool failed;
 } Reader;
 
+static void read_title(Grid *grid, const Row *row) {
+    for (int i = 0; i < row->count; i++) {
+        Heading heading = heading_read(row->cells[i], "");
+        if (*heading.unit && !isnan(unit_size(heading.unit, LENGTH))) {
+            grid->title = heading;
+            grid->title_place = row->place;
+        }
+    }
+}
+
 static bool survey(Reader *reader, const Row *row) {
     Grid *grid = reader->grid;
     if (!reader->first_line) {
         /* A row that is mostly numbers is data with a slip in it, and must not pass for a title. */
-        if (2 * row_number_count(row) <= row->count && !cell_is_number(row->cells[0]))
+        if (2 * row_number_count(row) <= row->count && !cell_is_number(row->cells[0])) {
+            read_title(grid, row);
             return true;
+        }
         reader->first_line = row->place.line;
         grid->column_count = row->count;
     }
@@ -25,6 +37,9 @@ static bool survey(Reader *reader, const Row *row) {
     if (row->count != grid->column_count)
         return refuse(reader->error, row->place, "this row has %d cells, and line %d has %d",
                       row->count, reader->first_line, grid->column_count);
+    if (grid->row_count * grid->column_count > GRID_MOST_CELLS)
+        return refuse(reader->error, row->place, "too many numbers: the limit for a grid is %d",
+                      GRID_MOST_CELLS);
     for (int i = 0; i < row->count; i++)
         if (!notation_see(&reader->notation, row->cells[i], row->place, reader->error))
             return false;
@@ -34,6 +49,7 @@ static bool survey(Reader *reader, const Row *row) {
 static bool store(Reader *reader, const Row *row) {
     for (int i = 0; i < row->count && row->place.line >= reader->first_line; i++) {
         const char *unit;
+        reader->grid->lines[reader->stored / (size_t)row->count] = row->place.line;
         double *value = &reader->grid->values[reader->stored++];
         if (!cell_read(row->cells[i], reader->notation.mark, value, &unit) || *unit)
             return refuse(reader->error, row->place, "'%s' in column %d is not a bare number",
@@ -56,6 +72,7 @@ bool grid_read(Arena *arena, const Table *table, Grid *grid, Error *error) {
         return false;
     if (grid->row_count == 0)
         return refuse(error, ((Place){table->path, 1}), "there is no row of numbers");
+    grid->lines = ARENA_NEW(arena, int, (size_t)grid->row_count);
     grid->values = ARENA_NEW(arena, double, (size_t)grid->row_count *(size_t)grid->column_count);
     return table_walk(table, visit, &reader, error) && !reader.failed;
 }

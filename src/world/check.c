@@ -15,6 +15,57 @@ static Phrase body_text(const Layout *layout, int body) {
     return text;
 }
 
+/* The sine of the angle from y that rounding may leave a rod's axis at. */
+static const double ALONG_Y = 1e-9;
+
+static Phrase extent_text(const Obstacle *obstacle) {
+    const Ground *ground = &obstacle->ground;
+    Phrase text = {""};
+    phrase_append(&text, "the %s, which runs from x = %g to %g m",
+                  obstacle_kind_name(obstacle->kind), ground->low.x, ground->high.x);
+    if (obstacle->kind == OBSTACLE_HEIGHTMAP)
+        phrase_append(&text, " and from y = %g to %g m", ground->low.y, ground->high.y);
+    return text;
+}
+
+static bool check_on_ground(const Layout *layout, const Stage *stage, int index, Error *error) {
+    const Body *body = &stage->bodies[index];
+    Place place = layout->bodies[index].place;
+    Vec3 at = body->position;
+    const Obstacle *missed = NULL;
+    int missed_count = 0;
+    for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
+         each++) {
+        if (!each->ground.surface)
+            continue;
+        if (body->solid.outline != OUTLINE_BALL && each->kind == OBSTACLE_HEIGHTMAP)
+            return refuse(error, place,
+                          "%s must be a sphere or a shell: no other shape can roll "
+                          "on a heightmap",
+                          body_text(layout, index).text);
+        if (body->solid.outline != OUTLINE_BALL && hypot(body->axis.x, body->axis.z) > ALONG_Y)
+            return refuse(error, place,
+                          "%s lies on its side, and can only roll straight along "
+                          "a profile; give it a heading of 0 or 180",
+                          body_text(layout, index).text);
+        if (!ground_covers(&each->ground, at.x, at.y)) {
+            missed = missed ? missed : each;
+            missed_count++;
+            continue;
+        }
+        double height = ground_relief(&each->ground, at.x, at.y).z;
+        if (at.z < height)
+            return refuse(error, place,
+                          "%s starts under the ground: its centre is at z = %g m, and "
+                          "the %s is at %g m there; give only [x, y] to rest it on the ground",
+                          body_text(layout, index).text, at.z, obstacle_kind_name(each->kind),
+                          height);
+    }
+    return !missed || (isfinite(at.z) && missed_count < stage->obstacle_count) ||
+           refuse(error, place, "%s starts at (%g, %g), off %s", body_text(layout, index).text,
+                  at.x, at.y, extent_text(missed).text);
+}
+
 static bool check_body(const Scene *scene, const Layout *layout, const Setup *setup,
                        const Stage *stage, int body, Error *error) {
     Place place = layout->bodies[body].place;
@@ -23,6 +74,8 @@ static bool check_body(const Scene *scene, const Layout *layout, const Setup *se
     if (unsupported.cause)
         return refuse(error, place, "%s cannot have this %s: %s", body_text(layout, body).text,
                       parameter_name(unsupported.parameter), unsupported.cause);
+    if (!check_on_ground(layout, stage, body, error))
+        return false;
     return isfinite(stage->bodies[body].position.z) ||
            refuse(error, place, "%s has no ground below it; give its height too, as [x, y, z]",
                   body_text(layout, body).text);

@@ -23,6 +23,8 @@ Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup) {
                          .material = material_of(&local)};
     if (written->is_turned_by_normal)
         obstacle_face(&obstacle, obstacle.axis);
+    if (written->surface)
+        obstacle.ground = ground_place(written->surface, obstacle.position, obstacle.size);
     return obstacle;
 }
 

@@ -28,6 +28,8 @@ typedef struct {
     bool is_turned_by_normal;
     Amount direction[3], angle; /* the normal, or the axis and its angle */
     LocalValues values;
+    const Surface *surface; /* of a profile or a map */
+    const char *checksum;   /* of the numbers that it was made from */
 } ObstacleLayout;
 
 typedef struct {

@@ -17,9 +17,17 @@ bool motion_is_still(const Stage *stage, const BodyState *body, StillSpeeds stil
 
 double motion_kinetic_energy(const Body *body, const BodyState *state);
 
-/* On a surface, neither sliding nor bouncing. Rest counts too. */
+/* Whether the stage is one ball that never touches more than one point. */
+static inline bool motion_has_one_contact(const Stage *stage) {
+    return stage_has_lone_ball(stage) &&
+           !(stage->obstacles[0].ground.surface &&
+             ground_can_cradle(&stage->obstacles[0].ground, 1.01 * stage->bodies[0].solid.radius));
+}
+
+/* On a surface, neither sliding nor bouncing. Rest counts too. Curved ground does not, since no
+ * closed form holds there. */
 static inline bool motion_is_pure(const BodyState *body, StillSpeeds still) {
-    return body->footing.surface_count > 0 &&
+    return body->footing.surface_count > 0 && body->footing.bend == 0 &&
            body->footing.slip_squared <=
                1e-14 * vec_square(body->velocity) + still.speed * still.speed;
 }

@@ -1,6 +1,6 @@
 #include "world/obstacle.h"
 
-DEFINE_NAMES(obstacle_kind_name, "plane", "box", "sphere", "post")
+DEFINE_NAMES(obstacle_kind_name, "plane", "box", "sphere", "post", "profile", "heightmap")
 
 /* A face steeper than this cosine, about 84 degrees, is a wall and no ground. */
 static const double STEEPEST_GROUND = 0.1;
@@ -23,7 +23,7 @@ void obstacle_face(Obstacle *obstacle, Vec3 normal) {
 }
 
 double obstacle_reach(const Obstacle *obstacle) {
-    if (obstacle->kind == OBSTACLE_PLANE)
+    if (obstacle->kind == OBSTACLE_PLANE || obstacle->ground.surface)
         return INFINITY;
     return vec_length(obstacle->size) / 2 + obstacle->radius + obstacle->height;
 }
@@ -37,6 +37,10 @@ double obstacle_bottom(const Obstacle *obstacle, Vec3 down) {
     Vec3 own = turned(obstacle, down, -1), size = obstacle->size;
     if (obstacle->kind == OBSTACLE_PLANE)
         return own.z < -1e-9 ? INFINITY : -INFINITY;
+    const Ground *ground = &obstacle->ground;
+    if (ground->surface) /* gravity never has a part in y */
+        return fmax(ground->low.x * down.x, ground->high.x * down.x) +
+               fmax(ground->low.z * down.z, ground->high.z * down.z);
     if (isinf(obstacle->height))
         return -INFINITY;
     return vec_dot(obstacle->position, down) + obstacle->radius +
@@ -82,6 +86,12 @@ static Seat seat_on_sphere(const Obstacle *sphere, Vec3 centre, double radius) {
 
 Seat obstacle_seat(const Obstacle *obstacle, double x, double y, double radius) {
     Vec3 centre = {x, y, 0}, met;
+    if (obstacle->ground.surface) {
+        Seat seat = NO_SEAT;
+        if (ground_covers(&obstacle->ground, x, y))
+            seat.centre_height = ground_seat(&obstacle->ground, x, y, radius, &seat.normal);
+        return seat;
+    }
     if (obstacle->kind == OBSTACLE_BOX)
         return seat_on_box(obstacle, centre, radius);
     if (obstacle->kind == OBSTACLE_SPHERE)

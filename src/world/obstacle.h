@@ -1,7 +1,7 @@
 /* The fixed things that bodies roll on and run into. */
 #pragma once
 
-#include "rolling/vec3.h"
+#include "world/ground.h"
 #include "world/setup.h"
 
 /* What acts where two things touch. */
@@ -20,18 +20,26 @@ static inline double material_lever(const Material *material, double radius) {
 /* Whether a body of this radius rolls alike on the two. */
 bool materials_roll_alike(const Material *a, const Material *b, double radius);
 
-typedef enum { OBSTACLE_PLANE, OBSTACLE_BOX, OBSTACLE_SPHERE, OBSTACLE_POST } ObstacleKind;
+typedef enum {
+    OBSTACLE_PLANE,
+    OBSTACLE_BOX,
+    OBSTACLE_SPHERE,
+    OBSTACLE_POST,
+    OBSTACLE_PROFILE,
+    OBSTACLE_HEIGHTMAP
+} ObstacleKind;
 
 /* Unturned, a plane faces +z, a box's edges lie along the axes, and a post is upright. */
 typedef struct {
     ObstacleKind kind;
     Vec3 position; /* a point of a plane, the foot of a post, or the centre of the others */
-    Vec3 size;     /* of a box */
+    Vec3 size;     /* of a box, or in x and y of a map */
     double radius;
     double height; /* of a post; INFINITY if it has no ends */
     Vec3 axis;
     double angle; /* degrees about the axis, right-handed */
     Material material;
+    Ground ground; /* of a profile or a map; the others have no surface in it */
 } Obstacle;
 
 const char *obstacle_kind_name(int kind);

@@ -5,10 +5,11 @@
 
 /* What a body stands on. */
 typedef struct {
-    int surface_count;   /* obstacles touched */
+    int surface_count;   /* obstacles touched; each side of a narrow hollow counts */
     int obstacles[2];    /* the lowest-numbered two */
     Vec3 normals[2];     /* of those */
     double slip_squared; /* the fastest point of contact, sliding or lifting */
+    double bend;         /* of smooth ground there, in 1/m; 0 where it is flat */
     int neighbour_count; /* other bodies touched */
 } Footing;
 

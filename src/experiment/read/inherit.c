@@ -2,6 +2,8 @@
 
 #include "experiment/read/overrides.h"
 
+#include <string.h>
+
 static const Place RESOLVED = {"resolved", 0};
 
 /* NULL if today's default is the same. */
@@ -30,6 +32,26 @@ bool inherit_defaults(Experiment *experiment, const json_t *resolved, Error *err
             return false;
         map_put(arena, section, name, node_create(arena, NODE_SCALAR, value, RESOLVED));
         experiment->differs_from_text = true;
+    }
+    return true;
+}
+
+bool inherit_attachments(Experiment *experiment, const json_t *resolved, const Attachments *stored,
+                         Error *error) {
+    Arena *arena = &experiment->arena;
+    const json_t *list = json_object_get(resolved, "attachments");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *name = "", *checksum;
+        bool is_whole = json_unpack(json_array_get(list, i), "{s:s, s:s}", "name", &name,
+                                    "checksum", &checksum) == 0 &&
+                        i < (size_t)stored->count &&
+                        strcmp(checksum, checksum_text(arena, stored->items[i].bytes,
+                                                       stored->items[i].size)) == 0;
+        if (!is_whole)
+            return refuse(error, RESOLVED, "its copy of '%.200s' is missing or changed", name);
+        Attachment file = stored->items[i];
+        file.name = file.path = arena_format(arena, "%s", name);
+        (void)ARENA_PUSH(arena, experiment->attachments.items, experiment->attachments.count, file);
     }
     return true;
 }

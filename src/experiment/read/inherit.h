@@ -9,3 +9,7 @@ bool inherit_defaults(Experiment *experiment, const json_t *resolved, Error *err
 
 /* Takes out of the schema what has been added since. */
 bool inherit_schema(Experiment *experiment, const json_t *resolved, Error *error);
+
+/* Gives the stored files their names, and checks them against their checksums. */
+bool inherit_attachments(Experiment *experiment, const json_t *resolved, const Attachments *stored,
+                         Error *error);

@@ -1,14 +1,21 @@
 #include "experiment/read/layout.h"
 
+#include "experiment/read/ground.h"
 #include "experiment/read/variables.h"
 #include "world/trajectory.h"
 
 static const LayoutKey OBSTACLE_KEYS[] = {
-    {"kind",
-     "Needed: plane, box, sphere or post. A plane is endless, faces +z and is solid behind."},
-    {"position", "[x, y] or [x, y, z] of a point on a plane, the centre of a box or sphere, or the "
-                 "foot of a post. By default the origin."},
-    {"size", "A box needs its three edges, as [x, y, z]."},
+    {"kind", "Needed: plane, box, sphere, post, profile or heightmap. A plane is endless, faces +z "
+             "and is solid behind."},
+    {"position",
+     "[x, y] or [x, y, z] of a point on a plane, the centre of a box, sphere or heightmap, the "
+     "foot of a post, or the zero of a profile. By default the origin."},
+    {"size", "A box needs its three edges, as [x, y, z], and a heightmap its two, as [x, y]."},
+    {"points",
+     "Of a profile: [[x, z], ...]. A smooth curve through them is the ground at every y."},
+    {"file", "A table of a profile's x and z, or a heightmap's grid of heights, with rows from -y "
+             "to +y and columns from -x to +x. It is kept in the results."},
+    {"unit", "Of the bare numbers in points or file, such as mm. By default m."},
     {"radius", "A sphere or a post needs one."},
     {"height", "Of a post, which is an upright cylinder. By default it is endless."},
     {"normal", "[x, y, z] of the direction that +z is turned to. Or give axis and angle."},
@@ -101,6 +108,11 @@ static bool read_turn(Experiment *experiment, const Node *node, ObstacleLayout *
     const Node *axis = map_get(node, "axis"), *angle = map_get(node, "angle");
     if (!axis != !angle || (normal && axis))
         return refuse(error, node->place, "turn an obstacle by 'axis' and 'angle', or by 'normal'");
+    if ((normal || axis) && obstacle->surface)
+        return refuse(error, node->place,
+                      "a %s cannot be turned; the parameter incline tilts the "
+                      "whole scene",
+                      obstacle_kind_name(obstacle->kind));
     obstacle->is_turned_by_normal = normal;
     Parameter part = role(normal ? "normal" : "axis", DIMENSIONLESS, -FARTHEST);
     Parameter turn = role("angle", ANGLE, -FARTHEST);
@@ -124,18 +136,30 @@ static bool check_extent(const Node *node, ObstacleKind kind, const char *key, b
            refuse(error, node->place, "a %s needs a '%s'", obstacle_kind_name(kind), key);
 }
 
+static bool read_size(Experiment *experiment, const Node *size, ObstacleLayout *obstacle,
+                      Error *error) {
+    bool is_map = obstacle->kind == OBSTACLE_HEIGHTMAP;
+    if (is_map && (size->kind != NODE_LIST || size->count != 2))
+        return refuse(error, size->place, "the size of a heightmap must be two values, as [x, y]");
+    return read_vector(experiment, size, role("size", LENGTH, SHORTEST), is_map ? 2 : 3,
+                       obstacle->size, error);
+}
+
 static bool read_extent(Experiment *experiment, const Node *node, ObstacleLayout *obstacle,
                         Error *error) {
     ObstacleKind kind = obstacle->kind;
     bool is_box = kind == OBSTACLE_BOX, is_post = kind == OBSTACLE_POST;
     bool is_round = is_post || kind == OBSTACLE_SPHERE;
+    bool is_map = kind == OBSTACLE_HEIGHTMAP, is_profile = kind == OBSTACLE_PROFILE;
     Parameter radius = role("radius", LENGTH, SHORTEST), height = role("height", LENGTH, SHORTEST);
     obstacle->height.factor = is_post ? INFINITY : 0;
-    return check_extent(node, kind, "size", is_box, is_box, error) &&
+    return check_extent(node, kind, "size", is_box || is_map, is_box || is_map, error) &&
+           check_extent(node, kind, "points", is_profile, false, error) &&
+           check_extent(node, kind, "file", is_profile || is_map, is_map, error) &&
+           check_extent(node, kind, "unit", is_profile || is_map, false, error) &&
            check_extent(node, kind, "radius", is_round, is_round, error) &&
            check_extent(node, kind, "height", is_post, false, error) &&
-           read_vector(experiment, map_get(node, "size"), role("size", LENGTH, SHORTEST), 3,
-                       obstacle->size, error) &&
+           read_size(experiment, map_get(node, "size"), obstacle, error) &&
            read_amount(experiment, map_get(node, "radius"), &radius, &obstacle->radius, error) &&
            read_amount(experiment, map_get(node, "height"), &height, &obstacle->height, error);
 }
@@ -153,6 +177,7 @@ static bool read_obstacle(Experiment *experiment, const Node *node, ObstacleLayo
     return read_vector(experiment, map_get(node, "position"), role("position", LENGTH, -FARTHEST),
                        2, obstacle->position, error) &&
            read_extent(experiment, node, obstacle, error) &&
+           read_ground(experiment, node, obstacle, error) &&
            read_turn(experiment, node, obstacle, error) &&
            read_local_values(experiment, node, OF_OBSTACLE, &obstacle->values, error);
 }

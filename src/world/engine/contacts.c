@@ -10,17 +10,20 @@ static const double SAME_PLACE = 1e-3;
 
 typedef struct {
     int obstacle, count;
+    double bend;
     dContact points[MOST_POINTS];
 } Touch;
 
-void engine_add_contacts(Engine *engine, dContact *points, int count, const Material *material,
-                         double radius, double body_cfm) {
+/* If `follows_curve`, each point comes with its motionN. */
+static void add_contacts(Engine *engine, dContact *points, int count, const Material *material,
+                         double radius, double body_cfm, bool follows_curve) {
     const Setup *setup = engine->setup;
     double cfm = body_cfm * engine->mass_unit;
     /* A part of a step pushes a body out no faster than a whole one would. */
     double erp = engine->span < setup->timestep ? material->erp * engine->span / setup->timestep
                                                 : material->erp;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        double lift = follows_curve ? points[i].surface.motionN : 0;
         points[i].surface = (dSurfaceParameters){
             .mode = dContactApprox1 | dContactSoftCFM | dContactSoftERP | dContactSlip1 |
                     dContactSlip2 | (material->restitution > 0 ? dContactBounce : 0),
@@ -31,13 +34,24 @@ void engine_add_contacts(Engine *engine, dContact *points, int count, const Mate
             .soft_cfm = cfm,
             .slip1 = cfm,
             .slip2 = cfm,
+            .motionN = lift,
         };
+        if (lift != 0)
+            points[i].surface.mode |= dContactMotionN;
+        if (lift > 0) /* a body comes into a hollow as steeply as it is lifted: no impact */
+            points[i].surface.bounce_vel += 4 * lift;
+    }
     if (setup->model != RS_MODEL_NONE) {
         engine->resistance.coefficient = material_lever(material, radius);
         engine->resistance.spin_coefficient = material->spin_coefficient;
     }
     if (rs_add_contacts(engine->rolling, &engine->resistance, points, count, engine->contacts))
         engine->contacts_failed = true;
+}
+
+void engine_add_contacts(Engine *engine, dContact *points, int count, const Material *material,
+                         double radius, double body_cfm) {
+    add_contacts(engine, points, count, material, radius, body_cfm, false);
 }
 
 /* Once its centre is inside, a body may be pushed out on the far side. */
@@ -50,14 +64,23 @@ bool engine_has_sunk(const Engine *engine) {
     return engine->has_sunk;
 }
 
-static void note_footing(BodyState *body, const Touch *touch) {
-    Footing *footing = &body->footing;
+static void note_surface(Footing *footing, int obstacle, Vec3 normal) {
     if (footing->surface_count < 2) {
-        footing->obstacles[footing->surface_count] = touch->obstacle;
-        footing->normals[footing->surface_count] = VEC3_FROM(touch->points[0].geom.normal);
+        footing->obstacles[footing->surface_count] = obstacle;
+        footing->normals[footing->surface_count] = normal;
     }
     footing->surface_count++;
+}
+
+static void note_footing(BodyState *body, const Touch *touch, bool is_ground) {
+    Footing *footing = &body->footing;
+    if (touch->bend > footing->bend)
+        footing->bend = touch->bend;
     for (int i = 0; i < touch->count; i++) {
+        const dReal *normal = touch->points[i].geom.normal;
+        if (i == 0 || (is_ground &&
+                       dCalcVectorDot3(normal, touch->points[i - 1].geom.normal) < 1 - SAME_PLACE))
+            note_surface(footing, touch->obstacle, VEC3_FROM(normal));
         Vec3 arm = vec_sub(VEC3_FROM(touch->points[i].geom.pos), body->position);
         double slip = vec_square(vec_add(body->velocity, vec_cross(body->angular_velocity, arm)));
         if (slip > footing->slip_squared)
@@ -69,18 +92,19 @@ static void add_touch(Engine *engine, int index, BodyState *state, Touch *touch)
     if (touch->count == 0)
         return;
     const Body *body = &engine->stage->bodies[index];
-    const Material *material = &engine->stage->obstacles[touch->obstacle].material;
+    const Obstacle *obstacle = &engine->stage->obstacles[touch->obstacle];
+    const Material *material = &obstacle->material;
     Material faster;
     if (engine->setup->crr_per_speed > 0) {
         faster = material_at_speed(engine, material, index, state,
                                    VEC3_FROM(touch->points[0].geom.normal));
         material = &faster;
     }
-    engine_add_contacts(engine, touch->points, touch->count, material, body->solid.radius,
-                        body->cfm);
-    if (engine->stage->obstacles[touch->obstacle].kind != OBSTACLE_PLANE)
+    add_contacts(engine, touch->points, touch->count, material, body->solid.radius, body->cfm,
+                 obstacle->ground.surface);
+    if (obstacle->kind != OBSTACLE_PLANE)
         note_depth(engine, touch->points, touch->count, solid_thickness(&body->solid));
-    note_footing(state, touch);
+    note_footing(state, touch, obstacle->ground.surface);
 }
 
 static bool is_same_point(const dContactGeom *a, const dContactGeom *b, double radius) {
@@ -100,12 +124,15 @@ static void drop_covered_points(const Stage *stage, Touch *earlier, Touch *later
                 covered->points[c] = covered->points[--covered->count];
 }
 
-static int meet_obstacle(const Engine *engine, int body, Vec3 position, int obstacle,
-                         dContact *points) {
+static int meet_obstacle(Engine *engine, int body, const BodyState *state, int obstacle,
+                         dContact *points, double *bend) {
+    *bend = 0;
     double reach = engine->body_reaches[body] + engine->obstacle_reaches[obstacle];
-    Vec3 apart = vec_sub(position, engine->stage->obstacles[obstacle].position);
+    Vec3 apart = vec_sub(state->position, engine->stage->obstacles[obstacle].position);
     if (!engine->geoms[body] || vec_square(apart) > reach * reach)
         return 0;
+    if (engine->stage->obstacles[obstacle].ground.surface)
+        return ground_collide(engine, body, state, obstacle, points, bend);
     return collide(engine->geoms[body], engine->obstacles[obstacle], points);
 }
 
@@ -116,7 +143,7 @@ static void meet_obstacles(Engine *engine, int body, BodyState *state) {
     for (int obstacle = 0; obstacle < stage->obstacle_count; obstacle++) {
         Touch *touch = &touches[count];
         touch->obstacle = obstacle;
-        touch->count = meet_obstacle(engine, body, state->position, obstacle, touch->points);
+        touch->count = meet_obstacle(engine, body, state, obstacle, touch->points, &touch->bend);
         if (touch->count == 0)
             continue;
         for (int i = 0; i < count; i++)
@@ -191,11 +218,12 @@ Overlap engine_deepest_overlap(Engine *engine) {
     State state = {.bodies = ARENA_NEW(stage->arena, BodyState, (size_t)stage->body_count)};
     engine_read(engine, &state);
     Overlap deepest = {0};
+    double bend;
     dContact points[MOST_POINTS];
     for (int b = 0; b < stage->body_count; b++)
         for (int o = 0; o < stage->obstacle_count; o++)
             keep_deepest(&deepest, (Overlap){.body = b, .other = o}, points,
-                         meet_obstacle(engine, b, state.bodies[b].position, o, points),
+                         meet_obstacle(engine, b, &state.bodies[b], o, points, &bend),
                          stage->bodies[b].solid.radius);
 
     neighbours_update(&engine->neighbours, state.bodies);

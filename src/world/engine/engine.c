@@ -1,6 +1,7 @@
 /* From a stage to ODE's objects, and back to a state. */
 #include "world/engine/first_law.h"
 #include "world/engine/parts.h"
+#include "world/motion.h"
 
 #include <stdlib.h>
 
@@ -81,7 +82,8 @@ static dGeomID create_obstacle(const Obstacle *obstacle) {
     dMatrix3 turn;
     dRFromAxisAndAngle(turn, VEC3_XYZ(obstacle->axis), radians(obstacle->angle));
     Vec3 up = {turn[2], turn[6], turn[10]}, centre = obstacle->position;
-    if (obstacle->kind == OBSTACLE_PLANE)
+    /* The geom of smooth ground is never collided, and only names it in contacts. */
+    if (obstacle->kind == OBSTACLE_PLANE || obstacle->ground.surface)
         return dCreatePlane(NULL, VEC3_XYZ(up), vec_dot(up, centre));
 
     dGeomID geom;
@@ -169,6 +171,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
     const Body *first = &stage->bodies[0];
     engine->setup = setup;
     engine->stage = stage;
+    engine->span = setup->timestep;
     engine->stride = stage_stride(stage);
     engine->effort = (Effort){.whole_timestep = INFINITY};
     /* ODE's solver loses its precision, as far as NaN, when 1/m or 1/I is far from 1. So ODE gets
@@ -187,7 +190,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
     double cfm = stage->hinge_count > 0 ? first->cfm : body_rolling_cfm(first, setup);
     dWorldSetCFM(engine->world, cfm * engine->mass_unit);
     dWorldSetContactSurfaceLayer(engine->world, skin_depth(first->solid.radius));
-    rs_promise_lone_balls(engine->rolling, stage_has_lone_ball(stage));
+    rs_promise_lone_balls(engine->rolling, motion_has_one_contact(stage));
     create_objects(engine);
     if (stage->is_granular)
         grains_load(engine);

@@ -84,6 +84,71 @@ static double span_of(const Engine *engine, const Meeting *meeting, double span)
                      : span_before_touch(meeting, gap, engine->stage->gravity, span);
 }
 
+/* Smooth ground is not convex, so no slab keeps a body from it. The way ahead is tried instead, a
+ * stride at a time. A rod on a profile is a circle, as a ball is. */
+typedef struct {
+    const Ground *ground;
+    Vec3 position, velocity, gravity;
+    double radius;
+} Way;
+
+enum { MOST_STRIDES = 256, LANDING_ROUNDS = 10 };
+
+static double depth_after(const Way *way, double time) {
+    Foot feet[MOST_FEET];
+    Vec3 place =
+        vec_add_scaled(way->position, vec_add_scaled(way->velocity, way->gravity, time), time);
+    return ground_find_feet(way->ground, place, VEC3_ZERO, way->radius, feet)
+               ? way->radius - feet[0].distance
+               : 0;
+}
+
+/* When the body is just deeper than `depth`, as it is at `late` and is not at `early`. */
+static double time_of_depth(const Way *way, double depth, double early, double late) {
+    for (int round = 0; round < LANDING_ROUNDS; round++) {
+        double middle = (early + late) / 2;
+        *(depth_after(way, middle) > depth ? &late : &early) = middle;
+    }
+    return late;
+}
+
+static double span_along(const Way *way, double thickness, double span) {
+    double stride = LONGEST_STRIDE * thickness;
+    double travel = (vec_length(way->velocity) + vec_length(way->gravity) * span) * span;
+    if (travel <= stride || way->position.z - way->radius - travel > way->ground->high.z)
+        return span;
+    int count = (int)fmin(ceil(travel / stride), MOST_STRIDES);
+    span *= fmin(1, MOST_STRIDES * stride / travel);
+    double last = depth_after(way, 0), landing = last + LANDING * thickness;
+    double deepest = last + stride / 2;
+    for (int i = 1, landed = 0; i <= count; i++) {
+        double depth = depth_after(way, span * i / count);
+        landed = !landed && depth > landing ? i : landed;
+        /* It would go in too far, or through a crest and out again. */
+        if (landed && (depth > deepest || depth < last))
+            return time_of_depth(way, landing, span * (landed - 1) / count, span * landed / count);
+        last = depth;
+    }
+    return span;
+}
+
+static double span_over_ground(const Engine *engine, const Meeting *meeting, Way way, double span) {
+    Foot feet[MOST_FEET];
+    dContact points[MOST_FEET];
+    int count = ground_find_feet(way.ground, way.position, VEC3_ZERO,
+                                 ground_touching_distance(engine, way.radius, span), feet);
+    for (int i = 0; i < count; i++) { /* what it touches carries it */
+        Vec3 normal = feet[i].normal;
+        points[i].geom = (dContactGeom){.normal = {VEC3_XYZ(normal)}};
+        way.velocity =
+            vec_add_scaled(way.velocity, normal, fmax(0, -vec_dot(way.velocity, normal)));
+        way.gravity = vec_across(way.gravity, normal);
+    }
+    if (count > 0)
+        span = span_in_touch(meeting, points, count, span);
+    return span_along(&way, meeting->thickness, span);
+}
+
 static double span_for_body(const Engine *engine, const State *state, int index, double span) {
     const Stage *stage = engine->stage;
     const BodyState *body = &state->bodies[index];
@@ -95,6 +160,12 @@ static double span_for_body(const Engine *engine, const State *state, int index,
                            .tumbling = tumbling_speed(solid, body)};
     double safe = span;
     for (int i = 0; i < stage->obstacle_count; i++) {
+        const Ground *ground = &stage->obstacles[i].ground;
+        if (ground->surface) {
+            Way way = {ground, body->position, body->velocity, stage->gravity, solid->radius};
+            safe = fmin(safe, span_over_ground(engine, &alone, way, span));
+            continue;
+        }
         Meeting meeting = alone;
         meeting.other = engine->obstacles[i];
         meeting.apart = vec_sub(body->position, stage->obstacles[i].position);

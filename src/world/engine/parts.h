@@ -49,6 +49,14 @@ void air_add_drag(Engine *engine, const State *state);
 Material material_at_speed(const Engine *engine, const Material *material, int body,
                            const BodyState *state, Vec3 normal);
 
+/* As collide(), with smooth ground. Each point's motionN is set too, to the speed along the normal
+ * that follows the curve, and `bend` is raised to that of the ground. */
+int ground_collide(Engine *engine, int body, const BodyState *state, int obstacle, dContact *points,
+                   double *bend);
+
+/* From the centre of a body: ground this near is touched in a step of `span`. */
+double ground_touching_distance(const Engine *engine, double radius, double span);
+
 void grains_load(Engine *engine);
 void grains_unload(Engine *engine);
 void grains_collide(Engine *engine, State *state);

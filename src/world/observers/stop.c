@@ -59,11 +59,18 @@ static void begin(void *notes, World *world) {
     start_again(rest, world);
 }
 
+/* A step along a curve always leaves some slip, but far less than gravity adds in that step. */
+static bool grips(const World *world, const BodyState *state) {
+    if (state->footing.bend == 0)
+        return motion_is_pure(state, world->still);
+    return sqrt(state->footing.slip_squared) <
+           1e-2 * world->setup->gravity * world->setup->timestep;
+}
+
 /* A model that rocks has stopped when its roll first reverses where it should be held. */
 static bool has_reversed(const World *world, const BodyRest *watch, int index) {
     const BodyState *state = &world->state.bodies[index];
-    if (vec_dot(state->angular_velocity, watch->last_angular_velocity) >= 0 ||
-        !motion_is_pure(state, world->still))
+    if (vec_dot(state->angular_velocity, watch->last_angular_velocity) >= 0 || !grips(world, state))
         return false;
     if (state->footing.surface_count > 2)
         return true;

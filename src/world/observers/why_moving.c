@@ -51,7 +51,11 @@ static Unrest unrest_on_track(const World *world, int index) {
     if (track.pressing <= 1e-9 * world->setup->gravity)
         return UNREST_IN_THE_AIR; /* beside a wall, or under a ceiling */
     double pull = hypot(track.driving, track.sideways);
-    if (pull > 1e-9 * track.pressing &&
+    const Ground *ground = &world->stage->obstacles[body->footing.obstacles[0]].ground;
+    double holding = fmin(track.coefficient / track.radius, track.friction);
+    bool can_settle = ground->surface &&
+                      ground_leads_to_rest(ground, body->position, world->stage->gravity, holding);
+    if (pull > 1e-9 * track.pressing && !can_settle &&
         (!theory_holds(track) || pull > track.friction * track.pressing / track.sine))
         return UNREST_TOO_STEEP;
     return track.coefficient > 0 && track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
@@ -59,9 +63,10 @@ static Unrest unrest_on_track(const World *world, int index) {
 
 /* It touches one surface, but only in passing. */
 static bool is_bouncing(const World *world, const BodyState *body) {
+    double pressing = world->setup->gravity + body->footing.bend * vec_square(body->velocity);
     return body->footing.surface_count == 1 &&
            fabs(vec_dot(body->velocity, body->footing.normals[0])) >
-               world->setup->gravity * world->setup->timestep;
+               pressing * world->setup->timestep;
 }
 
 static Unrest unrest_of(const World *world, int index) {

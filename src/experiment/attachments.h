@@ -1,0 +1,35 @@
+/* The files that an experiment names. The results file carries them, and so needs no others. */
+#pragma once
+
+#include "document/document.h"
+
+enum { MOST_ATTACHMENTS = 256, ATTACHMENT_MOST_BYTES = 64 << 20, ATTACHED_MOST_BYTES = 256 << 20 };
+
+typedef struct {
+    const char *name;  /* as the experiment gives it */
+    const char *path;  /* for messages */
+    const char *bytes; /* with a NUL after them */
+    size_t size;
+    int mention_count;
+    Node **mentions;
+} Attachment;
+
+typedef struct {
+    const char *folder; /* that names start from; NULL if none but the items may be named */
+    int count;
+    Attachment *items;
+} Attachments;
+
+/* The folder for the names in the experiment file at `path`. */
+const char *attachments_folder(Arena *arena, const char *path);
+
+/* The file that `node` names, which is read unless it is attached already. */
+bool attachments_get(Attachments *attachments, Arena *arena, Node *node, Attachment *file,
+                     Error *error);
+
+/* Renames each, here and where it is mentioned, so that all can lie in one folder beside a file
+ * named `taken`. Returns whether any name has changed. */
+bool attachments_flatten(Attachments *attachments, Arena *arena, const char *taken);
+
+/* Sixteen hex digits. */
+const char *checksum_text(Arena *arena, const void *bytes, size_t size);

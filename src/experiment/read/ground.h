@@ -1,0 +1,7 @@
+/* The points of a `profile` and the heights of a `heightmap`. */
+#pragma once
+
+#include "experiment/experiment.h"
+
+/* Sets the obstacle's surface, if it is of one of those kinds. Its size has been read. */
+bool read_ground(Experiment *experiment, const Node *node, ObstacleLayout *obstacle, Error *error);

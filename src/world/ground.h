@@ -1,0 +1,45 @@
+/* A surface placed in a world. It is solid beneath, so its edges are the tops of upright walls. */
+#pragma once
+
+#include "rolling/vec3.h"
+#include "world/surface.h"
+
+typedef struct {
+    const Surface *surface;
+    Vec3 origin;     /* where the surface's own zero is */
+    double scale[2]; /* its own units in a metre */
+    Vec3 low, high;  /* the box around its top; a profile's is endless in y */
+} Ground;
+
+/* A profile is shifted by `position`. A map is centred on it, and stretched to `size`. */
+Ground ground_place(const Surface *surface, Vec3 position, Vec3 size);
+
+Relief ground_relief(const Ground *ground, double x, double y);
+
+static inline bool ground_covers(const Ground *ground, double x, double y) {
+    return x >= ground->low.x && x <= ground->high.x && y >= ground->low.y && y <= ground->high.y;
+}
+
+/* Whether it has a hollow so narrow that a ball of this radius could touch it in two places. */
+bool ground_can_cradle(const Ground *ground, double radius);
+
+/* A point of the ground that is nearer to some centre than the points around it are. */
+typedef struct {
+    Vec3 normal;     /* from it to the centre */
+    double distance; /* negative if the centre is inside */
+    double parting;  /* the second derivative of the distance, if the centre moves straight on */
+    double bend;     /* in 1/m, of the ground there in any direction; 0 where it is flat */
+} Foot;
+
+enum { MOST_FEET = 4 };
+
+/* Those within `reach` of a centre that moves at `velocity`, the nearest first. */
+int ground_find_feet(const Ground *ground, Vec3 centre, Vec3 velocity, double reach,
+                     Foot feet[MOST_FEET]);
+
+/* The height of the centre of a ball that is lowered over a point that the ground covers. */
+double ground_seat(const Ground *ground, double x, double y, double radius, Vec3 *normal);
+
+/* Whether the way downhill from a point leads to a hollow, or to a slope whose tangent is at most
+ * `holding`, before it leads over the edge. */
+bool ground_leads_to_rest(const Ground *ground, Vec3 from, Vec3 gravity, double holding);

@@ -1,0 +1,163 @@
+#include "world/surface.h"
+
+#include <gsl/gsl_interp.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* The edge, in cells, of the squares for which a bend is kept. */
+enum { TILE = 8 };
+
+/* A cubic, or one of its derivatives, at some place. */
+typedef struct {
+    double value, slope, bend;
+} Cubic;
+
+/* At `t` from 0 to 1, from the values and slopes at both ends. */
+static inline Cubic hermite(double first, double first_slope, double last, double last_slope,
+                            double t) {
+    double rise = last - first;
+    double square = 3 * rise - 2 * first_slope - last_slope;
+    double cube = first_slope + last_slope - 2 * rise;
+    return (Cubic){first + t * (first_slope + t * (square + t * cube)),
+                   first_slope + t * (2 * square + 3 * t * cube), 2 * square + 6 * t * cube};
+}
+
+static int cell_of(double place, int knot_count) {
+    return place >= knot_count - 2 ? knot_count - 2 : place > 0 ? (int)place : 0;
+}
+
+int surface_column(const Surface *surface, double x) {
+    if (!surface->xs)
+        return cell_of(x, surface->columns);
+    return (int)gsl_interp_bsearch(surface->xs, x, 0, (size_t)surface->columns - 1);
+}
+
+static Relief profile_relief(const Surface *surface, int column, double x) {
+    const Knot *knot = &surface->knots[column];
+    double start = surface->xs[column], width = surface->xs[column + 1] - start;
+    Cubic cubic =
+        hermite(knot[0].z, knot[0].x * width, knot[1].z, knot[1].x * width, (x - start) / width);
+    return (Relief){.z = cubic.value, .x = cubic.slope / width, .xx = cubic.bend / (width * width)};
+}
+
+/* GSL's own evaluation would find and set up the cell anew for each of the six numbers. */
+Relief surface_relief(const Surface *surface, double x, double y) {
+    int column = surface_column(surface, x);
+    if (surface->xs)
+        return profile_relief(surface, column, x);
+    int row = cell_of(y, surface->rows);
+    const Knot *near = &surface->knots[row * surface->columns + column];
+    const Knot *far = near + surface->columns;
+    double s = x - column, t = y - row;
+    Cubic a = hermite(near[0].z, near[0].x, near[1].z, near[1].x, s);
+    Cubic a_y = hermite(near[0].y, near[0].xy, near[1].y, near[1].xy, s);
+    Cubic b = hermite(far[0].z, far[0].x, far[1].z, far[1].x, s);
+    Cubic b_y = hermite(far[0].y, far[0].xy, far[1].y, far[1].xy, s);
+    Cubic z = hermite(a.value, a_y.value, b.value, b_y.value, t);
+    Cubic z_x = hermite(a.slope, a_y.slope, b.slope, b_y.slope, t);
+    Cubic z_xx = hermite(a.bend, a_y.bend, b.bend, b_y.bend, t);
+    return (Relief){z.value, z_x.value, z.slope, z_xx.value, z_x.slope, z.bend};
+}
+
+static Bend greater_bend(Bend a, Bend b) {
+    return (Bend){fmax(a.xx, b.xx), fmax(a.yy, b.yy), fmax(a.xy, b.xy)};
+}
+
+static Bend *tile_at(const Surface *surface, int tile_column, int tile_row) {
+    return &surface->tile_bends[tile_row * (surface->columns / TILE + 1) + tile_column];
+}
+
+Bend surface_bend(const Surface *surface, const double low[2], const double high[2]) {
+    int first = surface_column(surface, low[0]) / TILE;
+    int last = surface_column(surface, high[0]) / TILE;
+    int first_row = surface->xs ? 0 : cell_of(low[1], surface->rows) / TILE;
+    int last_row = surface->xs ? 0 : cell_of(high[1], surface->rows) / TILE;
+    Bend bend = {0};
+    for (int row = first_row; row <= last_row; row++)
+        for (int column = first; column <= last; column++)
+            bend = greater_bend(bend, *tile_at(surface, column, row));
+    return bend;
+}
+
+/* A spline's second derivatives peak at its knots, or across a map nearly so. */
+static void survey_cell(Surface *surface, int column, int row) {
+    Bend *tile = tile_at(surface, column / TILE, row / TILE);
+    double width = surface->xs ? surface->xs[column + 1] - surface->xs[column] : 1;
+    for (int corner = 0; corner < (surface->xs ? 2 : 4); corner++) {
+        int x = column + corner % 2, y = row + corner / 2;
+        Relief at = surface->xs ? profile_relief(surface, column, surface->xs[x])
+                                : surface_relief(surface, x, y);
+        *tile = greater_bend(*tile, (Bend){at.xx, at.yy, fabs(at.xy)});
+        /* A cubic keeps within its Bezier points, which lie a third of the way along its slopes. */
+        double swell = (fabs(at.x) * width + fabs(at.y)) / 3 + fabs(at.xy) / 9;
+        surface->lowest = fmin(surface->lowest, at.z - swell);
+        surface->highest = fmax(surface->highest, at.z + swell);
+    }
+    surface->bend = greater_bend(surface->bend, *tile);
+}
+
+/* Of the splines through `line_count` lines of `count` values at `places`. */
+static double *fit_slopes(Arena *scratch, const double *places, const double *values, int count,
+                          int stride, int line_count) {
+    double *slopes = ARENA_NEW(scratch, double, (size_t)count *(size_t)line_count);
+    double *line = ARENA_NEW(scratch, double, (size_t)count);
+    gsl_interp *spline =
+        gsl_interp_alloc(count > 2 ? gsl_interp_cspline : gsl_interp_linear, (size_t)count);
+    if (!spline)
+        abort();
+    for (int number = 0; number < line_count; number++) {
+        int first = stride == 1 ? number * count : number;
+        for (int i = 0; i < count; i++)
+            line[i] = values[first + i * stride];
+        gsl_interp_init(spline, places, line, (size_t)count);
+        for (int i = 0; i < count; i++)
+            slopes[first + i * stride] =
+                gsl_interp_eval_deriv(spline, places, line, places[i], NULL);
+    }
+    gsl_interp_free(spline);
+    return slopes;
+}
+
+static Surface *begin(Arena *arena, int columns, int rows) {
+    Surface *surface = ARENA_NEW(arena, Surface, 1);
+    size_t tiles = (size_t)(columns / TILE + 1) * (size_t)(rows / TILE + 1);
+    *surface = (Surface){.columns = columns,
+                         .rows = rows,
+                         .knots = ARENA_NEW(arena, Knot, (size_t)columns * (size_t)rows),
+                         .lowest = INFINITY,
+                         .highest = -INFINITY,
+                         .tile_bends = ARENA_NEW(arena, Bend, tiles)};
+    return surface;
+}
+
+const Surface *surface_of_profile(Arena *arena, const double *xs, const double *heights,
+                                  int count) {
+    Arena scratch = {0};
+    Surface *surface = begin(arena, count, 1);
+    surface->xs = xs;
+    const double *slopes = fit_slopes(&scratch, xs, heights, count, 1, 1);
+    for (int i = 0; i < count; i++)
+        surface->knots[i] = (Knot){.z = heights[i], .x = slopes[i]};
+    arena_free(&scratch);
+    for (int column = 0; column < count - 1; column++)
+        survey_cell(surface, column, 0);
+    return surface;
+}
+
+const Surface *surface_of_map(Arena *arena, const double *heights, int columns, int rows) {
+    Arena scratch = {0};
+    Surface *surface = begin(arena, columns, rows);
+    double *places = ARENA_NEW(&scratch, double, (size_t)(columns + rows));
+    for (int i = 0; i < columns + rows; i++)
+        places[i] = i;
+    const double *x = fit_slopes(&scratch, places, heights, columns, 1, rows);
+    const double *y = fit_slopes(&scratch, places, heights, rows, columns, columns);
+    const double *xy = fit_slopes(&scratch, places, y, columns, 1, rows);
+    for (int i = 0; i < columns * rows; i++)
+        surface->knots[i] = (Knot){heights[i], x[i], y[i], xy[i]};
+    arena_free(&scratch);
+    for (int row = 0; row < rows - 1; row++)
+        for (int column = 0; column < columns - 1; column++)
+            survey_cell(surface, column, row);
+    return surface;
+}
