@@ -22,8 +22,9 @@ void grains_change_defaults(Setup *defaults) {
     defaults->ball_friction = defaults->ball_crr = NAN;
 }
 
+/* Grains fall faster in a larger pile, and must not go further in a step for that. */
 double grains_timestep(const Setup *setup) {
-    return STEP * grain_time(setup);
+    return STEP * grain_time(setup) / sqrt(grains_scale(setup));
 }
 
 double grains_ball_friction(const Setup *setup) {

@@ -16,7 +16,8 @@
 
 // clang-format off
 #define GRAIN_DERIVATIONS \
-    {PARAMETER_timestep, PARAMETER_LIST(PARAMETER_radius, PARAMETER_gravity), grains_timestep}, \
+    {PARAMETER_timestep, PARAMETER_LIST(PARAMETER_radius, PARAMETER_gravity, PARAMETER_count), \
+     grains_timestep}, \
     {PARAMETER_ball_friction, PARAMETER_LIST(PARAMETER_friction), grains_ball_friction}, \
     {PARAMETER_ball_crr, PARAMETER_LIST(PARAMETER_crr, PARAMETER_coefficient, PARAMETER_radius), \
      grains_ball_crr}

@@ -1,12 +1,26 @@
 #include "world/engine/step_memory.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 /* ODE's memory functions take no context. */
 static _Thread_local StepMemory *in_use;
 
+/* The solver sweeps a large pile's rows again and again, which is much faster in huge pages. */
+static void *allocate(size_t size) {
+    if (size < HUGE_PAGE)
+        return malloc(size);
+    size_t whole = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    void *start = aligned_alloc(HUGE_PAGE, whole);
+    if (start)
+        (void)madvise(start, whole, MADV_HUGEPAGE);
+    return start;
+}
+
 static void *take_block(dsizeint size) {
-    StepMemory *block = malloc(sizeof *block + size);
+    StepMemory *block = allocate(sizeof *block + size);
     if (!block)
         return NULL;
     *block = (StepMemory){in_use, in_use->next};
