@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import lru_cache
 from math import ceil
 from pathlib import Path
@@ -13,12 +14,19 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from .grain_view import GrainView, grain_views
+from .ground import KINDS as GROUND_KINDS
+from .ground import Ground
+from .ground_view import draw_ground
 from .raycast import OBSTACLES, Array, Canvas, draw_body, draw_obstacle, draw_shadow, unit
 from .results import FAILURES
 
 WIDTH, HEIGHT, CAPTION, GAP = 360, 270, 42, 6
 OVERSAMPLING = 1.5
 LONGEST_SUBJECT = 14  # letters of a name that leave room for the rest of the caption
+# In radii. The shape of the ground needs a wider view than a ball does. If the whole path fits in
+# the second of these, the camera stands still.
+GROUND_VIEW, WIDEST_STILL_VIEW = 24, 60
+PROFILE_BORDER = 4  # radii: a profile has no sides, but only a strip of it shows its shape
 FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf"
 
 
@@ -43,12 +51,40 @@ class View:
         self.least_height = max(
             8 * self.radius, rise + 5 * self.radius if self.eye_level is not None else 0
         )
+        self.still: Canvas | None = None
+        self.grounds: list[Ground] = []
+        self.take_in_ground()
 
-    def canvas(self, positions: Array) -> Canvas:
+    def take_in_ground(self) -> None:
+        everywhere = self.poses[..., :3].reshape(-1, 3)
+        border = self.reach + PROFILE_BORDER * self.radius
+        strip = (everywhere[:, 1].min() - border, everywhere[:, 1].max() + border)
+        obstacles = self.panel["obstacles"]
+        self.grounds = [
+            Ground(each["ground"], strip) for each in obstacles if each["kind"] in GROUND_KINDS
+        ]
+        if self.grounds:
+            self.least_height = max(self.least_height, GROUND_VIEW * self.radius)
+            whole = self.canvas(everywhere, 2 * border)
+            if whole.height <= WIDEST_STILL_VIEW * self.radius:
+                self.still = self.with_obstacles(whole)
+
+    def with_obstacles(self, canvas: Canvas) -> Canvas:
+        obstacles = [each for each in self.panel["obstacles"] if each["kind"] not in GROUND_KINDS]
+        levers = [each["lever"] for each in obstacles if each["kind"] != "plane"]
+        floors = [each["position"][2] for each in obstacles if each["kind"] == "plane"]
+        for ground in self.grounds:
+            draw_ground(canvas, ground, self.radius, min([ground.lowest - self.radius, *floors]))
+        for obstacle in obstacles:
+            material = list(dict.fromkeys([*levers, obstacle["lever"]])).index(obstacle["lever"])
+            draw_obstacle(canvas, obstacle, OBSTACLES[material % len(OBSTACLES)], self.radius)
+        return canvas
+
+    def canvas(self, positions: Array, room: float = 0) -> Canvas:
         centre = (positions.min(axis=0) + positions.max(axis=0)) / 2
         if self.eye_level is not None:
             centre[2] = self.eye_level
-        spans = 2 * abs((positions - centre) @ self.sides.T).max(axis=0) + 2.5 * self.reach
+        spans = 2 * abs((positions - centre) @ self.sides.T).max(axis=0) + 2.5 * self.reach + room
         height = max(self.least_height, spans[0] * HEIGHT / WIDTH, spans[1])
         shape = (int(HEIGHT * OVERSAMPLING), int(WIDTH * OVERSAMPLING))
         return Canvas(centre, self.direction, self.up, height, shape)
@@ -56,11 +92,7 @@ class View:
     @lru_cache(maxsize=8)  # a world that has ended keeps its last picture
     def picture(self, number: int) -> Image.Image:
         poses, solids = self.poses[number], self.panel["bodies"]
-        canvas = self.canvas(poses[:, :3])
-        levers = [each["lever"] for each in self.panel["obstacles"] if each["kind"] != "plane"]
-        for obstacle in self.panel["obstacles"]:
-            material = list(dict.fromkeys([*levers, obstacle["lever"]])).index(obstacle["lever"])
-            draw_obstacle(canvas, obstacle, OBSTACLES[material % len(OBSTACLES)], self.radius)
+        canvas = deepcopy(self.still) or self.with_obstacles(self.canvas(poses[:, :3]))
         for solid, pose in zip(solids, poses):
             draw_shadow(canvas, pose[:3], solid["radius"])
         for index, (solid, pose) in enumerate(zip(solids, poses)):

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from .paths import all_points, read_path
 from .repeats import MARGIN, average
 from .results import FAILURES, Results, load, select
+from .scenery import is_spatial, keys_to_ends, mark_ends, set_scene
 from .spec import FigureSpec, panels, slices
 from .style import GREY, MARKERS, colours, is_text, label, say_empty, value_text
 
@@ -149,6 +150,7 @@ def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
     failures: dict[str, Line2D] = {}
     paths = [read_path(world, pair, spec) for world in worlds for pair in fields]
     points, upcoming = all_points(paths, data, spec), iter(paths)
+    radii = spec.scenery.get("radii", [None] * len(fields))
     handles: list[Any] = []
     for axes, part in panels(figure, data, spec):
         handles.clear()
@@ -167,8 +169,14 @@ def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
                     label=curve_name(curve, spec),
                 )
                 handles += lines if body == 0 and (spec.color or not spec.bodies) else []
+                if is_spatial(spec):
+                    mark_ends(axes, path, lines[0].get_color(), radii[body])
         frame(axes, points, spec)
+        if is_spatial(spec):
+            set_scene(axes, spec, np.hstack(paths).T)
     for body, name in enumerate(spec.bodies[:MOST_NAMED_BODIES]):
         colour = GREY if spec.color else palette[body]
         handles.append(Line2D([], [], color=colour, ls=DASHES[body % len(DASHES)], label=name))
+    if is_spatial(spec):
+        handles += keys_to_ends()
     add_legend(figure, data, spec, [*handles, *failures.values()])

@@ -12,8 +12,9 @@ from .curves import DASHES, add_legend, drawable, drawable_path, frame
 from .heatmap import add_colour_bar, colouring
 from .paths import all_points, read_path
 from .results import Results, load_some_worlds
+from .scenery import END, START, ends_of, is_spatial, keys_to_ends, set_scene
 from .spec import FigureSpec, slices
-from .style import PALETTE, colours, is_text
+from .style import GREY, PALETTE, colours, is_text
 
 MOST_POINTS, MOST_PATHS = 20000, 200
 
@@ -62,3 +63,9 @@ def draw_paths(figure: Figure, results: Results, spec: FigureSpec) -> None:
         drawn += paths
     frame(axes, all_points(drawn, data, spec), spec)
     axes.autoscale()
+    if is_spatial(spec):
+        ends = np.vstack([ends_of(path.T) for path in drawn])
+        axes.plot(*ends[::2].T, color=GREY, **START)
+        axes.plot(*ends[1::2].T, color=GREY, **END)
+        set_scene(axes, spec, np.hstack(drawn).T)
+        figure.legend(handles=keys_to_ends(), loc="lower left", ncol=2, fontsize=8)

@@ -1,7 +1,7 @@
 """A figure as the program resolves it, and the frame that every kind is drawn in."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
@@ -27,6 +27,8 @@ class FigureSpec:
     bodies: Sequence[str] = ()
     contour: Sequence[float] = ()
     repeats: dict[str, Any] | None = None  # the axis to average over, and Student's factor
+    scenery: dict[str, Any] = field(default_factory=dict)  # what its worlds have in common
+    ground: Sequence[dict[str, Any]] = ()  # the heights of each profile and map
 
     def trajectory_fields(self) -> list[tuple[str, str]]:
         """The x and y of each body that it shows."""

@@ -2,7 +2,7 @@
 #include "cli/python.h"
 #include "cli/reading.h"
 #include "experiment/load.h"
-#include "experiment/resolved.h"
+#include "study/scenery.h"
 
 static bool read_formats(Arguments *arguments, unsigned *chosen, Error *error) {
     int count;
@@ -56,7 +56,7 @@ static bool plot(Arguments *arguments, Stored *stored, Error *error) {
         if (chosen & 1U << i)
             json_array_append_new(formats, json_string(figure_format_name(i)));
     json_t *job =
-        json_pack("{s:o, s:o}", "figures", resolved_figures(experiment), "formats", formats);
+        json_pack("{s:o, s:o}", "figures", figures_with_scenery(experiment), "formats", formats);
     return python_run(arena, "plot", stored->path, folder, json_text(arena, job), error);
 }
 

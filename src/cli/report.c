@@ -2,7 +2,7 @@
 #include "cli/python.h"
 #include "cli/reading.h"
 #include "experiment/load.h"
-#include "experiment/resolved.h"
+#include "study/scenery.h"
 #include "study/summary.h"
 
 static json_t *ranking_json(Stored *stored, const Ranking *ranking) {
@@ -38,7 +38,7 @@ static json_t *job_json(Stored *stored, const Summary *summary) {
     for (int i = 0; i < PROVENANCE_COUNT; i++)
         json_array_append_new(provenance, json_string(provenance_name(i)));
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "experiment", experiment_yaml(experiment),
-                     "figures", resolved_figures(experiment), "statuses", statuses, "ranges",
+                     "figures", figures_with_scenery(experiment), "statuses", statuses, "ranges",
                      ranges, "worst", worst, "provenance", provenance);
 }
 
