@@ -1,15 +1,21 @@
-.PHONY: figures draw-figures docs scorecard
+.PHONY: figures draw-figures draw-rolling-figures draw-granular-figures docs scorecard
 
 RESULTS ?= results
 DOC_FIGURES ?= docs/figures
 
 EXPERIMENTS := $(patsubst experiments/%.yaml,%,$(wildcard experiments/*.yaml))
+GRANULAR := $(filter heap% drum%,$(EXPERIMENTS))
+ROLLING := $(filter-out $(GRANULAR),$(EXPERIMENTS))
 
 # A page shows figure FIGURE of experiment NAME as figures/NAME-FIGURE.png.
 SHOWN_FIGURES = $(notdir $(sort $(shell grep -oh 'figures/[a-z_]*-[a-z_]*\.png' README.md docs/*.md)))
+copy_shown_figures = $(foreach figure,$(filter $(addsuffix -%,$1),$(SHOWN_FIGURES)), \
+    cp $(RESULTS)/$(subst -,-figures/,$(figure)) $(DOC_FIGURES)/$(figure) &&) true
 
 $(RESULTS)/%.h5: experiments/%.yaml $(ROLLSWEEP)
 	$(ROLLSWEEP) run $< -o $@ --force --quiet
+
+$(RESULTS)/putt.h5: experiments/green.csv
 
 .SECONDARY: $(EXPERIMENTS:%=$(RESULTS)/%.h5)
 
@@ -26,12 +32,17 @@ figures:
 	$(call need,build figures)
 	@$(SUBMAKE) draw-figures
 
-draw-figures: $(RESULTS)/drop-replay.gif $(RESULTS)/heap-replay.gif $(EXPERIMENTS:%=plot-%)
+draw-figures: draw-rolling-figures draw-granular-figures
+
+draw-granular-figures: $(RESULTS)/heap-replay.gif $(GRANULAR:%=plot-%)
+	@mkdir -p $(DOC_FIGURES)
+	cp $< $(DOC_FIGURES)/heap.gif
+	$(call copy_shown_figures,$(GRANULAR))
+
+draw-rolling-figures: $(RESULTS)/drop-replay.gif $(ROLLING:%=plot-%)
 	@mkdir -p $(DOC_FIGURES)
 	cp $< $(DOC_FIGURES)/drop.gif
-	cp $(RESULTS)/heap-replay.gif $(DOC_FIGURES)/heap.gif
-	$(foreach figure,$(SHOWN_FIGURES), \
-	    cp $(RESULTS)/$(subst -,-figures/,$(figure)) $(DOC_FIGURES)/$(figure) &&) true
+	$(call copy_shown_figures,$(ROLLING))
 	$(ROLLSWEEP) calibrate $(patsubst %,data/rolls/carom-%.csv,1 2 3 4) --radius 30.75mm \
 	    $(patsubst %,--predict data/rolls/carom-%.csv,5 6 7 8) -o $(DOC_FIGURES)/calibration.png
 

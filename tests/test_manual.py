@@ -59,14 +59,20 @@ def pixels(path):
     return np.asarray(image.convert("RGB"), dtype=int)
 
 
-def test_the_figures_are_those_that_make_draws(tmp_path):
+def family_of(path):
+    return "granular" if path.name.startswith(("heap", "drum")) else "rolling"
+
+
+@pytest.mark.parametrize("family", ["rolling", pytest.param("granular", marks=pytest.mark.long)])
+def test_the_figures_are_those_that_make_draws(tmp_path, family):
     drawn_with = Image.open(ROOT / "docs/figures/calibration.png").info["Software"]
     if f"version{matplotlib.__version__}," not in drawn_with:
         pytest.skip(f"they were drawn by {drawn_with}")
     settings = [f"BUILD={BUILD}", f"RESULTS={tmp_path}/results", f"DOC_FIGURES={tmp_path}/figures"]
-    run(["make", "-j2", "-o", BUILD / "rollsweep", "draw-figures", *settings], ROOT)
-    assert sorted(os.listdir(tmp_path / "figures")) == sorted(os.listdir(ROOT / "docs/figures"))
-    for path in ROOT.glob("docs/figures/*"):
+    run(["make", "-j2", "-o", BUILD / "rollsweep", f"draw-{family}-figures", *settings], ROOT)
+    shown = [path for path in ROOT.glob("docs/figures/*") if family_of(path) == family]
+    assert sorted(os.listdir(tmp_path / "figures")) == sorted(path.name for path in shown)
+    for path in shown:
         # By pixels, since NumPy rounds differently on another processor.
         changed = abs(pixels(path) - pixels(tmp_path / "figures" / path.name)).max(axis=-1) > 16
         assert changed.sum() < 20, path.name
