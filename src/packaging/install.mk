@@ -14,7 +14,7 @@ PYTHON_FILES := analysis/__main__.py $(wildcard analysis/rollsweep_figures/*.py)
 
 # With their folders, so that the links between them hold.
 DOC_FILES := README.md LICENSE CITATION.cff $(wildcard docs/*.md docs/figures/* experiments/*.yaml \
-    experiments/cluster/* data/*.* data/*/* src/example/*) src/rolling/rollsweep.h
+    experiments/*.csv experiments/cluster/* data/*.* data/*/* src/example/*) src/rolling/rollsweep.h
 
 install: all
 	install -D -m 755 $(ROLLSWEEP) "$(ROOT)/bin/rollsweep"
