@@ -85,7 +85,7 @@ def draw_contours(axes: Any, ground: Ground, sides: list[int], corners: Array) -
     across, up = (ground.clip(corners[:, side], sides[side]) for side in (0, 1))
     if across[0] == across[1] or up[0] == up[1]:
         return
-    grid = np.meshgrid(np.linspace(*across, GROUND_SAMPLES), np.linspace(*up, GROUND_SAMPLES))
+    grid = np.meshgrid(*(np.linspace(low, high, GROUND_SAMPLES) for low, high in (across, up)))
     heights = ground.height(grid[sides.index(0)], grid[sides.index(1)])
     if np.ptp(heights) < LEVEL:
         axes.fill_between(across, *up, **SOLID)
@@ -103,7 +103,8 @@ def draw_contours(axes: Any, ground: Ground, sides: list[int], corners: Array) -
 def draw_section(axes: Any, ground: Ground, sides: list[int], corners: Array, cut: float) -> None:
     """The ground from the side, where the axis that runs into the figure is at `cut`."""
     level = 1 - sides.index(2)
-    along = np.linspace(*ground.clip(corners[:, level], sides[level]), 4 * GROUND_SAMPLES)
+    low, high = ground.clip(corners[:, level], sides[level])
+    along = np.linspace(low, high, 4 * GROUND_SAMPLES)
     place = {sides[level]: along, sides[2]: np.full_like(along, cut)}
     below = min(corners[0, 1 - level], ground.lowest) - np.ptp(corners[:, 1 - level])
     fill = axes.fill_betweenx if level else axes.fill_between
