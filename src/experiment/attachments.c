@@ -56,7 +56,7 @@ bool attachments_get(Attachments *attachments, Arena *arena, Node *node, Attachm
     if (!found && !attach(attachments, arena, node, error))
         return false;
     found = found ? found : &attachments->items[attachments->count - 1];
-    (void)ARENA_PUSH(arena, found->mentions, found->mention_count, node);
+    (void)ARENA_PUSH(arena, found->mentions, found->mention_count, &node->text);
     *file = *found;
     return true;
 }
@@ -74,7 +74,7 @@ bool attachments_flatten(Attachments *attachments, Arena *arena, const char *tak
         has_changed = has_changed || strcmp(name, file->name) != 0;
         file->name = name;
         for (int m = 0; m < file->mention_count; m++)
-            file->mentions[m]->text = name;
+            *file->mentions[m] = name;
     }
     return has_changed;
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *bytes; /* with a NUL after them */
     size_t size;
     int mention_count;
-    Node **mentions;
+    const char ***mentions; /* the texts in the experiment that give its name */
 } Attachment;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static DEFINE_NAMES(word_for_blank, "", "-", "\u2013", "\u2014", "nan", "na", "n/a", "#n/a", "null",
-                    "none")
+                    "none", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
 
 bool cell_is_blank(const char *cell) {
     return name_index(word_for_blank, cell) >= 0;

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-/* Empty, or a word for a missing value such as NaN or #N/A. */
+/* Empty, or a word for a missing value such as NaN, #N/A or #DIV/0!. */
 bool cell_is_blank(const char *cell);
 
 /* `mark` is the decimal mark, '.' or ','. The other may group thousands. `unit` is set to what

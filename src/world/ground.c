@@ -195,7 +195,7 @@ static bool open_window(const Ground *ground, Vec3 centre, double reach, Window 
 
 static int search_window(const Ground *ground, Vec3 centre, Vec3 velocity, double reach,
                          const Window *window, Foot feet[MOST_FEET]) {
-    double squares[MOST_TRIES];
+    double squares[MOST_TRIES] = {0};
     int columns = window->counts[0], rows = window->counts[1], count = 0;
     for (int i = 0; i < columns * rows; i++)
         squares[i] = vec_square(probe_at(ground, centre, window_place(window, 0, i % columns),

@@ -19,6 +19,7 @@ bench:
 	$(call need,build bench)
 	@$(SUBMAKE) $(ROLLSWEEP) $(BUILD)/bench/loops
 	$(PYTHON) tests/bench/bench.py $(BUILD) $(BENCH_PARTS)
+	$(if $(BENCH_PARTS),,$(PYTHON) tests/bench/ground.py $(BUILD))
 
 bench-engines:
 	$(call need,build bench engines)
