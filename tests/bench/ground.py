@@ -3,6 +3,7 @@
 The time to read the map is taken out, by subtracting a run of the same worlds that ends at once.
 """
 
+import csv
 import math
 import os
 import subprocess
@@ -28,8 +29,14 @@ def usage(folder, ground, steps, threads=1):
     return used
 
 
-def seconds(folder, ground, steps):
-    return min(sum(usage(folder, ground, steps)[:2]) for _ in range(TURNS))
+def seconds(folder, steps):
+    """The grounds take turns, and each is judged by its fastest."""
+    least = dict.fromkeys(GROUNDS, math.inf)
+    for ground in list(GROUNDS) * TURNS:
+        least[ground] = min(least[ground], sum(usage(folder, ground, steps)[:2]))
+    table = subprocess.check_output([PROGRAM, "export", "out.h5"], cwd=folder, text=True)
+    assert all(int(row["steps"]) == steps for row in csv.DictReader(table.splitlines()))
+    return least
 
 
 def judge(what, value, most):
@@ -42,8 +49,8 @@ def main(folder):
         for y in range(KNOTS):
             row = (0.02 * math.sin(x / 40 + 1) * math.cos(y / 55 + 2) for x in range(KNOTS))
             print(",".join(f"{height:.6f}" for height in row), file=file)
-    reading = {ground: seconds(folder, ground, 1) for ground in GROUNDS}
-    cost = {ground: seconds(folder, ground, STEPS) - reading[ground] for ground in GROUNDS}
+    reading, whole = seconds(folder, 1), seconds(folder, STEPS)
+    cost = {ground: whole[ground] - reading[ground] for ground in GROUNDS}
     for ground, taken in cost.items():
         print(f"  {ground:6} {WORLDS * STEPS / taken:11,.0f} steps/s after {reading[ground]:.2f} s")
     judge("time per step over the plane's", cost["map"] / cost["plane"], most=3)
