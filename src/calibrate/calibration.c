@@ -23,6 +23,20 @@ static void pool_drag(const Roll *rolls, size_t count, Fitted *scratch, Calibrat
     calibration->drag_p_value = fitted_p_value(calibration->a1, freedom);
 }
 
+double calibration_air(const Setup *setup) {
+    Body body = body_of(setup, VEC3_ZERO);
+    return body_drag(&body, setup) / (body.mass * (1 + body.solid.k.z));
+}
+
+/* No parameter gives a negative resistance at rest, so the constant law then stands in. */
+Setup calibration_law(const Calibration *calibration) {
+    Setup setup = calibration->setup;
+    bool grows = calibration_shows_drag(calibration) && calibration->slow_crr.value >= 0;
+    setup_set(&setup, PARAMETER_crr, (grows ? calibration->slow_crr : calibration->crr).value);
+    setup.crr_per_speed = grows ? calibration->crr_per_speed.value : 0;
+    return setup;
+}
+
 bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration *calibration,
                       Error *error) {
     Arena arena = {0};
@@ -38,6 +52,9 @@ bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration 
     double offset = theory_coefficient(track, 0), slope = theory_coefficient(track, 1) - offset;
     calibration->coefficient = fitted_scaled(deceleration, slope, offset);
     calibration->crr = fitted_scaled(calibration->coefficient, 1 / setup.radius, 0);
+    calibration->slow_crr =
+        fitted_scaled(calibration->a0, slope / setup.radius, offset / setup.radius);
+    calibration->crr_per_speed = fitted_scaled(calibration->a1, slope / setup.radius, 0);
     calibration->deceleration_over_g = fitted_scaled(deceleration, 1 / setup.gravity, 0);
     calibration->setup = setup;
     calibration->setup.coefficient = calibration->coefficient.value;
@@ -46,8 +63,9 @@ bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration 
     return refuse(
         error, rolls[0].measurement.place,
         "no rolling resistance: the deceleration is %.3g m/s^2, and without any it would be %.3g; "
-        "if the surface slopes, give --incline (positive: downhill)",
-        deceleration.value, -offset / slope + 0.0);
+        "if the surface slopes, give --incline (positive: downhill)%s",
+        deceleration.value, -offset / slope + 0.0,
+        setup.drag_coefficient > 0 ? "; or the drag that was taken out is too large" : "");
 }
 
 typedef struct {
@@ -92,7 +110,8 @@ Replay calibration_replay(Arena *arena, const Calibration *calibration, const Ro
                           bool is_prediction) {
     Series series = roll->rolling;
     size_t known = is_prediction ? series.count / 3 + 1 : series.count;
-    DryLaw launch = fit_launch(series_part(series, 0, known), calibration->deceleration.value);
+    DryLaw launch = fit_launch(series_part(series, 0, known), calibration->deceleration.value,
+                               calibration_air(&calibration->setup));
     double span = series.time[series.count - 1] - series.time[0];
     Setup setup = calibration->setup;
     setup.speed = fmax(0, launch.speed);

@@ -11,8 +11,12 @@ typedef struct {
     Setup setup; /* the body and the slope, with the coefficient that was found */
     Fitted deceleration, coefficient, crr, deceleration_over_g;
     Fitted a0, a1;
-    double drag_p_value; /* NaN if the rolls are too short to tell */
+    Fitted slow_crr, crr_per_speed; /* the same law, as a growing f/r */
+    double drag_p_value;            /* NaN if the rolls are too short to tell */
 } Calibration;
+
+/* The deceleration by the drag that the setup gives, over the squared speed. */
+double calibration_air(const Setup *setup);
 
 /* Pools the rolls. `setup` gives the radius, shape, incline and gravity. */
 bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration *calibration,
@@ -22,6 +26,9 @@ bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration 
 static inline bool calibration_shows_drag(const Calibration *calibration) {
     return calibration->drag_p_value < DRAG_SIGNIFICANCE && calibration->a1.value > 0;
 }
+
+/* The setup with the crr and crr_per_speed of the law that the data supports. */
+Setup calibration_law(const Calibration *calibration);
 
 typedef struct {
     double *values; /* the simulated position or speed at each sample of the roll */

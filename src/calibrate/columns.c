@@ -140,6 +140,30 @@ static bool choose_motion(Chooser *chooser, const ColumnOptions *options) {
                   list_columns(chooser).text);
 }
 
+/* Leaves the positions across the picture first, and the height last. */
+static bool choose_side_view(Chooser *chooser, const ColumnOptions *options) {
+    Columns *chosen = chooser->chosen;
+    chosen->points_down = *options->up == '-';
+    if (!choose_by_name(chooser, options->up + chosen->points_down))
+        return false;
+    Column up = chosen->columns[--chosen->count];
+    if (!choose_motion(chooser, options))
+        return false;
+    int kept = 1;
+    for (int i = 1; i < chosen->count; i++)
+        if (chosen->columns[i].index != up.index)
+            chosen->columns[kept++] = chosen->columns[i];
+    if (chosen->is_speed || kept == 1 || kept > MOST_MOTION_COLUMNS ||
+        up.index == chosen->columns[0].index)
+        return refuse(chooser->error, chooser->header.place,
+                      "--up needs a height and, beside it, one or two level positions; choose "
+                      "those with --position: %s",
+                      list_columns(chooser).text);
+    chosen->columns[kept] = up;
+    chosen->count = kept + 1;
+    return true;
+}
+
 static bool find_unit(const Chooser *chooser, Column *column, Dimension dimension,
                       const char *given, const char *option) {
     const char *unit = given ? given : chooser->header.headings[column->index].unit;
@@ -169,7 +193,8 @@ static bool find_units(const Chooser *chooser, const ColumnOptions *options) {
 static bool choose_run(Chooser *chooser, const ColumnOptions *options, Columns *chosen) {
     *chosen = (Columns){.header = chooser->header};
     chooser->chosen = chosen;
-    return choose_time(chooser, options) && choose_motion(chooser, options);
+    return choose_time(chooser, options) &&
+           (options->up ? choose_side_view : choose_motion)(chooser, options);
 }
 
 static bool is_time(const Heading *heading) {

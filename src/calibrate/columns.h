@@ -9,6 +9,7 @@
 typedef struct {
     const char *time, *position, *speed;
     const char *time_unit, *length_unit, *speed_unit;
+    const char *up; /* the height in a side view; with a minus, the depth */
 } ColumnOptions;
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
     Header header;
     int run; /* from 1, if the table has several; otherwise 0 */
     bool is_speed;
-    int count; /* the time, and then the components of the motion */
+    bool points_down; /* the last column, which in a side view is the height */
+    int count;        /* the time, and then the components of the motion */
     Column columns[1 + MOST_MOTION_COLUMNS];
 } Columns;
 

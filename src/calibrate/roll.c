@@ -213,6 +213,17 @@ bool roll_find(Arena *arena, Roll *roll, Error *error) {
         return false;
     if (!is_found)
         return refuse(error, place, "no motion: no steady roll stands out from the noise");
-    roll->drag = fit_drag_law(roll->rolling, &roll->dry);
+    roll->drag = fit_drag_law(roll->rolling, 0, &roll->dry);
+    return true;
+}
+
+bool roll_remove_air(Roll *roll, double air, Error *error) {
+    if (air == 0)
+        return true;
+    roll->dry = fit_dry_law_in_air(roll->rolling, air, &roll->dry);
+    if (!isfinite(roll->dry.deceleration.low))
+        return refuse(error, roll->measurement.place,
+                      "no roll with that drag fits; check drag_coefficient and mass");
+    roll->drag = fit_drag_law(roll->rolling, air, &roll->dry);
     return true;
 }

@@ -14,3 +14,6 @@ typedef struct {
 
 /* From `roll->measurement`. Leaves out still frames, the push, and what follows the roll. */
 bool roll_find(Arena *arena, Roll *roll, Error *error);
+
+/* Fits the laws again, beside a known deceleration of `air` times the squared speed. */
+bool roll_remove_air(Roll *roll, double air, Error *error);

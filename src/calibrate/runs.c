@@ -2,6 +2,12 @@
 
 #include "calibrate/track_shape.h"
 
+static bool blame_run(const Columns *run, Error *error) {
+    if (run->run)
+        error_append(error, " (in run %d)", run->run);
+    return false;
+}
+
 bool runs_read(Arena *arena, const Table *table, const RunOptions *options, Roll **rolls,
                size_t *count, Error *error) {
     Columns *runs;
@@ -12,12 +18,27 @@ bool runs_read(Arena *arena, const Table *table, const RunOptions *options, Roll
         Roll roll = {0};
         if (!measurement_read(arena, table, &runs[i], options->earliest, options->latest,
                               &roll.measurement, error) ||
-            !roll_find(arena, &roll, error) || !track_shape_check(&roll, options->incline, error)) {
-            if (runs[i].run)
-                error_append(error, " (in run %d)", runs[i].run);
-            return false;
-        }
+            !roll_find(arena, &roll, error) || !track_shape_check(&roll, options->incline, error) ||
+            !roll_remove_air(&roll, options->air, error))
+            return blame_run(&runs[i], error);
         (void)ARENA_PUSH(arena, *rolls, *count, roll);
+    }
+    return true;
+}
+
+bool runs_read_swings(Arena *arena, const Table *table, const RunOptions *options,
+                      const SideView *view, Swing **swings, size_t *count, Error *error) {
+    Columns *runs;
+    int run_count;
+    if (!columns_choose(arena, table, &options->columns, &runs, &run_count, error))
+        return false;
+    for (int i = 0; i < run_count; i++) {
+        Swing swing = {0};
+        if (!measurement_read(arena, table, &runs[i], options->earliest, options->latest,
+                              &swing.measurement, error) ||
+            !swing_find(arena, view, &swing, error))
+            return blame_run(&runs[i], error);
+        (void)ARENA_PUSH(arena, *swings, *count, swing);
     }
     return true;
 }

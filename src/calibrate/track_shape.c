@@ -12,6 +12,10 @@ static const double MOST_GROWTH = 2;
  * g to a ball's five sevenths, with room for a wrong scale. Drift on a table adds nothing. */
 static const double LEAST_PULL = 2, MOST_PULL = 20;
 
+/* The deceleration on a climb over the sine of its slope, in m/s^2: a hoop has 4.9, and a ball 7
+ * and its resistance. Below the least slope, a level roll would match too often by chance. */
+static const double LEAST_CLIMB_PULL = 4, MOST_CLIMB_PULL = 10, LEAST_CLIMB_DEGREES = 2;
+
 /* A turning point counts if the body then goes back this far, in units of the noise and as a share
  * of the roll. */
 static const double TURN_IN_NOISE = 20, TURN_IN_ROLL = 0.05;
@@ -174,14 +178,28 @@ static bool check_turns(const Path *path, const Roll *roll, double incline, Erro
     if (swings)
         return refuse(error, place,
                       "the path is curved: the body swings to and fro, turning at %.10g s, so "
-                      "gravity would pass for resistance; calibrate needs a straight, even track",
+                      "gravity would pass for resistance; for a side view, give --up with the "
+                      "column of heights",
                       path->along.time[turn]);
     return !turns_ahead || incline < 0 ||
            refuse(
                error, place,
                "the body rolls back by itself at %.10g s, so the path is curved or slopes; if it "
-               "is a straight slope, give --incline (negative: uphill)",
+               "is a straight slope, give --incline (negative: uphill), and for a side view of a "
+               "curved one, --up",
                path->along.time[turn]);
+}
+
+/* Whether the body slows as gravity would make it, if one of the coordinates were its height. */
+static bool slows_as_on_a_climb(const Path *path, const Roll *roll) {
+    for (size_t i = 0; i < path->dimensions; i++) {
+        double rise = path->coordinates[i][path->last] - path->coordinates[i][path->first];
+        double sine = fabs(rise) / path->length, pull = roll->dry.deceleration.value / sine;
+        if (sine > sin(radians(LEAST_CLIMB_DEGREES)) && pull > LEAST_CLIMB_PULL &&
+            pull < MOST_CLIMB_PULL)
+            return true;
+    }
+    return false;
 }
 
 static bool check_path(const Path *path, const Roll *roll, double incline, Error *error) {
@@ -195,19 +213,28 @@ static bool check_path(const Path *path, const Roll *roll, double incline, Error
     double sure_bend, bend = bend_of(path, &sure_bend);
     double pull = -a1.value * (to - from) * fabs(roll->dry.deceleration.value) / bend;
     if (sure_bend > radians(MOST_BEND_DEGREES) ||
-        (sure_bend > 0 && sure_growth > 0 && pull > LEAST_PULL && pull < MOST_PULL))
+        (sure_bend > 0 && sure_growth > 0 && pull > LEAST_PULL && pull < MOST_PULL) ||
+        (sure_bend > 0 && incline == 0 && slows_as_on_a_climb(path, roll)))
         return refuse(
             error, place,
-            "the path is curved: it bends by %.0f degrees from %.10g to %.10g s, and "
-            "calibrate needs a straight, even track; cut off a bounce with --from or --to",
+            "the path is curved: it bends by %.0f degrees from %.10g to %.10g s; for a side view, "
+            "give --up with the column of heights, or cut off a bounce with --from or --to",
             bend / radians(1), from, to);
     if (sure_growth > log(MOST_GROWTH))
         return refuse(error, place,
                       "the path is curved, or the body was touched: its acceleration grows more "
                       "than %g times from %.10g to %.10g s; cut off a push or a catch with --from "
-                      "or --to",
+                      "or --to, or for a side view, give --up",
                       MOST_GROWTH, from, to);
     return true;
+}
+
+bool track_shape_may_climb(const Roll *roll) {
+    Arena scratch = {0};
+    Path path = path_of(&scratch, roll);
+    bool may_climb = path.dimensions > 1 && slows_as_on_a_climb(&path, roll);
+    arena_free(&scratch);
+    return may_climb;
 }
 
 bool track_shape_check(const Roll *roll, double incline, Error *error) {

@@ -1,15 +1,16 @@
 #include "cli/calibration_report.h"
 
 #include "calibrate/engines.h"
-#include "document/json.h"
+#include "calibrate/track_shape.h"
+#include "world/shape.h"
 
 #include <stdio.h>
 
 enum { MOST_SAMPLES_DRAWN = 2000 };
 
-static Phrase name_of(const Roll *roll) {
+Phrase measurement_name(const Measurement *measurement) {
     Phrase name = {""};
-    phrase_append(&name, "%s", roll->measurement.path);
+    phrase_append(&name, "%s", measurement->path);
     text_blank_controls(name.text);
     return name;
 }
@@ -21,7 +22,7 @@ static const char *law_of(const Calibration *calibration) {
 }
 
 /* A roll down a slope may be fastest at its end. */
-static double top_speed(const Outcome *outcome) {
+static double top_speed_of(const Outcome *outcome) {
     double top = 0;
     for (size_t i = 0; i < outcome->count; i++) {
         const Roll *roll = &outcome->rolls[i];
@@ -50,15 +51,20 @@ static void print_fitted(const char *label, Fitted fitted, const char *unit) {
            fitted.high);
 }
 
-static void print_roll(const Roll *roll, const Replay *replay, bool is_predicted) {
-    const Series *rolling = &roll->rolling;
-    const Columns *chosen = &roll->measurement.columns;
+void print_source(const Measurement *measurement, size_t rows, double from, double to) {
+    const Columns *chosen = &measurement->columns;
     Phrase titles = {""};
     for (int i = 0; i < chosen->count; i++)
         phrase_append(&titles, "%s'%s'", i ? ", " : "", chosen->columns[i].title);
     text_blank_controls(titles.text);
-    printf("%s: %s; %zu of %zu rows, %g to %g s\n", name_of(roll).text, titles.text, rolling->count,
-           roll->measurement.series.count, rolling->time[0], rolling->time[rolling->count - 1]);
+    printf("%s: %s; %zu of %zu rows, %g to %g s\n", measurement_name(measurement).text, titles.text,
+           rows, measurement->series.count, from, to);
+}
+
+static void print_roll(const Roll *roll, const Replay *replay, bool is_predicted) {
+    const Series *rolling = &roll->rolling;
+    print_source(&roll->measurement, rolling->count, rolling->time[0],
+                 rolling->time[rolling->count - 1]);
     if (is_predicted)
         printf("  not fitted: it rolled %.4g m, and ODE predicts %.4g m (%+.1f %%)\n",
                replay->measured_distance, replay->simulated_distance,
@@ -71,11 +77,41 @@ static void print_roll(const Roll *roll, const Replay *replay, bool is_predicted
                rolling->is_speed ? "mm/s" : "mm");
 }
 
-void print_calibration(const Outcome *outcome) {
+/* The last two count only with a drag_coefficient. */
+static const ParameterId LAW_PARAMETERS[] = {PARAMETER_radius,        PARAMETER_crr,
+                                             PARAMETER_crr_per_speed, PARAMETER_drag_coefficient,
+                                             PARAMETER_air_density,   PARAMETER_mass};
+
+static int law_parameter_count(const Setup *law) {
+    return COUNT_OF(LAW_PARAMETERS) - (law->drag_coefficient > 0 ? 0 : 2);
+}
+
+static void print_law(const Calibration *calibration) {
+    Setup law = calibration_law(calibration);
+    printf("\nTo simulate the %s law in rollsweep:\n  parameters: {shape: %s",
+           law.crr_per_speed > 0 ? "speed-dependent" : "constant", shape_name((int)law.shape));
+    for (int i = 0; i < law_parameter_count(&law); i++)
+        printf(", %s: %.5g", parameter_name(LAW_PARAMETERS[i]), law.values[LAW_PARAMETERS[i]]);
+    puts("}");
+}
+
+static json_t *law_json(const Calibration *calibration) {
+    Setup law = calibration_law(calibration);
+    json_t *json = json_pack("{s:s}", "shape", shape_name((int)law.shape));
+    for (int i = 0; i < law_parameter_count(&law); i++)
+        json_object_set_new(json, parameter_name(LAW_PARAMETERS[i]),
+                            json_number(law.values[LAW_PARAMETERS[i]]));
+    return json;
+}
+
+void print_findings(const Outcome *outcome, double top_speed) {
     const Calibration *calibration = &outcome->calibration;
-    for (size_t i = 0; i < outcome->count; i++)
-        print_roll(&outcome->rolls[i], &outcome->replays[i], i >= outcome->fitted_count);
     putchar('\n');
+    if (calibration->setup.drag_coefficient > 0)
+        printf("The air's drag, %.3g v^2 in SI, is taken out of what follows.\n",
+               calibration_air(&calibration->setup));
+    if (outcome->swings)
+        puts("The decelerations are those that this f gives on level ground.");
     print_fitted("deceleration a", calibration->deceleration, "m/s^2");
     print_fitted("coefficient f", fitted_scaled(calibration->coefficient, 1000, 0), "mm");
     print_fitted("crr = f/r", calibration->crr, "");
@@ -98,13 +134,20 @@ void print_calibration(const Outcome *outcome) {
                  "perspective.");
     }
 
+    print_law(calibration);
+
     putchar('\n');
     for (int i = 0; other_engine_at(i); i++)
-        print_engine(other_engine_at(i), &calibration->setup, top_speed(outcome));
+        print_engine(other_engine_at(i), &calibration->setup, top_speed);
 }
 
-static void print_roll_notes(const Roll *roll, const Replay *replay) {
-    const Measurement *measurement = &roll->measurement;
+void print_calibration(const Outcome *outcome) {
+    for (size_t i = 0; i < outcome->count; i++)
+        print_roll(&outcome->rolls[i], &outcome->replays[i], i >= outcome->fitted_count);
+    print_findings(outcome, top_speed_of(outcome));
+}
+
+void print_measurement_notes(const Measurement *measurement) {
     Phrase assumed = {""};
     for (int i = 0; i < measurement->columns.count; i++)
         if (measurement->columns.columns[i].is_unit_assumed)
@@ -113,36 +156,52 @@ static void print_roll_notes(const Roll *roll, const Replay *replay) {
     text_blank_controls(assumed.text);
     if (*assumed.text)
         fprintf(stderr, "note: %s: no unit for %s, so metres and seconds are assumed\n",
-                name_of(roll).text, assumed.text);
+                measurement_name(measurement).text, assumed.text);
     if (measurement->gap_count > 0)
-        fprintf(stderr, "note: %s: rows left out for a blank cell: %d\n", name_of(roll).text,
-                measurement->gap_count);
+        fprintf(stderr, "note: %s: rows left out for a blank cell: %d\n",
+                measurement_name(measurement).text, measurement->gap_count);
     if (measurement->lost_count > 0)
         fprintf(stderr,
                 "note: %s:%d: rows left out where the tracker lost the body and wrote a "
                 "placeholder, such as 0: %d\n",
-                name_of(roll).text, measurement->first_lost_line, measurement->lost_count);
+                measurement_name(measurement).text, measurement->first_lost_line,
+                measurement->lost_count);
     if (measurement->first_footer_line)
-        fprintf(stderr, "note: %s:%d: the text after the data is left out\n", name_of(roll).text,
-                measurement->first_footer_line);
+        fprintf(stderr, "note: %s:%d: the text after the data is left out\n",
+                measurement_name(measurement).text, measurement->first_footer_line);
+}
+
+static void print_roll_notes(const Roll *roll, const Replay *replay, double incline) {
+    const Measurement *measurement = &roll->measurement;
+    print_measurement_notes(measurement);
+    if (incline == 0 && track_shape_may_climb(roll))
+        fprintf(stderr,
+                "note: %s: the body slows as it would on a climb seen from the side; if it is one, "
+                "give --up\n",
+                measurement_name(measurement).text);
     if (!roll->rolling.is_speed &&
         measurement->off_line > fmax(0.01 * replay->measured_distance, 3 * roll->dry.noise))
         fprintf(stderr,
                 "note: %s: the path is not straight; choose a straight part with --from and --to\n",
-                name_of(roll).text);
+                measurement_name(measurement).text);
 }
 
 void print_calibration_notes(const Outcome *outcome) {
     for (size_t i = 0; i < outcome->count; i++)
-        print_roll_notes(&outcome->rolls[i], &outcome->replays[i]);
-    if (outcome->calibration.coefficient.low <= 0)
+        print_roll_notes(&outcome->rolls[i], &outcome->replays[i],
+                         outcome->calibration.setup.incline);
+    print_coefficient_notes(&outcome->calibration);
+}
+
+void print_coefficient_notes(const Calibration *calibration) {
+    if (calibration->coefficient.low <= 0)
         fputs("note: the interval includes zero, so this data hardly fixes the coefficient\n",
               stderr);
-    if (outcome->calibration.crr.value > 0.5)
+    if (calibration->crr.value > 0.5)
         fputs("note: f/r is above 0.5, which no rolling body has; check the units\n", stderr);
 }
 
-static void put_fitted(json_t *json, const char *name, Fitted fitted) {
+void put_fitted(json_t *json, const char *name, Fitted fitted) {
     const char *const endings[] = {"", "_low", "_high"};
     const double values[] = {fitted.value, fitted.low, fitted.high};
     Arena arena = {0};
@@ -152,7 +211,7 @@ static void put_fitted(json_t *json, const char *name, Fitted fitted) {
     arena_free(&arena);
 }
 
-static json_t *thinned(const double *values, size_t count) {
+json_t *thinned_json(const double *values, size_t count) {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i += count / MOST_SAMPLES_DRAWN + 1)
         json_array_append_new(list, json_number(values[i]));
@@ -173,11 +232,11 @@ static json_t *roll_json(const Roll *roll, const Replay *replay, bool with_sampl
     if (with_samples)
         json_object_set_new(json, "samples",
                             json_pack("{s:o, s:o, s:o, s:o, s:o}", "all_time",
-                                      thinned(all->time, all->count), "all_value",
-                                      thinned(all->value, all->count), "time",
-                                      thinned(rolling->time, rolling->count), "value",
-                                      thinned(rolling->value, rolling->count), "replay",
-                                      thinned(replay->values, rolling->count)));
+                                      thinned_json(all->time, all->count), "all_value",
+                                      thinned_json(all->value, all->count), "time",
+                                      thinned_json(rolling->time, rolling->count), "value",
+                                      thinned_json(rolling->value, rolling->count), "replay",
+                                      thinned_json(replay->values, rolling->count)));
     return json;
 }
 
@@ -192,10 +251,8 @@ static json_t *engine_json(const OtherEngine *engine, const Setup *body, double 
                      "max_timestep", json_number(advice.max_timestep), "warnings", warnings);
 }
 
-const char *calibration_json(Arena *arena, const Outcome *outcome, bool with_samples) {
-    const Calibration *calibration = &outcome->calibration;
-    json_t *json = json_object(), *engines = json_object(), *rolls = json_array(),
-           *predictions = json_array();
+json_t *findings_json(const Calibration *calibration, double top_speed) {
+    json_t *json = json_object(), *engines = json_object();
     put_fitted(json, "deceleration", calibration->deceleration);
     put_fitted(json, "coefficient", calibration->coefficient);
     put_fitted(json, "crr", calibration->crr);
@@ -203,15 +260,22 @@ const char *calibration_json(Arena *arena, const Outcome *outcome, bool with_sam
     put_fitted(json, "a0", calibration->a0);
     put_fitted(json, "a1", calibration->a1);
     for (int i = 0; other_engine_at(i); i++)
-        json_object_set_new(
-            engines, other_engine_at(i)->key,
-            engine_json(other_engine_at(i), &calibration->setup, top_speed(outcome)));
+        json_object_set_new(engines, other_engine_at(i)->key,
+                            engine_json(other_engine_at(i), &calibration->setup, top_speed));
+    json_object_update_new(json, json_pack("{s:o, s:s, s:o, s:o}", "a1_p_value",
+                                           json_number(calibration->drag_p_value), "law",
+                                           law_of(calibration), "parameters", law_json(calibration),
+                                           "engines", engines));
+    return json;
+}
+
+const char *calibration_json(Arena *arena, const Outcome *outcome, bool with_samples) {
+    json_t *json = findings_json(&outcome->calibration, top_speed_of(outcome)),
+           *rolls = json_array(), *predictions = json_array();
     for (size_t i = 0; i < outcome->count; i++)
         json_array_append_new(i < outcome->fitted_count ? rolls : predictions,
                               roll_json(&outcome->rolls[i], &outcome->replays[i], with_samples));
-    json_object_update_new(json, json_pack("{s:o, s:s, s:o, s:o, s:o}", "a1_p_value",
-                                           json_number(calibration->drag_p_value), "law",
-                                           law_of(calibration), "rolls", rolls, "predictions",
-                                           predictions, "engines", engines));
+    json_object_update_new(json,
+                           json_pack("{s:o, s:o}", "rolls", rolls, "predictions", predictions));
     return json_text(arena, json);
 }

@@ -1,12 +1,15 @@
 /* The outcome of `calibrate`, for a person, for a program and for the figure. */
 #pragma once
 
-#include "calibrate/calibration.h"
+#include "calibrate/swing_replay.h"
+#include "document/json.h"
 
 typedef struct {
     size_t fitted_count, count; /* the rolls after the fitted ones are predicted */
     Roll *rolls;
     Replay *replays;
+    Swing *swings; /* in place of the rolls, on a curved track */
+    SwingReplay *swing_replays;
     Calibration calibration;
 } Outcome;
 
@@ -17,3 +20,13 @@ void print_calibration_notes(const Outcome *outcome);
 
 /* With the samples, for the figure. */
 const char *calibration_json(Arena *arena, const Outcome *outcome, bool with_samples);
+
+/* The parts that the report of a curved track shares. */
+Phrase measurement_name(const Measurement *measurement);
+void print_source(const Measurement *measurement, size_t rows, double from, double to);
+void print_measurement_notes(const Measurement *measurement);
+void print_coefficient_notes(const Calibration *calibration);
+void print_findings(const Outcome *outcome, double top_speed);
+json_t *findings_json(const Calibration *calibration, double top_speed);
+void put_fitted(json_t *json, const char *name, Fitted fitted);
+json_t *thinned_json(const double *values, size_t count);

@@ -92,7 +92,7 @@ DryLaw fit_dry_law(Series series) {
     return law;
 }
 
-DryLaw fit_launch(Series series, double deceleration) {
+static DryLaw fit_launch_without_air(Series series, double deceleration) {
     DryLaw law = {.start_time = series.time[0], .deceleration.value = deceleration};
     gsl_vector *times = gsl_vector_alloc(series.count), *rest = gsl_vector_alloc(series.count);
     for (size_t i = 0; i < series.count; i++) {
@@ -110,37 +110,80 @@ DryLaw fit_launch(Series series, double deceleration) {
     return law;
 }
 
-enum { TERM_A1, TERM_A0, TERM_SPEED, TERM_POSITION };
+enum { TERM_A1, TERM_A0, TERM_SPEED, TERM_POSITION, TERM_COUNT };
 
-/* The solution of dv/dt = -a0 - a1 v, in a form that holds through a1 = 0. */
-static int drag_residuals(const gsl_vector *terms, void *context, gsl_vector *residuals) {
-    const Series *series = context;
-    double a1 = gsl_vector_get(terms, TERM_A1), speed = gsl_vector_get(terms, TERM_SPEED);
-    double deceleration = gsl_vector_get(terms, TERM_A0) + a1 * speed;
+/* dv/dt = -a0 - a1 v - air v^2, with the time counted from 0 to 1. */
+typedef struct {
+    Series series;
+    double air;
+    size_t first_free;         /* the terms before it are known */
+    double terms[TERM_COUNT];  /* in that time */
+    double scales[TERM_COUNT]; /* which turn them into SI */
+    Fitted found[TERM_COUNT];
+    double noise, freedom;
+} Motion;
+
+static Motion motion_of(Series series, double air, size_t first_free, const DryLaw *guess) {
+    double span = span_of(series), to_speed = series.is_speed ? 1 : 1 / span;
+    Motion motion = {series,
+                     air * (series.is_speed ? span : 1),
+                     first_free,
+                     {first_free == TERM_A1 ? 0.1 : 0, guess->deceleration.value * span / to_speed,
+                      guess->speed / to_speed, guess->position},
+                     {1 / span, to_speed / span, to_speed, 1},
+                     .freedom = NAN};
+    for (size_t i = 0; i < TERM_COUNT; i++)
+        motion.found[i] = (Fitted){NAN, NAN, NAN, NAN};
+    return motion;
+}
+
+static double slowing(const Motion *motion, double speed) {
+    return motion->terms[TERM_A0] + (motion->terms[TERM_A1] + motion->air * fabs(speed)) * speed;
+}
+
+/* Runge and Kutta's method, with steps that keep its error under a millionth. */
+static void advance_in_air(const Motion *motion, double time, double *position, double *speed) {
+    enum { STEPS_PER_ROLL = 100 };
+    int steps = 1 + (int)(time * STEPS_PER_ROLL);
+    double step = time / steps;
+    for (int i = 0; i < steps; i++) {
+        double a = slowing(motion, *speed), b = slowing(motion, *speed - step / 2 * a),
+               c = slowing(motion, *speed - step / 2 * b), d = slowing(motion, *speed - step * c);
+        *position += step * (*speed - step * (a + b + c) / 6);
+        *speed -= step * (a + 2 * (b + c) + d) / 6;
+    }
+}
+
+/* Without air there is a closed form, written so that it holds through a1 = 0. */
+static int motion_residuals(const gsl_vector *free_terms, void *context, gsl_vector *residuals) {
+    Motion *motion = context;
+    const Series *series = &motion->series;
+    for (size_t i = 0; i < free_terms->size; i++)
+        motion->terms[motion->first_free + i] = gsl_vector_get(free_terms, i);
+    const double *terms = motion->terms;
+    double position = terms[TERM_POSITION], speed = terms[TERM_SPEED], before = 0;
+    double a1 = terms[TERM_A1], deceleration = slowing(motion, speed);
     for (size_t i = 0; i < series->count; i++) {
         double time = (series->time[i] - series->time[0]) / span_of(*series);
-        double value = series->is_speed
-                           ? speed - deceleration * time * gsl_sf_exprel(-a1 * time)
-                           : gsl_vector_get(terms, TERM_POSITION) + speed * time -
-                                 deceleration * time * time / 2 * gsl_sf_exprel_2(-a1 * time);
-        gsl_vector_set(residuals, i, value - series->value[i]);
+        if (motion->air > 0)
+            advance_in_air(motion, time - before, &position, &speed);
+        else if (series->is_speed)
+            speed = terms[TERM_SPEED] - deceleration * time * gsl_sf_exprel(-a1 * time);
+        else
+            position = terms[TERM_POSITION] + terms[TERM_SPEED] * time -
+                       deceleration * time * time / 2 * gsl_sf_exprel_2(-a1 * time);
+        before = time;
+        gsl_vector_set(residuals, i, (series->is_speed ? speed : position) - series->value[i]);
     }
     return GSL_SUCCESS;
 }
 
-DragLaw fit_drag_law(Series series, const DryLaw *guess) {
-    size_t terms = dry_term_count(series.is_speed) + 1;
-    const Fitted unknown = {NAN, NAN, NAN, NAN};
-    DragLaw law = {unknown, unknown, NAN};
-    if (series.count < terms + 2)
-        return law;
-
-    double span = span_of(series), to_speed = series.is_speed ? 1 : 1 / span;
-    double start[] = {0.1, guess->deceleration.value * span / to_speed, guess->speed / to_speed,
-                      guess->position};
-    gsl_vector_view start_view = gsl_vector_view_array(start, terms);
+static Motion fit_motion(Motion motion) {
+    Series series = motion.series;
+    size_t terms = dry_term_count(series.is_speed) + 1 - motion.first_free;
+    gsl_vector_view start = gsl_vector_view_array(motion.terms + motion.first_free, terms);
     gsl_multifit_nlinear_fdf problem = {
-        .f = drag_residuals, .n = series.count, .p = terms, .params = &series};
+        .f = motion_residuals, .n = series.count, .p = terms, .params = &motion};
     gsl_multifit_nlinear_parameters settings = gsl_multifit_nlinear_default_parameters();
     settings.fdtype = GSL_MULTIFIT_NLINEAR_CTRDIFF;
     settings.h_df = 1e-3; /* relative, and a1 and the position are often near zero */
@@ -149,25 +192,51 @@ DragLaw fit_drag_law(Series series, const DryLaw *guess) {
     gsl_matrix *covariance = gsl_matrix_alloc(terms, terms);
 
     int reason;
-    if (gsl_multifit_nlinear_init(&start_view.vector, &problem, workspace) == GSL_SUCCESS &&
+    if (gsl_multifit_nlinear_init(&start.vector, &problem, workspace) == GSL_SUCCESS &&
         gsl_multifit_nlinear_driver(100, 1e-10, 1e-14, 0, NULL, NULL, &reason, workspace) !=
             GSL_EMAXITER) {
         gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(workspace), 0, covariance);
         const gsl_vector *residuals = gsl_multifit_nlinear_residual(workspace);
         const gsl_vector *found = gsl_multifit_nlinear_position(workspace);
         double repeats = redundancy(residuals), freedom = (double)(series.count - terms);
-        double noise = noise_of(series, pow(gsl_blas_dnrm2(residuals), 2), freedom) * sqrt(repeats);
-        law.freedom = fmax(1, freedom / repeats);
-        Fitted *targets[] = {[TERM_A1] = &law.a1, [TERM_A0] = &law.a0};
-        const double scales[] = {[TERM_A1] = 1 / span, [TERM_A0] = to_speed / span};
-        for (size_t i = TERM_A1; i <= TERM_A0; i++)
-            *targets[i] = fitted_from(gsl_vector_get(found, i) * scales[i],
-                                      noise * sqrt(gsl_matrix_get(covariance, i, i)) * scales[i],
-                                      law.freedom);
+        motion.noise = noise_of(series, pow(gsl_blas_dnrm2(residuals), 2), freedom);
+        motion.freedom = fmax(1, freedom / repeats);
+        for (size_t i = 0; i < terms; i++) {
+            double scale = motion.scales[motion.first_free + i];
+            motion.found[motion.first_free + i] =
+                fitted_from(gsl_vector_get(found, i) * scale,
+                            motion.noise * sqrt(repeats * gsl_matrix_get(covariance, i, i)) * scale,
+                            motion.freedom);
+        }
     }
     gsl_matrix_free(covariance);
     gsl_multifit_nlinear_free(workspace);
-    return law;
+    return motion;
+}
+
+DragLaw fit_drag_law(Series series, double air, const DryLaw *guess) {
+    Motion motion = motion_of(series, air, TERM_A1, guess);
+    if (series.count > series_fewest(series.is_speed))
+        motion = fit_motion(motion);
+    return (DragLaw){motion.found[TERM_A0], motion.found[TERM_A1], motion.freedom};
+}
+
+static DryLaw dry_law_of(Motion motion) {
+    return (DryLaw){.start_time = motion.series.time[0],
+                    .position = motion.series.is_speed ? 0 : motion.found[TERM_POSITION].value,
+                    .speed = motion.found[TERM_SPEED].value,
+                    .deceleration = motion.found[TERM_A0],
+                    .noise = motion.noise,
+                    .freedom = motion.freedom};
+}
+
+DryLaw fit_dry_law_in_air(Series series, double air, const DryLaw *guess) {
+    return dry_law_of(fit_motion(motion_of(series, air, TERM_A0, guess)));
+}
+
+DryLaw fit_launch(Series series, double deceleration, double air) {
+    DryLaw still = fit_launch_without_air(series, deceleration);
+    return air > 0 ? dry_law_of(fit_motion(motion_of(series, air, TERM_SPEED, &still))) : still;
 }
 
 double project_on_main_axis(double *const *columns, size_t dimensions, size_t count, bool centred) {

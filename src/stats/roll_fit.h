@@ -30,10 +30,13 @@ size_t series_fewest(bool is_speed);
 Series series_part(Series series, size_t first, size_t end);
 
 DryLaw fit_dry_law(Series series);
-DragLaw fit_drag_law(Series series, const DryLaw *guess);
+
+/* `air` is a known deceleration over the squared speed, which acts besides the fitted law. */
+DryLaw fit_dry_law_in_air(Series series, double air, const DryLaw *guess);
+DragLaw fit_drag_law(Series series, double air, const DryLaw *guess);
 
 /* The speed at the first sample, given the deceleration; and for positions, the position. */
-DryLaw fit_launch(Series series, double deceleration);
+DryLaw fit_launch(Series series, double deceleration, double air);
 
 double dry_law_speed(const DryLaw *law, double time);
 double dry_law_value(const DryLaw *law, bool is_speed, double time);

@@ -1,0 +1,112 @@
+#include "calibrate/swing_replay.h"
+
+#include "world/world.h"
+
+/* With these, ODE's own error is far below a tracker's. */
+enum { TRACK_POINTS = 200, LEAST_STEPS = 10000, STEPS_PER_SWING = 1000 };
+
+/* The track goes straight on for this share of its width, since the replay may go farther. */
+static const double TRACK_MARGIN = 0.1;
+
+/* Over a crest that is sharper than the body, the points would double back; those are left out. */
+static void lay_track(Arena *arena, const Curve *path, double radius, SwingReplay *replay) {
+    double width = path->right - path->left, margin = TRACK_MARGIN * width + radius;
+    replay->track_x = ARENA_NEW(arena, double, TRACK_POINTS);
+    replay->track_z = ARENA_NEW(arena, double, TRACK_POINTS);
+    for (int i = 0; i < TRACK_POINTS; i++) {
+        double x = path->left - margin + (width + 2 * margin) * i / (TRACK_POINTS - 1);
+        CurvePoint at = curve_at(path, x);
+        double drop = radius / hypot(1, at.slope);
+        size_t next = replay->point_count;
+        replay->track_x[next] = x + drop * at.slope;
+        replay->track_z[next] = at.height - drop;
+        replay->point_count += next == 0 || replay->track_x[next] > replay->track_x[next - 1];
+    }
+}
+
+typedef struct {
+    const SwingData *data;
+    SwingReplay *replay;
+    double launch_time;
+    size_t sample, turn; /* the next of each */
+    double time_before, x_before;
+} Watch;
+
+static bool see_state(void *context, const World *world) {
+    Watch *watch = context;
+    const SwingData *data = watch->data;
+    double now = watch->launch_time + world->state.time, x = world->state.bodies[0].position.x;
+    for (; watch->sample < data->x.count && data->x.time[watch->sample] <= now; watch->sample++) {
+        double share = (now - data->x.time[watch->sample]) / (now - watch->time_before);
+        if (world->state.step > 0 || data->x.time[watch->sample] == now)
+            watch->replay->x[watch->sample] = x - share * (x - watch->x_before);
+    }
+    double *turns = watch->replay->turns;
+    if (turns && watch->turn < data->turn_count) {
+        bool goes_back = (x - watch->x_before) * data->turns[watch->turn].side < 0;
+        if (!goes_back || world->state.step == 0)
+            turns[watch->turn] = x;
+        else
+            watch->turn++;
+    }
+    watch->time_before = now;
+    watch->x_before = x;
+    return watch->sample < data->x.count || (turns && watch->turn < data->turn_count);
+}
+
+/* A body that has stopped stays there for the turns that it did not make. */
+static void measure_miss(const Watch *watch) {
+    const SwingData *data = watch->data;
+    SwingReplay *replay = watch->replay;
+    size_t count = replay->turns ? data->turn_count : data->x.count;
+    for (size_t i = 0; i < count; i++) {
+        if (replay->turns && i >= watch->turn)
+            replay->turns[i] = watch->x_before;
+        double gap = replay->turns ? replay->turns[i] - data->turns[i].position
+                                   : replay->x[i] - data->x.value[i];
+        replay->rms += gap * gap / (double)count;
+    }
+    replay->rms = sqrt(replay->rms);
+}
+
+static Setup setup_of(const Setup *law, const SwingData *data, const SwingFit *fit) {
+    Setup setup = *law;
+    double span = data->x.time[data->x.count - 1];
+    setup.gravity = fit->law.gravity;
+    setup.incline = fit->law.tilt / radians(1);
+    setup.speed = fabs(fit->start.speed);
+    setup.heading = fit->start.speed < 0 ? 180 : 0;
+    setup.timestep = span / fmax(LEAST_STEPS, STEPS_PER_SWING * (double)data->turn_count);
+    setup.duration = setup.settle = 2 * span;
+    setup.friction = 1e3; /* the body was seen to roll */
+    scene_derive(&SCENE_CUSTOM, &setup);
+    return setup;
+}
+
+SwingReplay swing_replay(Arena *arena, const Calibration *calibration, const Swing *swing) {
+    const SwingData *data = &swing->data;
+    Setup law = calibration_law(calibration);
+    bool grows = law.crr_per_speed > 0 && isfinite(swing->growing.crr.low);
+    const SwingFit *fit = grows ? &swing->growing : &swing->constant;
+    Setup setup = setup_of(&law, data, fit);
+
+    SwingReplay replay = {
+        .x = ARENA_NEW(arena, double, data->x.count),
+        .turns = swing_fits_turns(data) ? ARENA_NEW(arena, double, data->turn_count) : NULL};
+    for (size_t i = 0; i < data->x.count; i++)
+        replay.x[i] = NAN;
+    lay_track(arena, &data->path->curve, setup.radius, &replay);
+    ObstacleLayout track = {.kind = OBSTACLE_PROFILE,
+                            .direction[2].factor = 1,
+                            .surface = surface_of_profile(arena, replay.track_x, replay.track_z,
+                                                          (int)replay.point_count)};
+    BodyLayout body = {.position[0].factor = fit->start.x, .is_on_ground = true};
+    Layout layout = {1, 1, &track, &body, true};
+
+    Watch watch = {data, &replay, fit->start.time, .time_before = -INFINITY};
+    Engine *engine = engine_create();
+    world_run(engine, &SCENE_CUSTOM, &layout, &setup, &(StepHook){see_state, &watch, NULL}, NULL);
+    engine_destroy(engine);
+    measure_miss(&watch);
+    return replay;
+}

@@ -1,0 +1,12 @@
+/* The outcome of `calibrate --up`. */
+#pragma once
+
+#include "cli/calibration_report.h"
+
+void print_swings(const Outcome *outcome);
+
+/* To stderr. */
+void print_swing_notes(const Outcome *outcome, const SideView *view);
+
+/* With the samples, for the figure. */
+const char *swings_json(Arena *arena, const Outcome *outcome, bool with_samples);
