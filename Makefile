@@ -3,7 +3,7 @@
 # make test      all tests but the long validations, which `make validate` runs
 # make lint      formatters, linters and the type checker; `make format` applies the formatters
 # make sanitize  the tests under ASan and UBSan
-# make bench     speed and memory, as ratios; `make bench-engines` adds MuJoCo and Bullet
+# make bench     speed and memory, as ratios; `make bench-engines` adds MuJoCo, Bullet and LIGGGHTS
 # make fuzz      libFuzzer on the parsers, for FUZZ_SECONDS each
 # make test-slurm  the job-array script, on a one-node Slurm that it starts
 # make figures   every experiment and its figures, and the copies in docs/

@@ -13,8 +13,8 @@ packages_of() {
     browser) grep -qs '^ID=ubuntu' /etc/os-release || echo chromium ;; # there it is a snap
     lint) echo clang-format clang-tidy libomp-dev black flake8 mypy shellcheck ;;
     deb) echo dpkg-dev ;;
-    bench) echo time ;;
-    engines) echo g++ libmujoco-dev libbullet-dev liggghts ;;
+    bench) echo time python3-numpy ;;
+    engines) echo g++ libmujoco-dev libbullet-dev ;;
     dem) echo liggghts python3-numpy ;;
     fuzz) echo clang libclang-rt-dev ;;
     slurm) echo slurmctld slurmd slurm-client munge ;;

@@ -22,9 +22,9 @@ bench:
 	$(if $(BENCH_PARTS),,$(PYTHON) tests/bench/ground.py $(BUILD))
 
 bench-engines:
-	$(call need,build bench engines)
+	$(call need,build bench engines dem)
 	@$(SUBMAKE) $(ROLLSWEEP) $(BUILD)/bench/loops $(OTHER_ENGINES)
-	$(PYTHON) tests/bench/bench.py $(BUILD) engines
+	$(PYTHON) tests/bench/bench.py $(BUILD) $(or $(BENCH_PARTS),engines heap)
 
 # Remakes the reference that the heap is tested against.
 liggghts-heaps:

@@ -7,11 +7,14 @@ import csv
 import json
 import random
 import re
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+import liggghts_heap
 
 BUILD = Path(sys.argv[1]).resolve()
 SCRATCH = tempfile.TemporaryDirectory(dir=BUILD)
@@ -54,10 +57,21 @@ def race(rivals, turns=TURNS):
     return {name: min(turn[name] for turn in times) for name in rivals}
 
 
+def cpu_seconds(command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def last_results():
+    table = output_of(BUILD / "rollsweep", "export", FOLDER / "out.h5")
+    return list(csv.DictReader(table.splitlines()))
+
+
 def steps_of(name):
     seconds(sweep(name, 2))
-    rows = csv.DictReader(output_of(BUILD / "rollsweep", "export", FOLDER / "out.h5").splitlines())
-    return sum(int(row["steps"]) for row in rows)
+    return sum(int(row["steps"]) for row in last_results())
 
 
 def seconds_and_megabytes(command):
@@ -159,6 +173,50 @@ def models():
         print(f"  {name:9} {times[name] / times['none']:.2f}")
 
 
+def grains():
+    """A heap of 5,000 grains against one of 500, in tubes of the same proportions"""
+    costs, megabytes = {}, {}
+    for count in (500, 5000):
+        tube = f"tube_radius: {45 * (count / 500) ** (1 / 3):.0f} mm"
+        name = experiment(f"grains{count}", f"count: {count}, {tube}", "scene: heap")
+        peak = FOLDER / "peak.txt"
+        command = ["/usr/bin/time", "-f", "%M", "-o", peak, *sweep(name, 1)]
+        taken = min(cpu_seconds(command) for _ in range(2))
+        steps = int(last_results()[0]["steps"])
+        costs[count], megabytes[count] = taken / steps, int(peak.read_text()) * 1024 / 1e6
+        print(f"  {count:5,} grains: {steps:,} steps in {taken:.3g} s of CPU time")
+    judge("time per step for ten times the grains", costs[5000] / costs[500], most=20)
+    judge("MB for 5,000 grains", megabytes[5000], most=200)
+
+
+def race_heaps(modulus, turns):
+    """rollsweep's CPU time over that of LIGGGHTS at this Young's modulus."""
+    command = sweep(experiment("heap", "seed: 1", "scene: heap"), 1)
+    ours, theirs = [], []
+    for _ in range(turns):
+        ours.append(cpu_seconds(command))
+        found = liggghts_heap.heap(modulus=modulus)
+        theirs.append(found["cpu_seconds"])
+    height = float(last_results()[0]["centre_height"]) / liggghts_heap.RADIUS
+    print(f"  rollsweep {min(ours):6.3g} s, centre at {height:.2f} radii")
+    print(f"  LIGGGHTS  {min(theirs):6.3g} s, centre at {found['centre_height']:.2f} radii")
+    return min(ours) / min(theirs)
+
+
+def heap():
+    """The default heap, filling included, against LIGGGHTS with softened grains"""
+    judge("CPU time over LIGGGHTS's", race_heaps(liggghts_heap.SOFTENED, turns=5), most=1)
+
+
+def glass():
+    """The default heap against LIGGGHTS with grains as stiff as glass, which takes minutes"""
+    judge(
+        "LIGGGHTS's CPU time over rollsweep's",
+        1 / race_heaps(liggghts_heap.GLASS, turns=1),
+        least=50,
+    )
+
+
 def engines():
     """Other engines on the same ball: time per step over the baseline's, and deceleration error"""
     worlds, steps = 100, 6000
@@ -185,7 +243,7 @@ def engines():
         judge(f"{engine}'s error with the calibrated value", abs(ratio - 1), most=0.01)
 
 
-USUAL = ["speed", "threads", "scale", "kills", "refusals", "models"]
+USUAL = ["speed", "threads", "scale", "kills", "refusals", "models", "grains"]
 
 with SCRATCH:
     for part in sys.argv[2:] or USUAL:
