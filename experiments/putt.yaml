@@ -1,20 +1,17 @@
-# How does the end of a putt change with its aim? The green is synthetic, not surveyed: a slope of
-# 1.5 % with a mound and a hollow. green.csv has this height in mm at every 0.25 m of x and y:
-#   15 y + 25 exp(-((x + 0.3)² + (y - 0.6)²) / 0.7) - 18 exp(-((x - 1.2)² + (y + 0.5)²) / 0.6)
-title: Putts on an undulating green (synthetic)
-scene: custom
-obstacles:
-  - {kind: heightmap, file: green.csv, unit: mm, size: [5, 3]}
-start: [-1.8, -0.2]
+# Which speed and aim leave a golf ball on a spot 3 m away, across a slope? +x runs downhill.
+title: A putt across a slope
 parameters:
   radius: 21.3 mm
   mass: 45.9 g
   crr: 0.08
-  spin_coefficient: 0.3 mm  # a curving ball picks up spin, which this brakes
-  speed: 1.9 m/s
-  heading: {from: 0, to: 25, step: 5}
+  friction: 0.4
+  incline: [0 %, 1 %, 2 %, 3 %, 4 %]
   timestep: 1 ms
-record: {every: 0.02 s}
+  settle: 0.05 s
+solve:
+  for: {speed: [0.5, 4], heading: [60, 135]}
+  until: {final_x: 0, final_y: 3 m}
+record: {every: 0.05 s}
 figures:
-  - {name: paths, kind: trajectory, x: x, y: y, color: heading}
-  - {name: aside, kind: line, x: heading, y: final_y}
+  - {name: aim, kind: line, x: incline, y: heading}
+  - {name: paths, kind: trajectory, x: y, y: x, color: incline}

@@ -253,6 +253,10 @@ bool quantity_parse(const char *text, Dimension dimension, const char *what, Pla
     if (!unit)
         return refuse(error, place, "%s: unknown unit '%s' in '%.60s'; %s takes %s", what, spelling,
                       text, dimension_name(dimension), dimension_unit_list(dimension).text);
+    if (dimension == ANGLE && unit == find_unit("%")) { /* a slope: the rise over the run */
+        *value = atan(decimal_value(&decimal, unit)) * DEGREES_PER_RADIAN;
+        return true;
+    }
     if (unit != &BARE && unit->dimension != dimension)
         return refuse(error, place, "%s: wrong unit: '%.60s' is %s, not %s (%s)", what, text,
                       dimension_name(unit->dimension), dimension_name(dimension),

@@ -14,9 +14,10 @@ static void print_plan(const Experiment *experiment, int threads) {
 
     Estimate estimate = estimate_size(experiment, WHOLE_SWEEP);
     double busy_threads = fmin((double)threads, (double)experiment->world_count);
-    double seconds = estimate_seconds(experiment, estimate) / busy_threads;
+    double runs = estimate_runs_per_point(experiment);
+    double seconds = runs * estimate_seconds(experiment, estimate) / busy_threads;
     printf("%-10s estimated %s on %d thread%s (%.2g steps)\n", "time", seconds_text(seconds).text,
-           threads, threads == 1 ? "" : "s", estimate.steps);
+           threads, threads == 1 ? "" : "s", runs * estimate.steps);
     printf("%-10s estimated %s, and %s more while it runs\n", "size",
            bytes_text(estimate.file_bytes).text, bytes_text(estimate.journal_bytes).text);
     double timestep = estimate_whole_timestep(experiment);

@@ -1,5 +1,7 @@
 #include "cli/describe.h"
 
+#include "cli/describe_solve.h"
+
 #include "experiment/pitfalls.h"
 
 #include <inttypes.h>
@@ -38,13 +40,15 @@ void print_experiment(const Experiment *experiment) {
         const Amount *link = id < PARAMETER_COUNT && experiment->links[id].is_variable
                                  ? &experiment->links[id]
                                  : NULL;
-        if (experiment->is_given[id] && !experiment_axis(experiment, id)) {
+        if (experiment->is_given[id] && !experiment_axis(experiment, id) &&
+            unknown_position(&experiment->solve.unknowns, id) < 0) {
             printf("%-10s %s: %s%s\n", label, parameter->name, link && link->factor < 0 ? "-" : "",
                    link ? experiment->schema.parameters[link->id].name
                         : parameter_text(parameter, experiment->fixed.values[id]).text);
             label = "";
         }
     }
+    print_solve_request(experiment);
     const Sampling *sampling = &experiment->sampling;
     if (experiment_is_sampled(experiment))
         printf("%-10s %s, %" PRId64 " %s, seed %" PRIu64 "\n", "sample",
@@ -144,6 +148,11 @@ static void print_effort(const Summary *summary) {
 }
 
 void print_summary(const Experiment *experiment, const Summary *summary) {
+    if (experiment->solve.unknowns.count > 0) {
+        print_solve_summary(experiment, &summary->solve);
+        print_effort(summary);
+        return;
+    }
     printf("%-10s %" PRId64 ":", "worlds", summary->world_count);
     for (int status = STATUS_STOPPED; status < STATUS_COUNT; status++)
         if (status <= STATUS_DIVERGED || summary->by_status[status] > 0)

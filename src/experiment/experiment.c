@@ -53,8 +53,10 @@ static double drawn_value(const Experiment *experiment, int64_t world, int axis)
     return experiment->axes[axis].parameter->is_whole ? round(value) : value;
 }
 
-Setup experiment_setup(const Experiment *experiment, int64_t world) {
+Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const double *unknowns) {
     Setup setup = experiment->fixed;
+    for (int i = 0; unknowns && i < experiment->solve.unknowns.count; i++)
+        setup.values[experiment->solve.unknowns.ids[i]] = unknowns[i];
     for (int i = experiment->axis_count - 1; i >= 0; i--) {
         const Axis *axis = &experiment->axes[i];
         if (experiment_is_sampled(experiment)) {
@@ -66,6 +68,19 @@ Setup experiment_setup(const Experiment *experiment, int64_t world) {
     }
     experiment_complete(experiment, &setup);
     return setup;
+}
+
+Setup experiment_setup(const Experiment *experiment, int64_t world) {
+    return experiment_setup_solved(experiment, world, NULL);
+}
+
+Setup experiment_setup_of_results(const Experiment *experiment, int64_t world,
+                                  const double *results) {
+    const Solve *solve = &experiment->solve;
+    double unknowns[MOST_UNKNOWNS] = {0};
+    for (int i = 0; i < solve->unknowns.count; i++)
+        unknowns[i] = schema_measured(&experiment->schema, results, solve->first_solved + i);
+    return experiment_setup_solved(experiment, world, unknowns);
 }
 
 int64_t experiment_world_on(const Experiment *experiment, AxisSet axes, int64_t element) {
@@ -117,6 +132,10 @@ static double extreme(const Experiment *experiment, ParameterId id, bool is_most
         Amount link = experiment->links[id];
         return link.factor * extreme(experiment, link.id, is_most == (link.factor > 0));
     }
+    const Unknowns *unknowns = &experiment->solve.unknowns;
+    int position = unknown_position(unknowns, id);
+    if (position >= 0)
+        return is_most ? unknowns->highs[position] : unknowns->lows[position];
     const Axis *axis = experiment_axis(experiment, id);
     if (!axis)
         return experiment->fixed.values[id];

@@ -5,6 +5,7 @@
 #include "experiment/axis.h"
 #include "experiment/requests.h"
 #include "experiment/schema.h"
+#include "experiment/unknowns.h"
 #include "stats/sampling.h"
 #include "world/scene.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     Axis axes[MOST_AXES];
     int64_t world_count; /* a grid is numbered with its last axis changing fastest */
     Sampling sampling;
+    Solve solve;
 
     StatisticsRequest statistics;
     int figure_count;
@@ -69,6 +71,13 @@ bool experiment_derives(const Experiment *experiment, ParameterId id);
 AxisSet experiment_axes_of(const Experiment *experiment, ParameterId id);
 
 Setup experiment_setup(const Experiment *experiment, int64_t world);
+
+/* With these values of the unknowns of `solve`. */
+Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const double *unknowns);
+
+/* The world that gave these stored results. */
+Setup experiment_setup_of_results(const Experiment *experiment, int64_t world,
+                                  const double *results);
 
 /* Fills in the parameters that follow from others, once each axis has its value. */
 void experiment_complete(const Experiment *experiment, Setup *setup);

@@ -7,6 +7,7 @@
 #include "experiment/read/mixed_units.h"
 #include "experiment/read/overrides.h"
 #include "experiment/read/parameters.h"
+#include "experiment/read/solve.h"
 #include "experiment/read/statistics.h"
 #include "experiment/read/support.h"
 #include "experiment/read/variables.h"
@@ -99,7 +100,10 @@ static bool complete_schema(Experiment *experiment, const json_t *resolved, Erro
         schema->is_stored[id] = has_value && scene_uses(experiment->scene, id);
     }
     schema->results = scene_columns(experiment->scene, &experiment->layout, &experiment->arena);
+    if (!read_solve_targets(experiment, error))
+        return false;
     schema->measured_count = schema->results.count;
+    schema->measured = schema->results.items;
     schema->sources = ARENA_NEW(&experiment->arena, int, (size_t)schema->results.count);
     for (int i = 0; i < schema->results.count; i++)
         schema->sources[i] = i;
@@ -113,7 +117,7 @@ static bool complete_schema(Experiment *experiment, const json_t *resolved, Erro
 static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *error) {
     if (!declare_variables(experiment, error) || !read_layout(experiment, error) ||
         !read_sample(experiment, error) || !read_parameters(experiment, error) ||
-        !complete_schema(experiment, resolved, error))
+        !read_solve_unknowns(experiment, error) || !complete_schema(experiment, resolved, error))
         return false;
     if (experiment_is_sampled(experiment))
         sampling_prepare(&experiment->sampling,

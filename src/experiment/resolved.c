@@ -135,6 +135,20 @@ static json_t *schema_json(const Schema *schema) {
     return json_pack("{s:o, s:o}", "parameters", parameters, "results", results);
 }
 
+static json_t *solve_json(const Experiment *experiment) {
+    const Solve *solve = &experiment->solve;
+    json_t *unknowns = json_object(), *targets = json_object();
+    for (int i = 0; i < solve->unknowns.count; i++) {
+        json_object_set_new(unknowns, experiment->schema.parameters[solve->unknowns.ids[i]].name,
+                            json_pack("[f,f]", solve->unknowns.lows[i], solve->unknowns.highs[i]));
+        json_object_set_new(targets, experiment->schema.measured[solve->targets[i]].name,
+                            solve->is_boundary ? json_string(status_name((int)solve->wanted[i]))
+                                               : json_real(solve->wanted[i]));
+    }
+    return json_pack("{s:o, s:o, s:f}", "for", unknowns, "until", targets, "tolerance",
+                     solve->tolerance);
+}
+
 static json_t *worlds_json(const Experiment *experiment) {
     json_t *axes = json_array();
     for (int i = 0; i < experiment->axis_count; i++)
@@ -148,6 +162,8 @@ static json_t *worlds_json(const Experiment *experiment) {
     json_object_set_new(json, "schema", schema_json(&experiment->schema));
     if (experiment->scene->has_layout)
         add_layout(json, experiment);
+    if (experiment->solve.unknowns.count > 0)
+        json_object_set_new(json, "solve", solve_json(experiment));
     const Sampling *sampling = &experiment->sampling;
     if (experiment_is_sampled(experiment))
         json_object_set_new(
@@ -157,6 +173,8 @@ static json_t *worlds_json(const Experiment *experiment) {
                       "saltelli_design", experiment->statistics.sobol.is_wanted));
     if (experiment->record_every > 0)
         json_object_set_new(json, "record", json_pack("{s:f}", "every", experiment->record_every));
+    if (experiment->records_grains)
+        json_object_set_new(json, "record_grains", json_true());
     return json;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
 
     /* A world gives all that this release measures; `sources` says where in that each result is. */
     int measured_count;
+    const ResultColumn *measured;
     int *sources;
 
     int recording_count;
@@ -41,6 +42,14 @@ static inline ParameterId schema_parameter(const Schema *schema, const char *nam
 
 static inline int schema_result(const Schema *schema, const char *name) {
     return names_find(column_names(&schema->results), name);
+}
+
+/* From stored results, what a world measures at this position; NaN if the file lacks it. */
+static inline double schema_measured(const Schema *schema, const double *results, int position) {
+    for (int i = 0; i < schema->results.count; i++)
+        if (schema->sources[i] == position)
+            return results[i];
+    return NAN;
 }
 
 /* NaN for a result that the experiment does not have. */

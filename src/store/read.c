@@ -242,7 +242,8 @@ bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int
     const double *results;
     if (!stored_read(stored, slot, &results, error))
         return false;
-    if (results[schema->status] == STATUS_NOT_RUN)
+    bool is_unsolved = result_or_nan(results, schema_result(schema, "solve_status")) > 0;
+    if (results[schema->status] == STATUS_NOT_RUN && !is_unsolved)
         return refuse_file(error, stored->path, "the file is damaged: a world has not run");
     Arena arena = {0};
     Record *record = journal_new_records(journal, &arena, 1);

@@ -68,7 +68,8 @@ Estimate estimate_size(const Experiment *experiment, Shard shard) {
 static double top_speed(const Setup *setup, const Stage *stage) {
     double floor = INFINITY, top = 0;
     for (int i = 0; i < stage->obstacle_count; i++)
-        floor = fmin(floor, stage->obstacles[i].position.z);
+        floor = fmin(floor, stage->obstacles[i].ground.surface ? stage->obstacles[i].ground.low.z
+                                                               : stage->obstacles[i].position.z);
     for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
         double fall = fmax(0, body->position.z - body->solid.radius - floor);
         double launch = fmax(vec_length(body->velocity),
@@ -148,4 +149,9 @@ double estimate_seconds(const Experiment *experiment, Estimate size) {
         work += grain_work(experiment->scene, &setup) / (double)count;
     }
     return work * (double)experiment->world_count * seconds_per_grain_work(experiment);
+}
+
+double estimate_runs_per_point(const Experiment *experiment) {
+    const Solve *solve = &experiment->solve;
+    return solve->is_boundary ? 20 : fmax(1, 10 * solve->unknowns.count);
 }

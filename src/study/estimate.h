@@ -20,3 +20,6 @@ double estimate_whole_timestep(const Experiment *experiment);
 
 /* Of the whole sweep on one thread. It times the first steps of a few worlds. */
 double estimate_seconds(const Experiment *experiment, Estimate size);
+
+/* The worlds that each point is likely to take: 1, unless it is solved. */
+double estimate_runs_per_point(const Experiment *experiment);

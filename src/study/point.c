@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "experiment/read/support.h"
+#include "study/solve.h"
 #include "world/trajectory.h"
 #include "world/world.h"
 
@@ -78,26 +79,51 @@ static void prepare_trajectory(Recorder *recorder, const Experiment *experiment)
     recorder->rows = arena_allocate(arena, (size_t)recorder->room, row_size(trajectory));
 }
 
+/* False if it was abandoned, or could not be recorded. `measured` may be NULL. */
+static bool run_recorded(Recorder *recorder, const Experiment *experiment, const Setup *setup,
+                         double *measured) {
+    if (experiment->record_every > 0)
+        prepare_trajectory(recorder, experiment);
+    recorder->usual_life = scene_usual_life(experiment->scene, setup);
+    StepHook hook = {see_world, recorder, experiment->records_grains ? record_grains : NULL};
+    Status status = world_run(recorder->worker->engine, experiment->scene, &experiment->layout,
+                              setup, &hook, measured);
+    write_waiting_rows(recorder);
+    return !recorder->failed && status != STATUS_NOT_RUN;
+}
+
+/* Each returns NULL where run_recorded() would fail. */
+static const double *measure_world(Recorder *recorder, const Experiment *experiment,
+                                   int64_t world) {
+    Setup setup = experiment_setup(experiment, world);
+    double *measured =
+        ARENA_NEW(&recorder->worker->arena, double, (size_t)experiment->schema.measured_count);
+    return run_recorded(recorder, experiment, &setup, measured) ? measured : NULL;
+}
+
+static const double *measure_answer(Recorder *recorder, const Experiment *experiment,
+                                    int64_t world) {
+    const Solve *solve = &experiment->solve;
+    const double *measured = solve_point(experiment, world, recorder->worker);
+    if (!measured || measured[solve->outcome] != SOLVE_SOLVED ||
+        experiment->schema.recording_count == 0)
+        return measured;
+    Setup setup = experiment_setup_solved(experiment, world, &measured[solve->first_solved]);
+    return run_recorded(recorder, experiment, &setup, NULL) ? measured : NULL;
+}
+
 bool point_run(const Experiment *experiment, int64_t world, const Journal *journal, int64_t slot,
                Worker *worker) {
     const Schema *schema = &experiment->schema;
-    if (!experiment->is_layout_checked &&
+    bool solves = experiment->solve.unknowns.count > 0;
+    if (!experiment->is_layout_checked && !solves &&
         !check_layout_of_world(experiment, worker->engine, world, &worker->error))
         return false;
     Recorder recorder = {.worker = worker, .journal = journal, .slot = slot};
     recorder.record = journal_new_records(journal, &worker->arena, 1);
-    if (experiment->record_every > 0)
-        prepare_trajectory(&recorder, experiment);
-
-    Setup setup = experiment_setup(experiment, world);
-    recorder.usual_life = scene_usual_life(experiment->scene, &setup);
-    double *measured = ARENA_NEW(&worker->arena, double, (size_t)schema->measured_count);
-    Status status = world_run(
-        worker->engine, experiment->scene, &experiment->layout, &setup,
-        &(StepHook){see_world, &recorder, experiment->records_grains ? record_grains : NULL},
-        measured);
-    write_waiting_rows(&recorder);
-    if (recorder.failed || status == STATUS_NOT_RUN)
+    const double *measured =
+        (solves ? measure_answer : measure_world)(&recorder, experiment, world);
+    if (!measured)
         return !recorder.failed;
     for (int i = 0; i < schema->results.count; i++)
         recorder.record->results[i] = measured[schema->sources[i]];

@@ -64,8 +64,15 @@ bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Previ
     const double *before;
     if (!stored_read(stored, world, &before, error))
         return false;
+    if (before[schema->status] == STATUS_NOT_RUN)
+        return refuse_file(error, stored->path,
+                           "there is no world to replay at %s: it was not solved",
+                           experiment->axis_count
+                               ? experiment_world_text(experiment, world, ALL_AXES, &stored->arena)
+                               : "its only point");
     Camera camera = {.filming = filming,
-                     .preview = {.world = world, .setup = experiment_setup(experiment, world)}};
+                     .preview = {.world = world,
+                                 .setup = experiment_setup_of_results(experiment, world, before)}};
     Stage stage =
         scene_build(experiment->scene, &experiment->layout, &camera.preview.setup, &stored->arena);
     double steps = before[schema_result(schema, "steps")];
@@ -76,6 +83,8 @@ bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Previ
                            "too many steps (%.3g): the limit is %d rows; thin them with --stride",
                            steps, MOST_REPLAY_ROWS);
     double *measured = ARENA_NEW(&stored->arena, double, (size_t)schema->measured_count);
+    for (int i = 0; i < schema->results.count; i++) /* the results of solving are not found again */
+        measured[schema->sources[i]] = before[i];
     run_before(&camera, experiment, measure, measured);
     *preview = camera.preview;
     preview->status = (Status)measured[schema->sources[schema->status]];

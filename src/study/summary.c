@@ -2,7 +2,8 @@
 
 Summary summary_begin(const Experiment *experiment, Arena *arena) {
     const Schema *schema = &experiment->schema;
-    Summary summary = {.schema = schema,
+    Summary summary = {.experiment = experiment,
+                       .schema = schema,
                        .least = ARENA_NEW(arena, double, (size_t)schema->results.count),
                        .most = ARENA_NEW(arena, double, (size_t)schema->results.count),
                        .diverged.result = schema->status,
@@ -34,6 +35,8 @@ static void rank(Ranking *ranking, int64_t world, const double *results) {
 void summary_add(Summary *summary, int64_t world, const double *results) {
     Status status = (Status)results[summary->schema->status];
     summary->world_count++;
+    if (summary->experiment->solve.unknowns.count > 0)
+        solve_summary_add(&summary->solve, summary->experiment, world, results);
     if (summary->by_status[status]++ == 0)
         summary->first_with_status[status] = world;
     double unrest = result_or_nan(results, summary->why_moving);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/read.h"
+#include "study/solve_summary.h"
 #include "world/unrest.h"
 
 enum { WORLDS_RANKED = 10 };
@@ -15,7 +16,9 @@ typedef struct {
 } Ranking;
 
 typedef struct {
+    const Experiment *experiment;
     const Schema *schema;
+    SolveSummary solve;
     int64_t world_count;
     int64_t by_status[STATUS_COUNT];
     int64_t first_with_status[STATUS_COUNT];

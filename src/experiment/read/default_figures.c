@@ -22,9 +22,9 @@ static Figure begin_figure(const Experiment *experiment, const char *name, const
     return figure;
 }
 
-static Figure angle_figure(const Experiment *experiment, const char *angle) {
-    Figure figure = begin_figure(experiment, "angle", "line");
-    figure.y = angle;
+static Figure line_figure(const Experiment *experiment, const char *name, const char *result) {
+    Figure figure = begin_figure(experiment, name, "line");
+    figure.y = result;
     figure.x = show_axis(experiment, MOST_WORLDS, &figure);
     figure.color = show_axis(experiment, MOST_CURVES, &figure);
     if (experiment_is_sampled(experiment)) {
@@ -41,12 +41,27 @@ static Figure angle_figure(const Experiment *experiment, const char *angle) {
     return figure;
 }
 
+static void add_figures_of_unknowns(Experiment *experiment) {
+    const Unknowns *unknowns = &experiment->solve.unknowns;
+    experiment->figures = ARENA_NEW(&experiment->arena, Figure, MOST_UNKNOWNS);
+    for (int i = 0; i < unknowns->count; i++) {
+        const char *name = experiment->schema.parameters[unknowns->ids[i]].name;
+        Figure figure = line_figure(experiment, name, name);
+        if (figure.x)
+            experiment->figures[experiment->figure_count++] = figure;
+    }
+}
+
 void add_default_figures(Experiment *experiment) {
+    if (experiment->solve.unknowns.count > 0) {
+        add_figures_of_unknowns(experiment);
+        return;
+    }
     const char *angle = granular_angle(experiment);
     if (!angle)
         return;
     experiment->figures = ARENA_NEW(&experiment->arena, Figure, 2);
-    Figure figure = angle_figure(experiment, angle);
+    Figure figure = line_figure(experiment, "angle", angle);
     if (figure.x)
         experiment->figures[experiment->figure_count++] = figure;
     if (records_grains(experiment) && !experiment_is_sampled(experiment)) {

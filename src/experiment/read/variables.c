@@ -11,8 +11,8 @@ static DEFINE_NAMES(reserved_name, "world", "time", "trajectory", "x", "y", "z",
                     "exponent_low", "exponent_high", "log_prefactor", "log_prefactor_stderr",
                     "log_prefactor_low", "log_prefactor_high", "power_law_r2", "power_law_worlds",
                     "convergence_order", "extrapolated", "largest_timestep", "needed_timestep",
-                    "tolerance", "body", "name", "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx",
-                    "qy", "qz")
+                    "tolerance", "solve_runs", "solve_status", "grain", "grains", "mean_radius",
+                    "body", "name", "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx", "qy", "qz")
 
 const char *name_owner(const char *name) {
     if (name_index(parameter_name, name) >= 0)

@@ -1,0 +1,14 @@
+# Which coefficient gives a green its Stimpmeter reading? The ball rolls 30 inches down a ramp at
+# 20 degrees, so it falls 26 cm. The real ramp is a smooth V; this one is flat, and resists as the green does.
+title: The coefficient of a green that runs 10 feet
+scene: ramp
+parameters:
+  radius: 21.3 mm
+  mass: 45.9 g
+  incline: 20 deg
+  height: 26 cm
+  friction: 0.5
+  timestep: 0.5 ms
+solve:
+  for: {crr: [0.01, 0.3]}
+  until: {stop_distance: 10 ft}

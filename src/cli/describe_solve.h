@@ -1,0 +1,6 @@
+#pragma once
+
+#include "study/solve_summary.h"
+
+void print_solve_request(const Experiment *experiment);
+void print_solve_summary(const Experiment *experiment, const SolveSummary *summary);

@@ -1,0 +1,145 @@
+#include "experiment/read/solve.h"
+
+#include "experiment/read/unknowns.h"
+
+static DEFINE_NAMES(solve_key, "for", "until", "tolerance")
+static DEFINE_NAMES(solve_status_name, "solved", "out_of_bounds", "not_converged")
+static DEFINE_NAMES(ending_name, "stopped", "moving")
+
+static const double USUAL_TOLERANCE = 1e-4;
+
+static const ResultColumn COLUMNS[] = {
+    {.name = "solve_runs", DIMENSIONLESS, "worlds tried", "In solving this point.", COLUMN_COUNT},
+    {"solve_status", DIMENSIONLESS, "outcome of solving",
+     "0 solved, 1 out_of_bounds, 2 not_converged.", COLUMN_FLAG, solve_status_name},
+};
+
+bool read_solve_unknowns(Experiment *experiment, Error *error) {
+    const Node *node = map_get(experiment->root, "solve");
+    Solve *solve = &experiment->solve;
+    if (node_is_blank(node))
+        return true;
+    solve->tolerance = USUAL_TOLERANCE;
+    Unknowns unknowns;
+    if (!expect_map(node, "solve", NAMES(solve_key), error) ||
+        !expect_key(node, "solve", "for", error) || !expect_key(node, "solve", "until", error) ||
+        !read_positive(map_get(node, "tolerance"), "tolerance", DIMENSIONLESS, &solve->tolerance,
+                       error) ||
+        !read_unknowns(experiment, map_get(node, "for"), &unknowns, error))
+        return false;
+    solve->unknowns = unknowns;
+    for (int i = 0; i < unknowns.count; i++) {
+        experiment->is_given[unknowns.ids[i]] = true;
+        setup_set(&experiment->fixed, unknowns.ids[i], unknown_at(&unknowns, i, 0.5));
+    }
+    return true;
+}
+
+static bool read_target(Experiment *experiment, const Node *key, const Node *value, int number,
+                        Error *error) {
+    const ResultColumns *results = &experiment->schema.results;
+    Solve *solve = &experiment->solve;
+    if (!read_choice(key, "result", column_names(results), &solve->targets[number], error))
+        return false;
+    const ResultColumn *column = &results->items[solve->targets[number]];
+    if (column->type == COLUMN_REAL)
+        return read_quantity(value, column->name, column->dimension, &solve->wanted[number], error);
+    if (solve->targets[number] != solve->status)
+        return refuse(error, key->place, "%s cannot be a target, since it does not change smoothly",
+                      column->name);
+    if (solve->unknowns.count > 1)
+        return refuse(error, key->place,
+                      "a boundary of status takes one unknown; sweep the others");
+    int ending = 0;
+    solve->is_boundary = read_choice(value, "status", NAMES(ending_name), &ending, error);
+    solve->wanted[number] = STATUS_STOPPED + ending;
+    return solve->is_boundary;
+}
+
+static bool follows_from_unknowns(const Experiment *experiment, ParameterId id) {
+    if (unknown_position(&experiment->solve.unknowns, id) >= 0)
+        return true;
+    if (id < PARAMETER_COUNT && experiment->links[id].is_variable)
+        return follows_from_unknowns(experiment, experiment->links[id].id);
+    if (!experiment_derives(experiment, id))
+        return false;
+    const ParameterId *source = scene_derivation(experiment->scene, id)->sources;
+    while (*source != NO_PARAMETER && !follows_from_unknowns(experiment, *source))
+        source++;
+    return *source != NO_PARAMETER;
+}
+
+/* Returns its position. */
+static int add_column(Experiment *experiment, ResultColumn column) {
+    columns_add(&experiment->arena, &experiment->schema.results, &column, 1, NULL);
+    return experiment->schema.results.count - 1;
+}
+
+static void add_solved(Experiment *experiment, ParameterId id) {
+    const Parameter *parameter = &experiment->schema.parameters[id];
+    experiment->schema.is_stored[id] = false;
+    experiment->solve.solved[experiment->solve.solved_count++] = id;
+    add_column(
+        experiment,
+        (ResultColumn){.name = parameter->name, parameter->dimension, parameter->long_name, ""});
+}
+
+static int add_pair(Experiment *experiment, ResultColumn of, const char *lower, const char *upper) {
+    const char *const words[] = {lower, upper};
+    for (int i = 0; i < 2; i++)
+        add_column(
+            experiment,
+            (ResultColumn){.name = arena_format(&experiment->arena, "%s_%s", of.name, words[i]),
+                           of.dimension,
+                           arena_format(&experiment->arena, "%s, %s", of.long_name, words[i]),
+                           ""});
+    return experiment->schema.results.count - 2;
+}
+
+static void add_columns(Experiment *experiment) {
+    Solve *solve = &experiment->solve;
+    const ResultColumns *results = &experiment->schema.results;
+    solve->first_solved = results->count;
+    for (int i = 0; i < solve->unknowns.count; i++)
+        add_solved(experiment, solve->unknowns.ids[i]);
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++)
+        if (experiment->schema.is_stored[id] && follows_from_unknowns(experiment, id))
+            add_solved(experiment, id);
+    if (solve->is_noisy)
+        solve->interval = add_pair(experiment, results->items[solve->first_solved], "low", "high");
+    solve->runs = add_column(experiment, COLUMNS[0]);
+    solve->outcome = add_column(experiment, COLUMNS[1]);
+    solve->first_reach = results->count;
+    for (int i = 0; i < solve->unknowns.count && !solve->is_boundary; i++)
+        add_pair(experiment, results->items[solve->targets[i]], "least", "most");
+}
+
+bool read_solve_targets(Experiment *experiment, Error *error) {
+    Solve *solve = &experiment->solve;
+    const Schema *schema = &experiment->schema;
+    int count = solve->unknowns.count;
+    if (count == 0)
+        return true;
+    const Node *until = map_get(map_get(experiment->root, "solve"), "until");
+    if (until->kind != NODE_MAP || until->count != 2 * count)
+        return refuse(error, until->place,
+                      "'until' needs as many targets as there are unknowns (%d), such as "
+                      "{stop_distance: 2 m}",
+                      count);
+    solve->status = schema_result(schema, "status");
+    for (int i = 0; i < count; i++)
+        if (!read_target(experiment, until->items[2 * (size_t)i], until->items[2 * i + 1], i,
+                         error))
+            return false;
+    solve->is_noisy = experiment->scene->is_granular && !solve->is_boundary;
+    if (solve->is_noisy && count > 1)
+        return refuse(
+            error, until->place,
+            "the results of grains scatter, so solve for one unknown, and sweep the others");
+    add_columns(experiment);
+    for (int i = solve->first_solved + solve->solved_count; i < schema->results.count; i++)
+        if (schema_parameter(schema, schema->results.items[i].name) >= 0)
+            return refuse(error, until->place, "the variable %s clashes with a result of solve",
+                          schema->results.items[i].name);
+    return true;
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "experiment/experiment.h"
+
+/* From `{name: [low, high], ...}`, once the parameters have been read. */
+bool read_unknowns(const Experiment *experiment, const Node *node, Unknowns *unknowns,
+                   Error *error);

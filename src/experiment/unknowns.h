@@ -1,0 +1,47 @@
+/* Parameters or variables whose values are to be found, and what `solve` asks of them. */
+#pragma once
+
+#include "world/observer.h"
+
+enum { MOST_UNKNOWNS = 8 };
+
+typedef struct {
+    int count;
+    ParameterId ids[MOST_UNKNOWNS];
+    double lows[MOST_UNKNOWNS], highs[MOST_UNKNOWNS];
+} Unknowns;
+
+/* -1 if it is none of them. */
+static inline int unknown_position(const Unknowns *unknowns, ParameterId id) {
+    for (int i = 0; i < unknowns->count; i++)
+        if (unknowns->ids[i] == id)
+            return i;
+    return -1;
+}
+
+/* The value at `share` of the way between the bounds. Bounds that span a wide ratio are divided
+ * by ratio, or a search would spend itself near the top. */
+static inline double unknown_at(const Unknowns *unknowns, int i, double share) {
+    double low = unknowns->lows[i], high = unknowns->highs[i];
+    double value =
+        low > 0 && high > 4 * low ? low * pow(high / low, share) : low + (high - low) * share;
+    return fmin(high, fmax(low, value));
+}
+
+typedef enum { SOLVE_SOLVED, SOLVE_OUT_OF_BOUNDS, SOLVE_NOT_CONVERGED, SOLVE_OUTCOMES } SolveStatus;
+
+/* As many targets as unknowns. The last members are positions in what a world measures. */
+typedef struct {
+    Unknowns unknowns; /* none, if nothing is solved */
+    int targets[MOST_UNKNOWNS];
+    double wanted[MOST_UNKNOWNS];
+    bool is_boundary; /* the one target is a status */
+    bool is_noisy;    /* the results scatter from seed to seed */
+    double tolerance; /* as a share of the target */
+
+    int solved_count; /* the unknowns, and then the parameters that follow from them */
+    ParameterId solved[MOST_PARAMETERS];
+    int status, first_solved, runs, outcome;
+    int first_reach; /* the least and the most of each target */
+    int interval;    /* low and high, if it is noisy */
+} Solve;

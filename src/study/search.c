@@ -1,0 +1,113 @@
+#include "study/search.h"
+
+#include "world/world.h"
+
+#include <string.h>
+
+/* A usual search; progress is reckoned against it. */
+static const double USUAL_RUNS = 10;
+
+/* A target of zero, such as one coordinate of a place, is judged by the others of its kind. */
+static double scale_of_target(const Experiment *experiment, int number) {
+    const Solve *solve = &experiment->solve;
+    const ResultColumn *columns = experiment->schema.measured;
+    double scale = 0;
+    for (int i = 0; i < solve->unknowns.count; i++)
+        if (columns[solve->targets[i]].dimension == columns[solve->targets[number]].dimension)
+            scale = hypot(scale, solve->wanted[i]);
+    return solve->wanted[number] != 0 ? fabs(solve->wanted[number]) : scale;
+}
+
+Search search_begin(const Experiment *experiment, int64_t world, Worker *worker) {
+    size_t count = (size_t)experiment->schema.measured_count;
+    Search search = {.experiment = experiment,
+                     .solve = &experiment->solve,
+                     .world = world,
+                     .worker = worker,
+                     .last = ARENA_NEW(&worker->arena, double, count),
+                     .best = ARENA_NEW(&worker->arena, double, count),
+                     .best_miss = INFINITY};
+    for (int i = 0; i < search.solve->unknowns.count; i++) {
+        search.scales[i] = scale_of_target(experiment, i);
+        search.least[i] = search.most[i] = NAN;
+    }
+    return search;
+}
+
+static bool goes_on(void *context, const World *world) {
+    const Search *search = context;
+    return (!world->stage->is_granular && world->state.step % 1024 != 0) ||
+           worker_goes_on(search->worker);
+}
+
+static Status run_world(Search *search, const Setup *setup) {
+    const Experiment *experiment = search->experiment;
+    const Scene *scene = experiment->scene;
+    Engine *engine = search->worker->engine;
+    Error ignored;
+    if ((scene->has_layout &&
+         !world_check_layout(engine, scene, &experiment->layout, setup, &ignored)) ||
+        (scene->may_start_inside &&
+         !world_check_release(engine, scene, setup, (Place){"", 0}, &ignored)))
+        return STATUS_UNRESOLVED;
+    search->runs++;
+    Status status = world_run(engine, scene, &experiment->layout, setup,
+                              &(StepHook){goes_on, search, NULL}, search->last);
+    worker_advance(search->worker, search->runs / (search->runs + USUAL_RUNS / 2));
+    return status;
+}
+
+bool search_last_is_sound(const Search *search) {
+    double status = search->last[search->solve->status];
+    return status == STATUS_STOPPED ||
+           (status == STATUS_MOVING && search->experiment->scene->is_driven);
+}
+
+static void keep_if_best(Search *search, const Setup *setup, const double *shares,
+                         const double *misses) {
+    const Solve *solve = search->solve;
+    double worst = 0;
+    for (int i = 0; i < solve->unknowns.count; i++) {
+        double value = search->last[solve->targets[i]], miss = fabs(misses[i]);
+        search->least[i] = fmin(search->least[i], value);
+        search->most[i] = fmax(search->most[i], value);
+        /* A time is a whole number of steps, so it can come no nearer than half of one. */
+        if (search->experiment->schema.measured[solve->targets[i]].dimension == TIME &&
+            fabs(value - solve->wanted[i]) <= setup->timestep * (0.5 + 1e-9))
+            miss = 0;
+        worst = fmax(worst, miss);
+    }
+    if (worst < search->best_miss) {
+        search->best_miss = worst;
+        memcpy(search->best_shares, shares, (size_t)solve->unknowns.count * sizeof *shares);
+        memcpy(search->best, search->last,
+               (size_t)search->experiment->schema.measured_count * sizeof(double));
+    }
+}
+
+bool search_try(Search *search, const double *shares, double *misses) {
+    const Solve *solve = search->solve;
+    double values[MOST_UNKNOWNS];
+    for (int i = 0; i < solve->unknowns.count; i++)
+        values[i] = unknown_at(&solve->unknowns, i, shares[i]);
+    Setup setup = experiment_setup_solved(search->experiment, search->world, values);
+    Status status = search->is_abandoned ? STATUS_NOT_RUN : run_world(search, &setup);
+    search->is_abandoned = status == STATUS_NOT_RUN;
+    search->last[solve->status] = status;
+    for (int i = 0; i < solve->solved_count; i++)
+        search->last[solve->first_solved + i] = setup.values[solve->solved[i]];
+    if (status != STATUS_STOPPED && status != STATUS_MOVING)
+        return false;
+
+    for (int i = 0; i < solve->unknowns.count; i++) {
+        double miss = search->last[solve->targets[i]] - solve->wanted[i];
+        if (!isfinite(miss))
+            return false;
+        if (search->scales[i] == 0) /* with nothing else to go by, the first miss is the scale */
+            search->scales[i] = fabs(miss);
+        misses[i] = miss == 0 ? 0 : miss / search->scales[i];
+    }
+    if (search_last_is_sound(search) && !solve->is_boundary)
+        keep_if_best(search, &setup, shares, misses);
+    return true;
+}

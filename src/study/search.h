@@ -1,0 +1,43 @@
+/* The worlds that are tried in solving one point, and the best of them. Unknowns are given as
+ * shares of the way between their bounds. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "study/batch.h"
+
+typedef struct {
+    const Experiment *experiment;
+    const Solve *solve;
+    int64_t world;
+    Worker *worker;
+
+    int runs;
+    bool is_abandoned;
+    double scales[MOST_UNKNOWNS];                     /* of the targets; 0 until one is known */
+    double least[MOST_UNKNOWNS], most[MOST_UNKNOWNS]; /* among worlds that could be answers */
+
+    double *last; /* what the last world measured, with its solved parameters */
+    double *best;
+    double best_miss; /* the worst of its misses; INFINITY while there is none */
+    double best_shares[MOST_UNKNOWNS];
+} Search;
+
+Search search_begin(const Experiment *experiment, int64_t world, Worker *worker);
+
+/* Runs one world, and sets by how much it misses each target, as a share of that. A world that is
+ * still moving may guide the search, but never becomes the best. False if it gives no guidance. */
+bool search_try(Search *search, const double *shares, double *misses);
+
+/* Whether the last world could be an answer. */
+bool search_last_is_sound(const Search *search);
+
+/* Whether the best is within this share of the tolerance. */
+static inline bool search_is_within(const Search *search, double share) {
+    return search->best_miss <= share * search->solve->tolerance;
+}
+
+/* Each leaves the answer as the best, if it is solved. */
+SolveStatus search_one(Search *search);
+SolveStatus search_boundary(Search *search);
+SolveStatus search_several(Search *search);
+SolveStatus search_through_noise(Search *search);

@@ -1,0 +1,71 @@
+#include "study/solve_summary.h"
+
+AxisSet solved_point_axes(const Experiment *experiment) {
+    return ALL_AXES & ~axis_bit(experiment_axis(experiment, PARAMETER_seed));
+}
+
+static bool is_same_point(const Experiment *experiment, int64_t world, int64_t other) {
+    Setup a = experiment_setup(experiment, world), b = experiment_setup(experiment, other);
+    FOR_EACH_AXIS(axis, experiment)
+        if (axis->id != PARAMETER_seed && a.values[axis->id] != b.values[axis->id])
+            return false;
+    return true;
+}
+
+/* NULL if it is not among them, and there is no more room. */
+static SolvedPoint *find_point(SolvedPoint *points, int *count, const Experiment *experiment,
+                               int64_t world) {
+    for (int i = 0; i < *count && experiment_axis(experiment, PARAMETER_seed); i++)
+        if (is_same_point(experiment, points[i].world, world))
+            return &points[i];
+    if (*count == POINTS_SHOWN)
+        return NULL;
+    SolvedPoint *point = &points[(*count)++];
+    *point = (SolvedPoint){.world = world};
+    for (int i = 0; i < MOST_UNKNOWNS; i++)
+        point->least[i] = point->most[i] = NAN;
+    return point;
+}
+
+static void add_to_point(SolvedPoint *point, const Experiment *experiment, const double *results) {
+    const Solve *solve = &experiment->solve;
+    const Schema *schema = &experiment->schema;
+    point->counts[(int)schema_measured(schema, results, solve->outcome)]++;
+    for (int i = 0; i < solve->unknowns.count; i++) {
+        point->sums[i] += schema_measured(schema, results, solve->first_solved + i);
+        point->least[i] =
+            fmin(point->least[i], schema_measured(schema, results, solve->first_reach + 2 * i));
+        point->most[i] =
+            fmax(point->most[i], schema_measured(schema, results, solve->first_reach + 2 * i + 1));
+    }
+    if (solve->is_noisy) {
+        point->sum_of_squares += pow(schema_measured(schema, results, solve->first_solved), 2);
+        point->low = schema_measured(schema, results, solve->interval);
+        point->high = schema_measured(schema, results, solve->interval + 1);
+    }
+}
+
+void solve_summary_add(SolveSummary *summary, const Experiment *experiment, int64_t world,
+                       const double *results) {
+    double outcome = schema_measured(&experiment->schema, results, experiment->solve.outcome);
+    if (!(outcome >= 0 && outcome < SOLVE_OUTCOMES))
+        return;
+    summary->counts[(int)outcome]++;
+    summary->runs += (int64_t)schema_measured(&experiment->schema, results, experiment->solve.runs);
+    SolvedPoint *points[] = {
+        find_point(summary->first, &summary->first_count, experiment, world),
+        outcome == SOLVE_SOLVED
+            ? NULL
+            : find_point(summary->unsolved, &summary->unsolved_count, experiment, world)};
+    for (int i = 0; i < COUNT_OF(points); i++)
+        if (points[i])
+            add_to_point(points[i], experiment, results);
+}
+
+Fitted solved_point_pooled(const SolvedPoint *point) {
+    double count = (double)point->counts[SOLVE_SOLVED], mean = point->sums[0] / count;
+    if (count < 2)
+        return (Fitted){mean, NAN, point->low, point->high};
+    double variance = fmax(0, point->sum_of_squares - count * mean * mean) / (count - 1);
+    return fitted_from(mean, sqrt(variance / count), count - 1);
+}

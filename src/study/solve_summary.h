@@ -1,0 +1,31 @@
+/* What the summary of a sweep says about solving. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "stats/fitted.h"
+
+enum { POINTS_SHOWN = 6 };
+
+/* One point of the sweep. Where results are noisy, it has all the seeds. */
+typedef struct {
+    int64_t world; /* the first */
+    int64_t counts[SOLVE_OUTCOMES];
+    double sums[MOST_UNKNOWNS], sum_of_squares; /* of the answers */
+    double low, high;                           /* the interval of one noisy answer */
+    double least[MOST_UNKNOWNS], most[MOST_UNKNOWNS];
+} SolvedPoint;
+
+typedef struct {
+    int64_t counts[SOLVE_OUTCOMES], runs;
+    int first_count, unsolved_count;
+    SolvedPoint first[POINTS_SHOWN], unsolved[POINTS_SHOWN];
+} SolveSummary;
+
+/* The axes that tell one such point from another. */
+AxisSet solved_point_axes(const Experiment *experiment);
+
+void solve_summary_add(SolveSummary *summary, const Experiment *experiment, int64_t world,
+                       const double *results);
+
+/* Of a noisy unknown: the mean over the seeds and its interval, or that of the only seed. */
+Fitted solved_point_pooled(const SolvedPoint *point);

@@ -1,0 +1,173 @@
+"""Asking backwards with `solve`."""
+
+import numpy as np
+import pytest
+import xarray as xr
+from laws import worst, worst_error
+from scipy.integrate import solve_ivp
+from scipy.optimize import fsolve
+
+SOLVED, OUT_OF_BOUNDS, NOT_CONVERGED = range(3)
+G = 9.81
+REACH = """
+parameters: {radius: 5 cm, speed: [0.1, 1, 2, 30]}
+solve: {for: {crr: [0.01, 0.3]}, until: {stop_distance: 2 m}}
+record: {every: 0.5}
+"""
+
+
+def solve(unknowns, targets):
+    return f"solve: {{for: {{{unknowns}}}, until: {{{targets}}}}}"
+
+
+def test_the_onset_of_rolling_is_the_arctangent_of_crr(rollsweep):
+    boundary = solve("incline: [0, 45]", "status: moving")
+    data = rollsweep.sweep(
+        extra=boundary, crr=[0.002, 0.05, 0.4], shape=["sphere", "hoop"], speed=0, duration=1
+    )
+    assert (data.solve_status == SOLVED).all() and (data.status == 2).all()
+    assert worst_error(data.incline, np.degrees(np.arctan(data.crr))) < 1e-3
+
+
+def end_of_putt(launch, slope, crr):
+    def rates(_, state):
+        velocity = state[2:]
+        drag = crr * np.cos(slope) * velocity / np.hypot(*velocity)
+        return [*velocity, *(G / 1.4 * (np.array([np.sin(slope), 0]) - drag))]
+
+    def stops(_, state):
+        return np.hypot(*state[2:]) - 1e-4
+
+    stops.terminal = True
+    speed, heading = launch[0], np.radians(launch[1])
+    start = [0, 0, speed * np.cos(heading), speed * np.sin(heading)]
+    return solve_ivp(rates, (0, 60), start, events=stops, rtol=1e-9, atol=1e-11, max_step=0.02).y[
+        :2, -1
+    ]
+
+
+@pytest.mark.parametrize(
+    "bounds", ["speed: [0.5, 4], heading: [60, 120]", "speed: [0, 10], heading: [0, 180]"]
+)
+def test_a_putt_across_a_slope_agrees_with_an_integration(rollsweep, bounds):
+    putt = solve(bounds, "final_x: 0, final_y: 3 m")
+    data = rollsweep.sweep(extra=putt, radius="21.3 mm", crr=0.08, incline="2 %", timestep="1 ms")
+    assert data.incline == pytest.approx(np.degrees(np.arctan(0.02)))
+    assert np.hypot(data.final_x, data.final_y - 3) < 1e-3 and data.solve_runs <= 60
+    expected = fsolve(
+        lambda x: end_of_putt(x, np.arctan(0.02), 0.08) - [0, 3], [1.8, 98], epsfcn=1e-8
+    )
+    assert [float(data.speed), float(data.heading)] == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_target_out_of_reach_costs_only_its_own_point(rollsweep):
+    rollsweep.write("a.yaml", REACH)
+    summary = rollsweep("run", "a.yaml", "-o", "a.h5").stdout
+    data = xr.load_dataset(rollsweep.folder / "a.h5")
+    assert data.solve_status.values.tolist() == [OUT_OF_BOUNDS, SOLVED, SOLVED, OUT_OF_BOUNDS]
+    assert data.crr[[0, 3]].isnull().all() and data.distance[[0, 3]].isnull().all()
+    solved = data.isel(speed=[1, 2])
+    expected = 1.4 * solved.speed**2 / (2 * G * (2 + solved.speed * 0.005 / 2))
+    assert worst_error(solved.crr, expected) < 1e-5
+    assert worst_error(solved.coefficient, 0.05 * expected) < 1e-5
+    farthest = 1.4 * 0.1**2 / (2 * G * 0.01) - 0.1 * 0.005 / 2
+    assert f"to {farthest:.4g} m, at speed=0.1 m/s" in summary
+    assert "not solved" in rollsweep.refusal("replay", "a.h5", "--at", "speed=30")
+
+
+def test_it_gives_the_same_bits_however_it_is_run(rollsweep):
+    whole = rollsweep.file(REACH, "--threads", "1")
+    assert rollsweep.file(REACH, "--threads", "3").read_bytes() == whole.read_bytes()
+    shards = [rollsweep.file(REACH, "--shard", f"{k}/3") for k in range(3)]
+    rollsweep("merge", *shards, "-o", "merged.h5")
+    assert (rollsweep.folder / "merged.h5").read_bytes() == whole.read_bytes()
+    assert rollsweep("verify", whole, "--sample", "2").stdout.startswith("bit-identical")
+    paths = xr.load_dataset(whole, group="trajectory")
+    assert float(paths.x.sel(speed=1).max()) == pytest.approx(2, rel=1e-4)
+
+
+@pytest.mark.unsanitized
+def test_the_answer_is_drawn_replayed_and_reported(rollsweep):
+    path = rollsweep.file(REACH)
+    assert "crr.png" in rollsweep("plot", path, "-o", ".", "--format", "png").stdout
+    assert (
+        "differs"
+        not in rollsweep("replay", path, "--at", "speed=2", "--to", "0.1", "-o", "a.gif").stderr
+    )
+    last = (rollsweep.folder / "a.csv").read_text().splitlines()[-1].split(",")
+    assert float(last[4]) == pytest.approx(2, rel=1e-4)
+    rollsweep("report", path, "-o", "a.html")
+
+
+def test_a_world_that_never_stops_is_no_answer(rollsweep):
+    data = rollsweep.sweep(
+        extra=solve("speed: [0.1, 5]", "distance: 3"), model=["none", "clamped"], duration=6
+    )
+    assert data.solve_status.values.tolist() == [NOT_CONVERGED, SOLVED]
+    assert data.speed[0].isnull()
+
+
+def test_a_target_next_to_worlds_without_a_result_is_found(rollsweep):
+    data = rollsweep.sweep(extra=solve("incline: [-20, 30]", "stop_distance: 20"), crr=0.04)
+    slope = np.radians(data.incline)
+    assert worst_error(1.4 / (2 * G * (0.04 * np.cos(slope) - np.sin(slope))), 20.0025) < 1e-4
+
+
+def test_a_time_is_met_to_half_a_step(rollsweep):
+    data = rollsweep.sweep(extra=solve("speed: [0.1, 5]", "stop_time: 2.0012"), crr=0.04)
+    assert data.solve_status == SOLVED and data.stop_time == pytest.approx(2)
+
+
+def test_a_variable_can_be_the_unknown(rollsweep):
+    layout = """
+variables: {edge: 1}
+obstacles: [{kind: plane}, {kind: box, size: [10, 1, 0.2], position: [edge, 0, -0.1], crr: 0.2}]
+start: [0, 0]
+""" + solve(
+        "edge: [5.1, 9]", "final_x: 1"
+    )
+    data = rollsweep.sweep("custom", layout, radius=0.05, crr=0.02, speed=1, timestep="0.2 ms")
+    hard = (0.2 - 1.4 / (2 * G)) / (0.2 - 0.02)
+    assert data.edge.units == "m" and worst(data.edge - 5 - hard) < 1e-3
+
+
+def test_two_targets_out_of_reach_are_out_of_bounds(rollsweep):
+    putt = solve("speed: [0.5, 1], heading: [60, 120]", "final_x: 0, final_y: 3 m")
+    assert rollsweep.sweep(extra=putt, crr=0.08).solve_status == OUT_OF_BOUNDS
+
+
+@pytest.mark.unsanitized
+def test_a_noisy_result_gets_an_interval(rollsweep):
+    grains = "scene: heap\nparameters: {count: 60, tube_radius: 2 cm, seed: [1, 2, 3, 4]%s}\n"
+    known = xr.load_dataset(rollsweep.file(grains % ", crr: 0.2")).centre_height.mean()
+    rollsweep.write(
+        "a.yaml", grains % "" + solve("crr: [0.05, 0.6]", f"centre_height: {float(known)}")
+    )
+    summary = rollsweep("run", "a.yaml", "-o", "a.h5").stdout
+    data = xr.load_dataset(rollsweep.folder / "a.h5")
+    assert (data.solve_runs == 10).all() and (data.crr_low < data.crr).all()
+    reach = 3.182 * data.crr.std(ddof=1) / 2
+    assert f"{float(data.crr.mean() + reach):.3g}, from 4 seeds" in summary
+    assert abs(data.crr.mean() - 0.2) < 1.5 * reach
+
+
+@pytest.mark.parametrize(
+    "unknowns, targets, cause",
+    [
+        ("crrr: [0, 1]", "distance: 1", "crr"),
+        ("crr: 1", "distance: 1", "two bounds"),
+        ("crr: [1, 0]", "distance: 1", "lower bound"),
+        ("crr: [-1, 1]", "distance: 1", "negative"),
+        ("model: [none, clamped]", "distance: 1", "cannot be an unknown"),
+        ("speed: [0, 1]", "distance: 1", "both an axis and an unknown"),
+        ("density: [1, 2]", "distance: 1", "leave mass out"),
+        ("crr: [0, 1]", "distance: 1, stop_time: 2", "as many targets"),
+        ("crr: [0, 1]", "distance: 1 s", "wrong unit"),
+        ("crr: [0, 1]", "steps: 1", "cannot be a target"),
+        ("crr: [0, 1], slip: [0, 1]", "status: moving, distance: 1", "one unknown"),
+    ],
+)
+def test_a_request_that_makes_no_sense_is_refused(rollsweep, unknowns, targets, cause):
+    rollsweep.write("a.yaml", "parameters: {speed: [1, 2], mass: 2}\n" + solve(unknowns, targets))
+    message = rollsweep.refusal("check", "a.yaml")
+    assert message.startswith("a.yaml:2:") and cause in message
