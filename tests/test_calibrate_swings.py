@@ -153,6 +153,8 @@ def test_what_is_no_side_view_of_a_roll_is_refused(rollsweep):
         for across, up in (x, -y), (100 * x, 100 * y):
             columns = time[:end], across[:end], up[:end]
             assert "check the units" in refusal(rollsweep, columns, "--up=y")
+    seen = (time < 5) | (time > 7)
+    assert "hide a turn" in refusal(rollsweep, (time[seen], x[seen], y[seen]), "--up=y")
     glitch = np.where(np.arange(len(x)) == 200, 0.2, 0)
     assert refusal(rollsweep, (time, x, y + glitch), "--up=y").startswith("swing.csv:202: ")
 

@@ -103,6 +103,21 @@ static bool check_turns(const SwingData *data, Picture picture, Place place, Err
     return true;
 }
 
+/* A gap of half the time between two turns may hide one, and the fit counts them. */
+static bool check_gaps(const SwingData *data, Picture picture, Place place, Error *error) {
+    if (!swing_fits_turns(data))
+        return true;
+    const Turn *first = data->turns, *last = first + data->turn_count - 1;
+    double longest = (last->time - first->time) / (double)(data->turn_count - 1) / 2;
+    for (size_t i = first->sample; i <= last->sample + 1; i++)
+        if (picture.time[i] - picture.time[i - 1] > longest)
+            return refuse(error, ((Place){place.source, picture.lines[i]}),
+                          "%.3g s are missing before this row, which may hide a turn; choose a "
+                          "part without the gap with --from or --to",
+                          picture.time[i] - picture.time[i - 1]);
+    return true;
+}
+
 const SwingFit *swing_best_fit(const Swing *swing) {
     const SwingFit *growing = &swing->growing;
     bool grows = fitted_p_value(growing->crr_per_speed, growing->freedom) < DRAG_SIGNIFICANCE;
@@ -163,7 +178,7 @@ bool swing_find(Arena *arena, const SideView *view, Swing *swing, Error *error) 
                         .tilt_error = radians(view->incline_error) / gsl_cdf_ugaussian_Pinv(0.975)};
     data->turns = turns_find(arena, data->x, least_motion, &data->turn_count);
     if (!find_path(picture, place, swing_hidden_drift(data), path, error) ||
-        !check_turns(data, picture, place, error))
+        !check_gaps(data, picture, place, error) || !check_turns(data, picture, place, error))
         return false;
     swing->heights = picture.y;
     swing->constant = fit_swing(data, false);
