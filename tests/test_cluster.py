@@ -85,7 +85,7 @@ def test_new_figures_and_statistics_reach_the_merged_file(rollsweep, submit, is_
 
 def test_reuse_refuses_another_shard_another_build_and_another_file(rollsweep):
     rollsweep.write("a.yaml", TEXT)
-    command = ("run", "a.yaml", "--reuse", "-o")
+    command = ("run", "a.yaml", "--keep", "-o")
     rollsweep(*command, "a.h5", "--shard", "0/2")
     assert "it is shard 0/2" in rollsweep.refusal(*command, "a.h5", "--shard", "1/2")
     assert "--force" in rollsweep.refusal(*command, "a.h5", "--force")

@@ -141,12 +141,12 @@ def test_the_results_need_no_other_file(rollsweep, site):
 def test_work_on_other_heights_is_never_mixed_in(rollsweep, site):
     rollsweep("run", site, "--shard", "0/2", "-o", "0.h5")
     rollsweep.write("site/ground.csv", HEIGHTS.replace(",", ";"))
-    rollsweep("run", site, "--shard", "0/2", "-o", "0.h5", "--reuse")
+    rollsweep("run", site, "--shard", "0/2", "-o", "0.h5", "--keep")
     stored = xr.load_dataset(rollsweep.folder / "0.h5", group="attachments")
     assert b";" in stored.file_0.values.tobytes()
 
     rollsweep.write("site/ground.csv", HEIGHTS.replace("7", "8"))
-    refusal = rollsweep.refusal("run", site, "--shard", "0/2", "-o", "0.h5", "--reuse")
+    refusal = rollsweep.refusal("run", site, "--shard", "0/2", "-o", "0.h5", "--keep")
     assert "cannot be reused" in refusal
     rollsweep("run", site, "--shard", "1/2", "-o", "1.h5")
     assert "experiment" in rollsweep.refusal("merge", "0.h5", "1.h5", "-o", "merged.h5")

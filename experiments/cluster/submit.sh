@@ -28,7 +28,7 @@ shard_file() { echo "results/$name.$1-of-$shards.h5"; }
 
 # Given a file that exists, this runs no world.
 expect_current() {
-    "$rollsweep" run "$experiment" --reuse --quiet --threads 1 -o "$@" && return
+    "$rollsweep" run "$experiment" --keep --quiet --threads 1 -o "$@" && return
     echo "nothing was submitted; to run the sweep afresh, first move or remove $merged and" \
         "$(shard_file '*')*" >&2
     exit 2
@@ -57,7 +57,7 @@ submit_merge() {
 case $task in
 --shard)
     # Slurm sets the first only with --cpus-per-task; the second is all that the job was given.
-    exec "$rollsweep" run "$experiment" --shard "$SLURM_ARRAY_TASK_ID/$shards" --reuse \
+    exec "$rollsweep" run "$experiment" --shard "$SLURM_ARRAY_TASK_ID/$shards" --keep \
         --threads "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}"
     ;;
 --merge)

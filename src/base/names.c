@@ -1,5 +1,8 @@
 #include "base/names.h"
 
+#include "base/numbers.h"
+
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
@@ -28,34 +31,37 @@ Phrase names_text(Names names) {
 
 enum { LONGEST_NAME = 40 };
 
-/* Levenshtein's. */
+/* The letters to add, drop or change, where two that are swapped count as one. */
 static int edit_distance(const char *a, const char *b) {
     int a_length = (int)strnlen(a, LONGEST_NAME), b_length = (int)strnlen(b, LONGEST_NAME);
-    int row[LONGEST_NAME + 1] = {0};
-    for (int j = 0; j <= b_length; j++)
-        row[j] = j;
-    for (int i = 1; i <= a_length; i++) {
-        int diagonal = row[0];
-        row[0] = i;
-        for (int j = 1; j <= b_length; j++) {
-            int change = diagonal + (strncasecmp(a + i - 1, b + j - 1, 1) != 0);
-            int gap = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-            diagonal = row[j];
-            row[j] = change < gap ? change : gap;
+    int costs[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    for (int i = 0; i <= a_length; i++) {
+        for (int j = 0; j <= b_length; j++) {
+            int64_t cost = i + j;
+            if (i > 0 && j > 0)
+                cost =
+                    smaller_of(1 + smaller_of(costs[i - 1][j], costs[i][j - 1]),
+                               costs[i - 1][j - 1] + (strncasecmp(a + i - 1, b + j - 1, 1) != 0));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost = smaller_of(cost, costs[i - 2][j - 2] + 1);
+            costs[i][j] = (int)cost;
         }
     }
-    return row[b_length];
+    return costs[a_length][b_length];
 }
 
+/* A near miss has one slip, or two in a long word, or lacks the last two letters. */
 Phrase name_hint(Names names, const char *unknown) {
     const char *closest = NULL;
-    int length = (int)strnlen(unknown, LONGEST_NAME);
-    int least = length < 4 ? 2 : 3 + length / 8;
+    int length = (int)strnlen(unknown, LONGEST_NAME), least = INT_MAX;
     for (int i = 0; names_at(names, i); i++) {
-        int distance = edit_distance(unknown, names_at(names, i));
-        if (distance < least && distance < length) {
+        const char *name = names_at(names, i);
+        bool is_cut_short = length >= 4 && strncasecmp(unknown, name, (size_t)length) == 0;
+        int distance = edit_distance(unknown, name);
+        int allowed = length < 3 ? 0 : length >= 8 || is_cut_short ? 2 : 1;
+        if (distance <= allowed && distance < least) {
             least = distance;
-            closest = names_at(names, i);
+            closest = name;
         }
     }
     Phrase phrase = {""};

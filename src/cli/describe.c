@@ -118,7 +118,8 @@ const char *failure_advice(Status status) {
         return "the simulation broke down; try a smaller timestep, the default cfm and erp, or "
                "model clamped";
     if (status == STATUS_UNRESOLVED)
-        return "a body may have passed through something, or the drag is too strong for the step; "
+        return "a body may have passed through something, met too strong a drag for the step, or "
+               "turned askew on a profile; "
                "lower the timestep, or the cfm if you "
                "gave one";
     return NULL;

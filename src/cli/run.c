@@ -2,6 +2,7 @@
 #include "cli/control.h"
 #include "cli/describe.h"
 #include "experiment/load.h"
+#include "study/keep.h"
 #include "study/reuse.h"
 
 #include <ctype.h>
@@ -49,22 +50,43 @@ static bool read_options(Arguments *arguments, Sweep *sweep, Error *error) {
         sweep->path = default_path(arguments, sweep->shard);
     if (sweep->discards && option_text(arguments, "resume"))
         return refuse_file(error, "--resume", "it keeps the partial work that --force discards");
-    if (sweep->replaces && option_text(arguments, "reuse"))
-        return refuse_file(error, "--reuse", "it keeps the file that --force and --resume replace");
+    if (sweep->replaces && option_text(arguments, "keep"))
+        return refuse_file(error, "--keep", "it keeps the file that --force and --resume replace");
     return !path_same_file(sweep->path, arguments->operands[0]) ||
            refuse_file(error, sweep->path, "the output would replace the experiment");
 }
 
-static bool fill_journal(Sweep *sweep, Error *error) {
+static bool check_reused(Arguments *arguments, Sweep *sweep, Error *error) {
+    int count;
+    const char *const *paths = option_list(arguments, "reuse", "", &count);
+    for (int i = 0; i < count; i++) {
+        int64_t worlds;
+        if (!reuse_check(sweep, paths[i], &worlds, error))
+            return false;
+        if (worlds == 0)
+            fprintf(stderr, "note: %s holds none of these worlds\n", paths[i]);
+        else if (!option_text(arguments, "quiet"))
+            fprintf(stderr, "reusing %" PRId64 " of %" PRId64 " worlds from %s\n", worlds,
+                    shard_size(sweep->shard, sweep->experiment->world_count), paths[i]);
+    }
+    return true;
+}
+
+static bool fill_journal(Arguments *arguments, Sweep *sweep, Error *error) {
     int64_t done = sweep_count_finished(sweep);
+    int count;
+    const char *const *paths = option_list(arguments, "reuse", "", &count);
     if (done > 0)
         fprintf(stderr, "resuming: %" PRId64 " of %" PRId64 " worlds are already done\n", done,
                 sweep->journal.slot_count);
-    return sweep_run_worlds(sweep, done, error);
+    for (int i = 0; i < count; i++)
+        if (!reuse_copy(sweep, paths[i], error))
+            return false;
+    return sweep_run_worlds(sweep, count > 0 ? sweep_count_finished(sweep) : done, error);
 }
 
-static bool reuse(Arguments *arguments, Sweep *sweep, Error *error) {
-    if (!sweep_reuse(sweep, error))
+static bool keep(Arguments *arguments, Sweep *sweep, Error *error) {
+    if (!sweep_keep(sweep, error))
         return false;
     if (!option_text(arguments, "quiet"))
         print_field("reused", sweep->path);
@@ -77,13 +99,13 @@ static bool run_experiment(Arguments *arguments, const Experiment *experiment, E
                    .arena = &arguments->arena};
     if (!read_options(arguments, &sweep, error))
         return false;
-    if (option_text(arguments, "reuse") && path_exists(sweep.path))
-        return reuse(arguments, &sweep, error);
-    if (!sweep_open(&sweep, error))
+    if (option_text(arguments, "keep") && path_exists(sweep.path))
+        return keep(arguments, &sweep, error);
+    if (!check_reused(arguments, &sweep, error) || !sweep_open(&sweep, error))
         return false;
     print_notes(experiment);
 
-    bool succeeded = fill_journal(&sweep, error) && sweep_write(&sweep, error);
+    bool succeeded = fill_journal(arguments, &sweep, error) && sweep_write(&sweep, error);
     /* An experiment that is refused will be changed, and then its partial work is of no use. */
     bool has_partial_work =
         !succeeded && error->code != EXIT_BAD_INPUT && !journal_is_empty(&sweep.journal);
@@ -122,7 +144,9 @@ const Command COMMAND_RUN = {
             {"shard", 0, "K/N", "run share K of N, from 0, into results/EXPERIMENT.K-of-N.h5"},
             {"force", 0, NULL, "replace a finished file, and discard partial work"},
             {"resume", 0, NULL, "replace a finished file, but keep partial work"},
-            {"reuse", 0, NULL,
+            {"reuse", 0, "OLD.h5",
+             "copy every world that this file holds, and run only the others; repeatable"},
+            {"keep", 0, NULL,
              "accept a finished file of the same worlds and build, and run nothing"},
             {"quiet", 'q', NULL, "no progress and no summary"},
         },

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "cli/describe.h"
 #include "cli/reading.h"
+#include "cli/show_json.h"
 #include "cli/show_statistics.h"
 #include "experiment/load.h"
 
@@ -70,6 +71,8 @@ static bool show(Arguments *arguments, Stored *stored, Error *error) {
     Summary summary;
     if (!summary_of_file(stored, &summary, error))
         return false;
+    if (option_text(arguments, "json"))
+        return print_results_as_json(stored, &summary, error);
     print_experiment(&stored->experiment);
     if (stored->shard.count > 1)
         printf("%-10s %" PRId64 "/%" PRId64 "\n", "shard", stored->shard.index,
@@ -94,6 +97,7 @@ const Command COMMAND_SHOW = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {{"experiment", 0, NULL, "print the experiment, overrides included, ready to run"},
+                {"json", 0, NULL, "print the summary as JSON, with null for NaN"},
                 {"unpack", 0, "FOLDER",
                  "write the experiment and the files that it names into FOLDER"}},
     .run = run,

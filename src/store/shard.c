@@ -13,3 +13,8 @@ int64_t shard_size(Shard shard, int64_t world_count) {
     int64_t rounds = world_count / shard.count;
     return rounds + (shard_world(shard, rounds) < world_count);
 }
+
+int64_t shard_slot(Shard shard, int64_t world) {
+    int64_t round = world / shard.count;
+    return shard_world(shard, round) == world ? round : -1;
+}

@@ -13,3 +13,6 @@ typedef struct {
 
 int64_t shard_size(Shard shard, int64_t world_count);
 int64_t shard_world(Shard shard, int64_t slot);
+
+/* -1 if the world belongs to another shard. */
+int64_t shard_slot(Shard shard, int64_t world);

@@ -1,53 +1,48 @@
 #include "study/reuse.h"
 
-#include "experiment/resolved.h"
-#include "store/read.h"
+#include "base/files.h"
+#include "experiment/kinship.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-static bool check_same_worlds(const Sweep *sweep, Stored *stored, Error *error) {
-    if (strcmp(resolved_identity(&stored->experiment, sweep->arena),
-               resolved_identity(sweep->experiment, sweep->arena)) != 0)
-        return refuse_file(error, sweep->path,
-                           "cannot be reused: it is of another experiment, or of this one before "
-                           "a change");
-    if (stored->shard.index != sweep->shard.index || stored->shard.count != sweep->shard.count)
-        return refuse_file(error, sweep->path, "cannot be reused: it is shard %" PRId64 "/%" PRId64,
-                           stored->shard.index, stored->shard.count);
+/* Counts the worlds that this sweep wants; and copies them, if `copies`. */
+static bool take_worlds(Sweep *sweep, Stored *stored, bool copies, int64_t *count, Error *error) {
     int differing = provenance_difference(&stored->provenance, &sweep->provenance);
-    return differing < 0 ||
-           refuse_file(error, sweep->path,
-                       "cannot be reused: its %s is '%s', but that of this build is '%s'",
-                       provenance_name(differing), stored->provenance.values[differing],
-                       sweep->provenance.values[differing]);
-}
-
-static bool is_up_to_date(const Sweep *sweep, Stored *stored) {
-    const char *resolved = h5_read_text(&stored->h5, "resolved", sweep->arena);
-    return resolved && strcmp(resolved, resolved_text(sweep->experiment, sweep->arena)) == 0 &&
-           strcmp(stored->experiment.text, sweep->experiment->text) == 0 &&
-           strcmp(stored->experiment.overrides, sweep->experiment->overrides) == 0;
-}
-
-static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
-    sweep->replaces = true;
-    if (!sweep_open(sweep, error))
+    if (differing >= 0)
+        return refuse_file(error, stored->path,
+                           "cannot be reused: its %s is '%s', but that of this build is '%s'",
+                           provenance_name(differing), stored->provenance.values[differing],
+                           sweep->provenance.values[differing]);
+    Kinship kinship;
+    if (!kinship_find(&kinship, &stored->experiment, sweep->experiment, stored->path,
+                      &stored->arena, error))
         return false;
-    bool succeeded = true;
-    for (int64_t slot = 0; slot < stored->slot_count && succeeded; slot++)
-        succeeded = control_goes_on(&sweep->control, sweep->path, error) &&
-                    stored_copy_world(stored, slot, &sweep->journal, slot, error);
-    succeeded = succeeded && sweep_write(sweep, error);
-    journal_close(&sweep->journal, false);
-    return succeeded;
+    *count = 0;
+    for (int64_t slot = 0; slot < stored->slot_count; slot++) {
+        int64_t world = kinship_later_world(&kinship, shard_world(stored->shard, slot));
+        int64_t own_slot = world < 0 ? -1 : shard_slot(sweep->shard, world);
+        *count += own_slot >= 0;
+        if (!control_goes_on(&sweep->control, sweep->path, error) ||
+            (copies && own_slot >= 0 &&
+             !stored_copy_world(stored, slot, &sweep->journal, own_slot, error)))
+            return false;
+    }
+    return true;
 }
 
-bool sweep_reuse(Sweep *sweep, Error *error) {
+bool reuse_check(Sweep *sweep, const char *path, int64_t *count, Error *error) {
     Stored stored;
-    bool succeeded = stored_open(&stored, sweep->path, error) &&
-                     check_same_worlds(sweep, &stored, error) &&
-                     (is_up_to_date(sweep, &stored) || write_anew(sweep, &stored, error));
+    bool fits =
+        stored_open(&stored, path, error) && take_worlds(sweep, &stored, false, count, error);
+    if (fits && path_same_file(path, sweep->path) && *count == stored.slot_count)
+        sweep->replaces = true;
     stored_close(&stored);
-    return succeeded;
+    return fits;
+}
+
+bool reuse_copy(Sweep *sweep, const char *path, Error *error) {
+    Stored stored;
+    int64_t count;
+    bool copied =
+        stored_reopen(&stored, path, error) && take_worlds(sweep, &stored, true, &count, error);
+    stored_close(&stored);
+    return copied;
 }

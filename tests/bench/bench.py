@@ -243,7 +243,19 @@ def engines():
         judge(f"{engine}'s error with the calibrated value", abs(ratio - 1), most=0.01)
 
 
-USUAL = ["speed", "threads", "scale", "kills", "refusals", "models", "grains"]
+def reuse():
+    """A sweep that has grown by a tenth, with --reuse and without"""
+    old, new = (
+        experiment(f"upto{count}", f"mass: {{from: 1, to: {count}, step: 1}}")
+        for count in (2000, 2200)
+    )
+    seconds(sweep(old, 2, output="old.h5"))
+    grown = sweep(new, 2, "--force", "--reuse", FOLDER / "old.h5")
+    times = race({"fresh": [sweep(new, 2)], "grown": [grown]}, turns=5)
+    judge("time over a fresh run's", times["grown"] / times["fresh"], most=0.33)
+
+
+USUAL = ["speed", "threads", "scale", "kills", "refusals", "models", "grains", "reuse"]
 
 with SCRATCH:
     for part in sys.argv[2:] or USUAL:

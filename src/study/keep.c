@@ -1,0 +1,53 @@
+#include "study/keep.h"
+
+#include "experiment/resolved.h"
+#include "store/read.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool check_same_worlds(const Sweep *sweep, Stored *stored, Error *error) {
+    if (strcmp(resolved_identity(&stored->experiment, sweep->arena),
+               resolved_identity(sweep->experiment, sweep->arena)) != 0)
+        return refuse_file(error, sweep->path,
+                           "cannot be reused: it is of another experiment, or of this one before "
+                           "a change");
+    if (stored->shard.index != sweep->shard.index || stored->shard.count != sweep->shard.count)
+        return refuse_file(error, sweep->path, "cannot be reused: it is shard %" PRId64 "/%" PRId64,
+                           stored->shard.index, stored->shard.count);
+    int differing = provenance_difference(&stored->provenance, &sweep->provenance);
+    return differing < 0 ||
+           refuse_file(error, sweep->path,
+                       "cannot be reused: its %s is '%s', but that of this build is '%s'",
+                       provenance_name(differing), stored->provenance.values[differing],
+                       sweep->provenance.values[differing]);
+}
+
+static bool is_up_to_date(const Sweep *sweep, Stored *stored) {
+    const char *resolved = h5_read_text(&stored->h5, "resolved", sweep->arena);
+    return resolved && strcmp(resolved, resolved_text(sweep->experiment, sweep->arena)) == 0 &&
+           strcmp(stored->experiment.text, sweep->experiment->text) == 0 &&
+           strcmp(stored->experiment.overrides, sweep->experiment->overrides) == 0;
+}
+
+static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
+    sweep->replaces = true;
+    if (!sweep_open(sweep, error))
+        return false;
+    bool succeeded = true;
+    for (int64_t slot = 0; slot < stored->slot_count && succeeded; slot++)
+        succeeded = control_goes_on(&sweep->control, sweep->path, error) &&
+                    stored_copy_world(stored, slot, &sweep->journal, slot, error);
+    succeeded = succeeded && sweep_write(sweep, error);
+    journal_close(&sweep->journal, false);
+    return succeeded;
+}
+
+bool sweep_keep(Sweep *sweep, Error *error) {
+    Stored stored;
+    bool succeeded = stored_open(&stored, sweep->path, error) &&
+                     check_same_worlds(sweep, &stored, error) &&
+                     (is_up_to_date(sweep, &stored) || write_anew(sweep, &stored, error));
+    stored_close(&stored);
+    return succeeded;
+}
