@@ -96,7 +96,8 @@ def draw_contours(axes: Any, ground: Ground, sides: list[int], corners: Array) -
     lines = axes.contour(
         *grid, factor * heights, colors="#5f735f", linewidths=0.5, linestyles="-", **look
     )
-    axes.clabel(lines, lines.levels[::2], fmt=f"%g {unit}", fontsize=7)
+    for text in axes.clabel(lines, lines.levels[::2], fmt=f"%g {unit}", fontsize=7):
+        text.set(clip_on=False, in_layout=False)  # half a number would read as another
     axes.grid(False)
 
 
