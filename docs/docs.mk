@@ -2,6 +2,7 @@
 
 RESULTS ?= results
 DOC_FIGURES ?= docs/figures
+FORMATS ?= png,svg,pdf
 
 EXPERIMENTS := $(patsubst experiments/%.yaml,%,$(wildcard experiments/*.yaml))
 GRANULAR := $(filter heap% drum%,$(EXPERIMENTS))
@@ -20,7 +21,7 @@ $(RESULTS)/putt.h5: experiments/green.csv
 .SECONDARY: $(EXPERIMENTS:%=$(RESULTS)/%.h5)
 
 plot-%: $(RESULTS)/%.h5
-	$(ROLLSWEEP) plot $<
+	$(ROLLSWEEP) plot $< --format $(FORMATS)
 
 $(RESULTS)/drop-replay.gif: $(RESULTS)/drop.h5 FORCE
 	$(ROLLSWEEP) replay $< --at model=none,clamped --to 10

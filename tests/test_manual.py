@@ -69,6 +69,7 @@ def test_the_figures_are_those_that_make_draws(tmp_path, family):
     if f"version{matplotlib.__version__}," not in drawn_with:
         pytest.skip(f"they were drawn by {drawn_with}")
     settings = [f"BUILD={BUILD}", f"RESULTS={tmp_path}/results", f"DOC_FIGURES={tmp_path}/figures"]
+    settings.append("FORMATS=png")
     run(["make", "-j2", "-o", BUILD / "rollsweep", f"draw-{family}-figures", *settings], ROOT)
     shown = [path for path in ROOT.glob("docs/figures/*") if family_of(path) == family]
     assert sorted(os.listdir(tmp_path / "figures")) == sorted(path.name for path in shown)
