@@ -171,3 +171,10 @@ def test_a_request_that_makes_no_sense_is_refused(rollsweep, unknowns, targets, 
     rollsweep.write("a.yaml", "parameters: {speed: [1, 2], mass: 2}\n" + solve(unknowns, targets))
     message = rollsweep.refusal("check", "a.yaml")
     assert message.startswith("a.yaml:2:") and cause in message
+
+
+def test_a_target_can_be_swept(rollsweep):
+    extra = "variables: {goal: [50 cm, 2 m]}\n" + solve("speed: [0.1, 5]", "stop_distance: goal")
+    data = rollsweep.sweep(extra=extra, crr=0.04, timestep="0.2 ms")
+    assert data.goal.units == "m"
+    assert worst_error(data.speed, np.sqrt(2 * G * 0.04 / 1.4 * data.goal)) < 1e-4

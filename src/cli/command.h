@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <stdint.h>
 
-enum { MOST_OPTIONS = 20, ANY_NUMBER = INT_MAX };
+enum { MOST_OPTIONS = 32, ANY_NUMBER = INT_MAX };
 
 typedef struct {
     const char *name;

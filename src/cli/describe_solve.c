@@ -26,11 +26,17 @@ void print_solve_request(const Experiment *experiment) {
         print_value(" to ", solve->unknowns.highs[i], unknown(experiment, i)->dimension, 6);
         putchar('\n');
     }
-    for (int i = 0; i < solve->unknowns.count; i++)
-        printf("%-10s %s is %s\n", i ? "" : "until", target(experiment, i)->name,
-               solve->is_boundary
-                   ? status_name((int)solve->wanted[i])
-                   : quantity_text(solve->wanted[i], target(experiment, i)->dimension).text);
+    for (int i = 0; i < solve->unknowns.count; i++) {
+        Amount wanted = solve->wanted[i];
+        printf("%-10s %s is ", i ? "" : "until", target(experiment, i)->name);
+        if (wanted.is_variable)
+            printf("%s%s\n", wanted.factor < 0 ? "-" : "",
+                   experiment->schema.parameters[wanted.id].name);
+        else
+            puts(solve->is_boundary
+                     ? status_name((int)wanted.factor)
+                     : quantity_text(wanted.factor, target(experiment, i)->dimension).text);
+    }
 }
 
 static void end_line(const Experiment *experiment, const SolvedPoint *point) {

@@ -116,8 +116,9 @@ static bool complete_schema(Experiment *experiment, const json_t *resolved, Erro
 /* A stored experiment is not held to checks that came after it. */
 static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *error) {
     if (!declare_variables(experiment, error) || !read_layout(experiment, error) ||
-        !read_sample(experiment, error) || !read_parameters(experiment, error) ||
-        !read_solve_unknowns(experiment, error) || !complete_schema(experiment, resolved, error))
+        !link_solve_targets(experiment, error) || !read_sample(experiment, error) ||
+        !read_parameters(experiment, error) || !read_solve_unknowns(experiment, error) ||
+        !complete_schema(experiment, resolved, error))
         return false;
     if (experiment_is_sampled(experiment))
         sampling_prepare(&experiment->sampling,

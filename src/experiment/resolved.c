@@ -142,8 +142,9 @@ static json_t *solve_json(const Experiment *experiment) {
         json_object_set_new(unknowns, experiment->schema.parameters[solve->unknowns.ids[i]].name,
                             json_pack("[f,f]", solve->unknowns.lows[i], solve->unknowns.highs[i]));
         json_object_set_new(targets, experiment->schema.measured[solve->targets[i]].name,
-                            solve->is_boundary ? json_string(status_name((int)solve->wanted[i]))
-                                               : json_real(solve->wanted[i]));
+                            solve->is_boundary
+                                ? json_string(status_name((int)solve->wanted[i].factor))
+                                : amount_json(experiment, solve->wanted[i]));
     }
     return json_pack("{s:o, s:o, s:f}", "for", unknowns, "until", targets, "tolerance",
                      solve->tolerance);

@@ -1,6 +1,7 @@
 /* Parameters or variables whose values are to be found, and what `solve` asks of them. */
 #pragma once
 
+#include "world/layout.h"
 #include "world/observer.h"
 
 enum { MOST_UNKNOWNS = 8 };
@@ -34,10 +35,10 @@ typedef enum { SOLVE_SOLVED, SOLVE_OUT_OF_BOUNDS, SOLVE_NOT_CONVERGED, SOLVE_OUT
 typedef struct {
     Unknowns unknowns; /* none, if nothing is solved */
     int targets[MOST_UNKNOWNS];
-    double wanted[MOST_UNKNOWNS];
-    bool is_boundary; /* the one target is a status */
-    bool is_noisy;    /* the results scatter from seed to seed */
-    double tolerance; /* as a share of the target */
+    Amount wanted[MOST_UNKNOWNS]; /* numbers or variables */
+    bool is_boundary;             /* the one target is a status */
+    bool is_noisy;                /* the results scatter from seed to seed */
+    double tolerance;             /* as a share of the target */
 
     int solved_count; /* the unknowns, and then the parameters that follow from them */
     ParameterId solved[MOST_PARAMETERS];

@@ -8,14 +8,14 @@
 static const double USUAL_RUNS = 10;
 
 /* A target of zero, such as one coordinate of a place, is judged by the others of its kind. */
-static double scale_of_target(const Experiment *experiment, int number) {
-    const Solve *solve = &experiment->solve;
-    const ResultColumn *columns = experiment->schema.measured;
+static double scale_of_target(const Search *search, int number) {
+    const Solve *solve = search->solve;
+    const ResultColumn *columns = search->experiment->schema.measured;
     double scale = 0;
     for (int i = 0; i < solve->unknowns.count; i++)
         if (columns[solve->targets[i]].dimension == columns[solve->targets[number]].dimension)
-            scale = hypot(scale, solve->wanted[i]);
-    return solve->wanted[number] != 0 ? fabs(solve->wanted[number]) : scale;
+            scale = hypot(scale, search->wanted[i]);
+    return search->wanted[number] != 0 ? fabs(search->wanted[number]) : scale;
 }
 
 Search search_begin(const Experiment *experiment, int64_t world, Worker *worker) {
@@ -27,8 +27,11 @@ Search search_begin(const Experiment *experiment, int64_t world, Worker *worker)
                      .last = ARENA_NEW(&worker->arena, double, count),
                      .best = ARENA_NEW(&worker->arena, double, count),
                      .best_miss = INFINITY};
+    Setup setup = experiment_setup(experiment, world);
+    for (int i = 0; i < search.solve->unknowns.count; i++)
+        search.wanted[i] = amount_value(search.solve->wanted[i], &setup);
     for (int i = 0; i < search.solve->unknowns.count; i++) {
-        search.scales[i] = scale_of_target(experiment, i);
+        search.scales[i] = scale_of_target(&search, i);
         search.least[i] = search.most[i] = NAN;
     }
     return search;
@@ -73,7 +76,7 @@ static void keep_if_best(Search *search, const Setup *setup, const double *share
         search->most[i] = fmax(search->most[i], value);
         /* A time is a whole number of steps, so it can come no nearer than half of one. */
         if (search->experiment->schema.measured[solve->targets[i]].dimension == TIME &&
-            fabs(value - solve->wanted[i]) <= setup->timestep * (0.5 + 1e-9))
+            fabs(value - search->wanted[i]) <= setup->timestep * (0.5 + 1e-9))
             miss = 0;
         worst = fmax(worst, miss);
     }
@@ -100,7 +103,7 @@ bool search_try(Search *search, const double *shares, double *misses) {
         return false;
 
     for (int i = 0; i < solve->unknowns.count; i++) {
-        double miss = search->last[solve->targets[i]] - solve->wanted[i];
+        double miss = search->last[solve->targets[i]] - search->wanted[i];
         if (!isfinite(miss))
             return false;
         if (search->scales[i] == 0) /* with nothing else to go by, the first miss is the scale */

@@ -13,6 +13,7 @@ typedef struct {
 
     int runs;
     bool is_abandoned;
+    double wanted[MOST_UNKNOWNS];
     double scales[MOST_UNKNOWNS];                     /* of the targets; 0 until one is known */
     double least[MOST_UNKNOWNS], most[MOST_UNKNOWNS]; /* among worlds that could be answers */
 

@@ -1,6 +1,7 @@
 #include "experiment/read/solve.h"
 
 #include "experiment/read/unknowns.h"
+#include "experiment/read/variables.h"
 
 static DEFINE_NAMES(solve_key, "for", "until", "tolerance")
 static DEFINE_NAMES(solve_status_name, "solved", "out_of_bounds", "not_converged")
@@ -13,6 +14,29 @@ static const ResultColumn COLUMNS[] = {
     {"solve_status", DIMENSIONLESS, "outcome of solving",
      "0 solved, 1 out_of_bounds, 2 not_converged.", COLUMN_FLAG, solve_status_name},
 };
+
+static bool read_wanted(Experiment *experiment, const ResultColumn *column, const Node *node,
+                        Amount *wanted, Error *error) {
+    Parameter role = {
+        .name = column->name, .dimension = column->dimension, .least = -INFINITY, .most = INFINITY};
+    return read_amount(experiment, node, &role, wanted, error);
+}
+
+bool link_solve_targets(Experiment *experiment, Error *error) {
+    const Node *until = map_get(map_get(experiment->root, "solve"), "until");
+    for (int i = 0; until && until->kind == NODE_MAP && i < until->count; i += 2) {
+        if (!names_variable(experiment, until->items[i + 1]))
+            continue;
+        ResultColumns results =
+            scene_columns(experiment->scene, &experiment->layout, &experiment->arena);
+        int result = 0;
+        Amount wanted;
+        if (!read_choice(until->items[i], "result", column_names(&results), &result, error) ||
+            !read_wanted(experiment, &results.items[result], until->items[i + 1], &wanted, error))
+            return false;
+    }
+    return true;
+}
 
 bool read_solve_unknowns(Experiment *experiment, Error *error) {
     const Node *node = map_get(experiment->root, "solve");
@@ -43,7 +67,10 @@ static bool read_target(Experiment *experiment, const Node *key, const Node *val
         return false;
     const ResultColumn *column = &results->items[solve->targets[number]];
     if (column->type == COLUMN_REAL)
-        return read_quantity(value, column->name, column->dimension, &solve->wanted[number], error);
+        return read_wanted(experiment, column, value, &solve->wanted[number], error) &&
+               (!solve->wanted[number].is_variable ||
+                unknown_position(&solve->unknowns, solve->wanted[number].id) < 0 ||
+                refuse(error, value->place, "an unknown cannot be a target too"));
     if (solve->targets[number] != solve->status)
         return refuse(error, key->place, "%s cannot be a target, since it does not change smoothly",
                       column->name);
@@ -52,7 +79,7 @@ static bool read_target(Experiment *experiment, const Node *key, const Node *val
                       "a boundary of status takes one unknown; sweep the others");
     int ending = 0;
     solve->is_boundary = read_choice(value, "status", NAMES(ending_name), &ending, error);
-    solve->wanted[number] = STATUS_STOPPED + ending;
+    solve->wanted[number] = (Amount){.factor = STATUS_STOPPED + ending};
     return solve->is_boundary;
 }
 
