@@ -1,5 +1,5 @@
-# The coast-down test. Load alone would change nothing, but it makes the wheels' inertia matter
-# less: a = g crr (M + 4m) / (M + 4m (1 + k)).
+# How does its load change the way a cart coasts down? Load alone would change nothing, but it makes
+# the wheels' inertia matter less: a = g crr (M + 4m) / (M + 4m (1 + k)).
 title: A cart coasts down, against its load
 scene: cart
 parameters:

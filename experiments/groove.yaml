@@ -1,4 +1,5 @@
-# A narrow groove loads its two contacts more, but also makes the ball turn faster.
+# How does the angle of a groove change the deceleration? A narrow groove loads its two contacts
+# more, but also makes the ball turn faster.
 title: A steel ball in a V groove
 scene: groove
 parameters:

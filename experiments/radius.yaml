@@ -1,4 +1,4 @@
-# The coefficient is a length, so the same surface slows a small ball more: a ∝ 1/r.
+# Does the same surface slow a small ball more? The coefficient is a length, so a ∝ 1/r.
 title: Deceleration against the radius
 scene: incline
 parameters:

@@ -1,4 +1,4 @@
-# The more of its mass lies at the rim, the farther a body rolls: a ∝ 1/(1 + k).
+# Which shape rolls farthest? The one with the most of its mass at the rim, since a ∝ 1/(1 + k).
 title: Four shapes with the same coefficient
 scene: incline
 parameters:

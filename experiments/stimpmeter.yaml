@@ -1,5 +1,6 @@
 # Which coefficient gives a green its Stimpmeter reading? The ball rolls 30 inches down a ramp at
-# 20 degrees, so it falls 26 cm. The real ramp is a smooth V; this one is flat, and resists as the green does.
+# 20 degrees, so it falls 26 cm. The real ramp is a smooth V; this one is flat, and resists as the
+# green does.
 title: The coefficient of a green, from its Stimpmeter reading
 scene: ramp
 variables:
