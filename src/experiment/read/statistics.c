@@ -70,7 +70,8 @@ bool count_sampled_worlds(Experiment *experiment, Error *error) {
 }
 
 static bool can_be_factor(const Axis *axis) {
-    return axis && axis->id != PARAMETER_seed && !axis->parameter->choices && axis->least > 0 && axis->least < axis->most;
+    return axis && axis->id != PARAMETER_seed && !axis->parameter->choices && axis->least > 0 &&
+           axis->least < axis->most;
 }
 
 /* Mixing slopes or models into one law would bias it. So in a grid, an axis that is no factor is
