@@ -89,7 +89,7 @@ static bool read_record(Experiment *experiment, Error *error) {
     const Node *every = map_get(record, "every"), *grains = map_get(record, "grains");
     return (grains || expect_key(record, "record", "every", error)) &&
            (!every || read_trajectory(experiment, every, error)) &&
-           read_grains(experiment, grains, error);
+           (!grains || read_grains(experiment, grains, error));
 }
 
 static bool complete_schema(Experiment *experiment, const json_t *resolved, Error *error) {

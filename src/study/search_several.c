@@ -57,7 +57,7 @@ static bool find_slopes(System *system, gsl_matrix *slopes) {
 
 static int misses_at(const gsl_vector *angles, void *context, gsl_vector *misses) {
     System *system = context;
-    double shares[MOST_UNKNOWNS];
+    double shares[MOST_UNKNOWNS] = {0};
     for (size_t i = 0; i < system->count; i++)
         shares[i] = (1 + sin(gsl_vector_get(angles, i))) / 2;
     bool is_known = try_shares(system, shares);
@@ -103,7 +103,7 @@ static void descend(System *system) {
 
 /* Whether Newton's step from the best world leads out of the bounds. */
 static bool lies_outside(System *system) {
-    double from[MOST_UNKNOWNS], numbers[MOST_UNKNOWNS * MOST_UNKNOWNS];
+    double from[MOST_UNKNOWNS] = {0}, numbers[MOST_UNKNOWNS * MOST_UNKNOWNS];
     for (size_t i = 0; i < system->count; i++)
         from[i] = system->search->best_shares[i];
     gsl_matrix_view slopes = gsl_matrix_view_array(numbers, system->count, system->count);
@@ -125,7 +125,7 @@ SolveStatus search_several(Search *search) {
     gsl_qrng *places = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)system.count);
     for (int starts = 0, blanks = 0;
          starts < MOST_STARTS && blanks < MOST_BLANK_STARTS && !search_is_within(search, 1);) {
-        double shares[MOST_UNKNOWNS];
+        double shares[MOST_UNKNOWNS] = {0};
         gsl_qrng_get(places, shares);
         bool is_known = try_shares(&system, shares);
         if (is_known)
