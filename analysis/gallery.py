@@ -22,7 +22,7 @@ SECTIONS = {
 
 INTRODUCTION = """# Gallery
 
-Each picture is drawn by the experiment beside it. To make one yourself, run its file and plot the results:
+Each picture is drawn by the experiment beside it. To make one yourself, run the file and plot it:
 
 ```sh
 rollsweep run experiments/cut_shot.yaml --force

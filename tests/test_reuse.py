@@ -5,7 +5,8 @@ import json
 import h5py
 import pytest
 
-OLD = "parameters: {crr: {from: 0.1, to: 0.3, step: 0.1}, model: [clamped, spring]}\nrecord: {every: 0.2}"
+OLD = """parameters: {crr: {from: 0.1, to: 0.3, step: 0.1}, model: [clamped, spring]}
+record: {every: 0.2}"""
 PAIR = """scene: custom
 parameters: {speed: 1, crr: 0.2%s}
 obstacles: [{kind: plane}]
