@@ -9,6 +9,7 @@ from typing import Any
 import xarray as xr
 
 from .figures import draw
+from .fit import answer_text, draw_fit
 from .results import Results, reading
 from .spec import FigureSpec
 from .style import is_text, label, render, unit_of
@@ -77,6 +78,16 @@ def figures(results: Results, job: dict[str, Any]) -> Iterator[str]:
         yield f'<img alt="{escape(entry["name"])}" src="data:image/svg+xml;base64,{svg}">'
     if not job["figures"]:
         yield element("p", "The experiment has none.")
+
+
+def fit(outcome: dict[str, Any]) -> Iterator[str]:
+    yield element("h2", "Fit")
+    yield from (element("p", answer_text(outcome, unknown)) for unknown in outcome["unknowns"])
+    yield from (element("p", f"Warning: {each['message']}.") for each in outcome["findings"])
+    rows = ([name, *row.values()] for name, row in outcome["correlations"].items())
+    yield table(["correlation", *outcome["correlations"]], rows)
+    svg = base64.b64encode(render(draw_fit(outcome), "svg")).decode()
+    yield f'<img alt="data and model" src="data:image/svg+xml;base64,{svg}">'
 
 
 def with_intervals(found: xr.Dataset, dimension: str, names: list[str]) -> str:
@@ -151,6 +162,7 @@ def write_page(results: Results, job: dict[str, Any]) -> str:
     title = results.resolved["title"] or results.path.stem
     parts = [HEAD, element("title", title), "</head><body>", element("h1", title)]
     with reading():
+        parts += fit(job["fit"]) if "fit" in job else []
         parts += [*what_was_run(results, job), *figures(results, job), *statistics(results)]
         parts += [*worst_worlds(results, job), *provenance(results, job)]
     return "\n".join([*parts, "</body></html>\n"])

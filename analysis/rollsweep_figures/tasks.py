@@ -9,6 +9,7 @@ from typing import Any
 from .animation import animate
 from .calibration import draw_calibration
 from .figures import draw
+from .fit import draw_fit
 from .report import write_page
 from .results import Results, UnreadableResults
 from .spec import FigureSpec
@@ -53,7 +54,11 @@ def calibration(_: Path, target: Path, job: Job) -> None:
     publish(target, render(draw_calibration(job), target.suffix[1:].lower()))
 
 
-TASKS = {task.__name__: task for task in (plot, report, animation, calibration)}
+def fit(_: Path, target: Path, job: Job) -> None:
+    publish(target, render(draw_fit(job), target.suffix[1:].lower()))
+
+
+TASKS = {task.__name__: task for task in (plot, report, animation, calibration, fit)}
 
 
 def main(arguments: list[str]) -> int:

@@ -2,23 +2,17 @@
 
 extern const Command COMMAND_NEW, COMMAND_CHECK, COMMAND_RUN, COMMAND_MERGE, COMMAND_SHOW,
     COMMAND_EXPORT, COMMAND_PLOT, COMMAND_REPORT, COMMAND_REPLAY, COMMAND_VERIFY, COMMAND_CALIBRATE,
-    COMMAND_HELP;
+    COMMAND_FIT, COMMAND_HELP;
 
 const Command *command_at(int index) {
     static const Command *const commands[] = {
-        &COMMAND_NEW,
-        &COMMAND_CHECK,
-        &COMMAND_RUN,
-        &COMMAND_MERGE,
-        &COMMAND_SHOW,
-        &COMMAND_EXPORT,
-        &COMMAND_PLOT,
-        &COMMAND_REPORT,
-        &COMMAND_REPLAY,
-        &COMMAND_VERIFY,
-        &COMMAND_CALIBRATE,
-        &COMMAND_HELP,
-        NULL,
+        &COMMAND_NEW,       &COMMAND_CHECK,
+        &COMMAND_RUN,       &COMMAND_MERGE,
+        &COMMAND_SHOW,      &COMMAND_EXPORT,
+        &COMMAND_PLOT,      &COMMAND_REPORT,
+        &COMMAND_REPLAY,    &COMMAND_VERIFY,
+        &COMMAND_CALIBRATE, &COMMAND_FIT,
+        &COMMAND_HELP,      NULL,
     };
     return commands[index];
 }

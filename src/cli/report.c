@@ -42,6 +42,12 @@ static json_t *job_json(Stored *stored, const Summary *summary) {
                      ranges, "worst", worst, "provenance", provenance);
 }
 
+static json_t *with_fit(json_t *job, const Experiment *experiment) {
+    if (experiment->fit_outcome)
+        json_object_set_new(job, "fit", json_loads(experiment->fit_outcome, 0, NULL));
+    return job;
+}
+
 static bool report(Arguments *arguments, Stored *stored, Error *error) {
     Arena *arena = &arguments->arena;
     const char *path = option_text(arguments, "output");
@@ -52,7 +58,8 @@ static bool report(Arguments *arguments, Stored *stored, Error *error) {
            claim_output_beside(arguments, stored, path, &OUTPUT_REPORT, error) &&
            summary_of_file(stored, &summary, error) &&
            python_run(arena, "report", stored->path, path,
-                      json_text(arena, job_json(stored, &summary)), error);
+                      json_text(arena, with_fit(job_json(stored, &summary), &stored->experiment)),
+                      error);
 }
 
 static bool run(Arguments *arguments, Error *error) {

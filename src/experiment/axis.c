@@ -66,7 +66,7 @@ static bool read_list(Arena *arena, const Node *list, Axis *axis, Error *error) 
         if (!read_parameter_value(list->items[i], axis->parameter, &axis->values[i], error))
             return false;
     const int64_t *order = axis_rising_order(arena, axis);
-    for (int i = 1; i < list->count; i++)
+    for (int i = 1; i < list->count && !axis->may_repeat; i++)
         if (axis->values[order[i]] == axis->values[order[i - 1]])
             return refuse(error, list->items[order[i]]->place, "%s: repeated value %s", name,
                           parameter_text(axis->parameter, axis->values[order[i]]).text);

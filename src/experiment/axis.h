@@ -21,6 +21,7 @@ typedef struct {
     double *values; /* a range has none until axis_expand() */
     double least, most;
 
+    bool may_repeat; /* a value in its list */
     bool is_logarithmic;
     double from, to, step; /* `step` is 0 where `count` was given */
     double mean, sd;

@@ -45,6 +45,8 @@ void experiment_complete(const Experiment *experiment, Setup *setup) {
 }
 
 static double drawn_value(const Experiment *experiment, int64_t world, int axis) {
+    if (experiment->sampling.method == SAMPLE_LISTED)
+        return experiment->axes[axis].values[world];
     double share =
         experiment->statistics.sobol.is_wanted
             ? sobol_design_coordinate(&experiment->sampling, experiment->axis_count, world, axis)

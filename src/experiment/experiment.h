@@ -39,6 +39,8 @@ typedef struct {
     int64_t world_count; /* a grid is numbered with its last axis changing fastest */
     Sampling sampling;
     Solve solve;
+    Unknowns fit;            /* what `rollsweep fit` is to find */
+    const char *fit_outcome; /* JSON, if these are the worlds that it found; or NULL */
 
     StatisticsRequest statistics;
     int figure_count;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "experiment/read/figures.h"
+#include "experiment/read/fit.h"
 #include "experiment/read/inherit.h"
 #include "experiment/read/layout.h"
 #include "experiment/read/mixed_units.h"
@@ -149,7 +150,7 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
         !read_heading(experiment, error) ||
         (source.resolved && !inherit_defaults(experiment, source.resolved, error)) ||
         !read_worlds(experiment, source.resolved, error) || !read_statistics(experiment, error) ||
-        !read_record(experiment, error))
+        !read_record(experiment, error) || !read_fit(experiment, error))
         return false;
 
     /* An override may take away an axis that a figure needs. That costs the figure, not the run. */
@@ -188,6 +189,14 @@ bool experiment_restore(Experiment *experiment, const char *config, const char *
              : refuse_file(error, "resolved", "it is not JSON");
     json_decref(json);
     return parsed;
+}
+
+bool experiment_vary(Experiment *experiment, const Experiment *original, const char *overrides,
+                     const Attachments *attached, Error *error) {
+    *experiment = (Experiment){.attachments = *attached};
+    Source source = {original->root->place.source, original->text, strlen(original->text),
+                     overrides, NULL};
+    return parse(experiment, source, error);
 }
 
 void experiment_free(Experiment *experiment) {

@@ -12,6 +12,10 @@ bool experiment_parse(Experiment *experiment, const char *source, const char *by
 bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,
                         const char *resolved, const Attachments *stored, Error *error);
 
+/* The text of `original` with other overrides, which may name the files in `attached`. */
+bool experiment_vary(Experiment *experiment, const Experiment *original, const char *overrides,
+                     const Attachments *attached, Error *error);
+
 void experiment_free(Experiment *experiment);
 
 /* Replaces the figures with those of another experiment file, checked against these axes. */

@@ -37,11 +37,9 @@ double dry_law_value(const DryLaw *law, bool is_speed, double time) {
 
 /* Tracking errors often drift, so that neighbouring samples say the same thing twice. If the
  * residuals show it clearly, this is how many samples count as one, as for an AR(1) process. */
-static double redundancy(const gsl_vector *residuals) {
-    double count = (double)residuals->size;
-    double likeness =
-        gsl_stats_lag1_autocorrelation(residuals->data, residuals->stride, residuals->size);
-    if (!(likeness > gsl_cdf_ugaussian_Pinv(0.99) / sqrt(count)))
+double residual_redundancy(const double *residuals, size_t count) {
+    double likeness = gsl_stats_lag1_autocorrelation(residuals, 1, count);
+    if (!(likeness > gsl_cdf_ugaussian_Pinv(0.99) / sqrt((double)count)))
         return 1;
     return (1 + likeness) / (1 - likeness);
 }
@@ -73,7 +71,8 @@ DryLaw fit_dry_law(Series series) {
                          workspace);
     gsl_multifit_linear_residuals(design, &values.vector, terms_found, residuals);
 
-    double repeats = redundancy(residuals), *found = terms_found->data;
+    double repeats = residual_redundancy(residuals->data, residuals->size),
+           *found = terms_found->data;
     double to_deceleration = series.is_speed ? 1 / span : 2 / (span * span);
     DryLaw law = {.start_time = series.time[0],
                   .position = series.is_speed ? 0 : found[0],
@@ -198,7 +197,8 @@ static Motion fit_motion(Motion motion) {
         gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(workspace), 0, covariance);
         const gsl_vector *residuals = gsl_multifit_nlinear_residual(workspace);
         const gsl_vector *found = gsl_multifit_nlinear_position(workspace);
-        double repeats = redundancy(residuals), freedom = (double)(series.count - terms);
+        double repeats = residual_redundancy(residuals->data, residuals->size),
+               freedom = (double)(series.count - terms);
         motion.noise = noise_of(series, pow(gsl_blas_dnrm2(residuals), 2), freedom);
         motion.freedom = fmax(1, freedom / repeats);
         for (size_t i = 0; i < terms; i++) {

@@ -6,7 +6,7 @@
 #include <gsl/gsl_qrng.h>
 #include <math.h>
 
-DEFINE_NAMES(sample_method_name, "sobol", "latin", "random")
+DEFINE_NAMES(sample_method_name, "sobol", "latin", "random", "listed")
 
 /* GSL gives its Sobol points only in order. Each differs from the one before by a direction
  * number, and point 2^k is the first to use number k; with those, any point can be had. */

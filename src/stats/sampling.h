@@ -7,7 +7,8 @@
 
 enum { MOST_SAMPLE_DIMENSIONS = 40, SOBOL_BITS = 30 };
 
-typedef enum { SAMPLE_SOBOL, SAMPLE_LATIN, SAMPLE_RANDOM } SampleMethod;
+/* A listed sample draws nothing: point i takes value i of each list. */
+typedef enum { SAMPLE_SOBOL, SAMPLE_LATIN, SAMPLE_RANDOM, SAMPLE_LISTED } SampleMethod;
 
 /* NULL past the last. */
 const char *sample_method_name(int method);

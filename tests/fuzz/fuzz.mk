@@ -2,7 +2,7 @@
 
 FUZZ_SECONDS ?= 60
 FUZZERS := $(subst replay_,fuzz_,$(FUZZ_REPLAYS))
-PARSER_SOURCES := $(filter-out src/store/% src/study/%,$(CORE_SOURCES)) $(LIBRARY_SOURCES)
+PARSER_SOURCES := $(filter-out src/store/% src/study/% src/fit/%,$(CORE_SOURCES)) $(LIBRARY_SOURCES)
 
 $(BUILD)/fuzz/fuzz_%: tests/fuzz/fuzz_%.c $(PARSER_SOURCES) $(HEADERS)
 	@mkdir -p $(@D)

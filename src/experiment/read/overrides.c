@@ -6,7 +6,7 @@
 #include <strings.h>
 
 DEFINE_NAMES(section_name, "title", "scene", "variables", "parameters", "obstacles", "start",
-             "bodies", "sample", "solve", "record", "statistics", "figures")
+             "bodies", "sample", "solve", "fit", "record", "statistics", "figures")
 
 bool open_section(Experiment *experiment, const char *name, Place place, Node **section,
                   Error *error) {

@@ -11,6 +11,7 @@ static bool read_values(Experiment *experiment, ParameterId id, const Node *node
         return refuse(error, node->place, "too many axes: the limit is %d", MOST_AXES);
     Axis *axis = &experiment->axes[experiment->axis_count];
     *axis = (Axis){.number = experiment->axis_count++, .id = id, .parameter = parameter};
+    axis->may_repeat = experiment->sampling.method == SAMPLE_LISTED;
     return axis_read(&experiment->arena, node, experiment_is_sampled(experiment), axis, error);
 }
 

@@ -58,6 +58,12 @@ bool count_sampled_worlds(Experiment *experiment, Error *error) {
         return refuse(error, place,
                       "nothing to sample: give a parameter a list, range or distribution");
     experiment->world_count = experiment->sampling.count;
+    FOR_EACH_AXIS(axis, experiment)
+        if (experiment->sampling.method == SAMPLE_LISTED &&
+            (axis->count != experiment->world_count || experiment->statistics.sobol.is_wanted))
+            return refuse(
+                error, axis->place,
+                "a listed sample takes `count` values of each axis, and no Sobol indices");
     if (!experiment->statistics.sobol.is_wanted)
         return true;
     experiment->world_count *= inputs + 2;

@@ -1,0 +1,75 @@
+"""Measured values, the fitted model, and the difference."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from .style import GREY, MARKERS, UNIT_SYMBOLS, colours, literal
+
+Row = dict[str, Any]
+MOST_NAMED = 12
+
+
+def with_unit(name: str, unit: str) -> str:
+    unit = UNIT_SYMBOLS.get(unit, unit)
+    return literal(f"{name} ({unit})" if unit else name)
+
+
+def answer_text(outcome: Row, unknown: Row) -> str:
+    name, unit = unknown["name"], UNIT_SYMBOLS.get(unknown["unit"], unknown["unit"])
+    value, low, high = (outcome[name + end] for end in ("", "_low", "_high"))
+    if value is None:
+        return f"{name} has no answer"
+    interval = "" if low is None else f" (95 %: {low:.4g} to {high:.4g})"
+    return f"{name} = {value:.4g} {unit}".strip() + interval
+
+
+def draw_result(top: Any, bottom: Any, rows: list[Row], outcome: Row) -> None:
+    """Along the condition that takes most values, with a curve for each mix of the others."""
+    counts = {name: len({row["at"][name] for row in rows}) for name in rows[0]["at"]}
+    along = max(counts, key=lambda name: counts[name], default=None)
+    others = [name for name in counts if name != along and counts[name] > 1]
+
+    def curve_of(row: Row) -> str:
+        if outcome["paths"]:
+            return str(row["file"])
+        return ", ".join(f"{name} {row['at'][name]}" for name in others)
+
+    curves = [(name, list(each)) for name, each in groupby(sorted(rows, key=curve_of), curve_of)]
+    for index, ((name, curve), colour) in enumerate(zip(curves, colours(len(curves)))):
+        curve.sort(key=lambda row: row["at"].get(along, row["line"]))
+        x = [row["at"].get(along, row["line"]) for row in curve]
+        measured, model, error, residual = (
+            np.array([row[key] for row in curve], dtype=float)
+            for key in ("measured", "model", "error", "residual")
+        )
+        name = Path(name).name if outcome["paths"] else name or "measured"
+        style = {"color": colour, "marker": MARKERS[index % len(MARKERS)], "ms": 3.5, "ls": ""}
+        top.plot(x, measured, label=" " + literal(name, 30) if index < MOST_NAMED else "", **style)
+        top.plot(x, model, color=colour, lw=1, marker="_" if len(set(x)) == 1 else "")
+        bottom.errorbar(x, residual, None if np.isnan(error).any() else error, **style)
+    top.plot([], [], color=GREY, lw=1, label=" fitted model")
+    top.legend(fontsize=8)
+    bottom.axhline(0, color=GREY, lw=0.8)
+    unit = outcome["conditions"].get(along, "s")
+    bottom.set_xlabel(with_unit(along, unit) if along else "line of the table")
+
+
+def draw_fit(outcome: Row) -> Figure:
+    results = outcome["results"]
+    figure = Figure(figsize=(2.5 + 5 * len(results), 6), layout="constrained")
+    grid = figure.subplots(
+        2, len(results), sharex="col", squeeze=False, gridspec_kw={"height_ratios": [2, 1]}
+    )
+    for result, (top, bottom) in zip(results, grid.T):
+        rows = [row for row in outcome["residuals"] if row["result"] == result["name"]]
+        draw_result(top, bottom, rows, outcome)
+        top.set_ylabel(with_unit(result["long_name"], result["unit"]))
+        bottom.set_ylabel(with_unit("measured − model", result["unit"]))
+    lines = [answer_text(outcome, unknown) for unknown in outcome["unknowns"]]
+    lines += [finding["message"] for finding in outcome["findings"]]
+    figure.suptitle("\n".join(literal(line, 90) for line in lines), fontsize=10)
+    return figure

@@ -1,0 +1,58 @@
+#include "cli/fit_report.h"
+
+#include "cli/describe.h"
+#include "fit/outcome.h"
+
+static const char *unit_after(Arena *arena, Dimension dimension) {
+    return dimension == DIMENSIONLESS ? "" : arena_format(arena, " %s", dimension_unit(dimension));
+}
+
+static void print_answer(Arena *arena, const Fit *fit, int j) {
+    const Parameter *parameter = data_unknown(fit->data, j);
+    const Answer *answer = &fit->answers[j];
+    Text line = text_begin(arena);
+    if (answer->is_answer)
+        text_append(&line, "%s = %.5g%s", parameter->name, fit->solution.unknowns[j],
+                    unit_after(arena, parameter->dimension));
+    else
+        text_append(&line, "%s has no answer", parameter->name);
+    if (answer->is_answer && !isnan(answer->low))
+        text_append(&line, " (95 %%: %.5g to %.5g)", answer->low, answer->high);
+    print_field(j ? "" : "fitted", line.text);
+}
+
+static void print_residuals(Arena *arena, const Fit *fit, int q) {
+    const Data *data = fit->data;
+    const Quantity *quantity = &data->quantities[q];
+    int worst = -1;
+    for (int i = 0; i < data->count; i++)
+        if (data->items[i].quantity == q &&
+            (worst < 0 || fabs(fit_residual(fit, i)) > fabs(fit_residual(fit, worst))))
+            worst = i;
+    const char *unit = unit_after(arena, quantity->dimension);
+    print_field(q ? "" : "rms", arena_format(arena, "%.3g%s in %s, with %s noise", fit_rms(fit, q),
+                                             unit, quantity->name, outcome_noise(fit, q)));
+    print_field("", arena_format(arena, "the largest residual is %+.3g%s, at %s:%d",
+                                 fit_residual(fit, worst), unit, data->items[worst].place.source,
+                                 data->items[worst].place.line));
+}
+
+void print_fit(const Fit *fit) {
+    const Data *data = fit->data;
+    Arena *arena = data->arena;
+    print_field("data", arena_format(arena, "values: %d; %s: %d; worlds run: %lld", data->count,
+                                     data->has_paths ? "paths" : "sets of conditions",
+                                     data->case_count, (long long)fit->model.world_count));
+    for (int j = 0; j < data->unknowns.count; j++)
+        print_answer(arena, fit, j);
+    for (int j = 0; j < data->unknowns.count; j++)
+        for (int k = j + 1; k < data->unknowns.count; k++)
+            if (!isnan(fit->correlations[j][k]))
+                print_field("", arena_format(arena, "the correlation of %s and %s is %+.3f",
+                                             data_unknown(data, j)->name,
+                                             data_unknown(data, k)->name, fit->correlations[j][k]));
+    for (int q = 0; q < data->quantity_count; q++)
+        print_residuals(arena, fit, q);
+    for (int i = 0; i < fit->finding_count; i++)
+        print_field("warning", fit->findings[i].message);
+}

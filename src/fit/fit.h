@@ -1,0 +1,47 @@
+/* The values of an experiment's unknowns that best give what was measured. */
+#pragma once
+
+#include "fit/model.h"
+#include "stats/linearised.h"
+
+typedef struct {
+    double low, high, standard_error; /* NaN where the data gives no measure of its noise */
+    double reach;                     /* of the interval to either side, before the bounds cut it */
+    double inflation;                 /* of its variance, by the other unknowns */
+    double remaining_step;            /* to the best fit, by the slopes */
+    double timestep_shift;            /* to the answer at a vanishing timestep */
+    bool is_answer;                   /* or only one of many values that fit as well */
+} Answer;
+
+typedef struct {
+    const char *kind, *message;
+    unsigned unknowns; /* a bit for each that it is about */
+} Finding;
+
+typedef struct {
+    const Data *data;
+    Model model;
+    Problem problem;
+    Solution solution;
+    double *sigmas;
+    bool *is_proportional; /* the noise of each quantity */
+
+    Answer answers[MOST_UNKNOWNS];
+    double correlations[MOST_UNKNOWNS][MOST_UNKNOWNS];
+    double freedom, misfit;
+    int finding_count;
+    Finding *findings;
+} Fit;
+
+bool fit_run(Fit *fit, const Data *data, Control control, Error *error);
+
+static inline double fit_residual(const Fit *fit, int datum) {
+    return fit->data->items[datum].value - fit->solution.values[datum];
+}
+
+/* Of one quantity, in its unit. */
+double fit_rms(const Fit *fit, int quantity);
+
+/* The slopes by the experiment's unknowns, and measured less `values`, each over its sigma. What
+ * the launch of a path could take up is taken out of both. `spare` columns follow, as zeros. */
+Design fit_design(Arena *arena, const Fit *fit, const double *values, int spare);

@@ -1,0 +1,106 @@
+#include "fit/intervals.h"
+
+#include "fit/weights.h"
+#include "stats/student.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_statistics_double.h>
+
+/* The jackknife: from the answers that leave out one path each. */
+static double variance_between_paths(Arena *arena, const Fit *fit, const Design *design, int j) {
+    size_t count = (size_t)fit->data->case_count;
+    double *steps = ARENA_NEW(arena, double, count);
+    for (size_t c = 0; c < count; c++) {
+        const Case *path = &fit->data->cases[c];
+        steps[c] = linearise_without(arena, design, path->data[0], path->count).step[j];
+    }
+    return gsl_stats_tss(steps, 1, count) * (double)(count - 1) / (double)count;
+}
+
+static double freedom_of(const Fit *fit, int rank) {
+    const Data *data = fit->data;
+    if (!data->has_paths)
+        return data->count - rank;
+    return data->case_count > 1
+               ? data->case_count - 1
+               : fmax(1, (data->count - rank - 2) / path_redundancy(fit, &data->cases[0]));
+}
+
+/* By the scatter of the data; but where its errors are known, never less than by those. */
+static void find_reach(Arena *arena, Fit *fit, const Design *design, const Linearised *line,
+                       int j) {
+    const Data *data = fit->data;
+    double variance = line->covariance[j * design->columns + j];
+    double by_scatter = !data->has_paths       ? variance * fit->misfit / fit->freedom
+                        : data->case_count > 1 ? variance_between_paths(arena, fit, design, j)
+                                               : variance;
+    Fitted scattered = fitted_from(0, sqrt(by_scatter), fit->freedom);
+    double known = data->has_errors || data->has_paths ? sqrt(variance) : NAN;
+    fit->answers[j].reach = fmax(scattered.high, gsl_cdf_ugaussian_Pinv(0.975) * known);
+    fit->answers[j].standard_error =
+        fmax(fit->freedom >= 1 ? scattered.standard_error : NAN, known);
+    fit->answers[j].inflation = line->inflation[j];
+    for (int k = 0; k < design->columns; k++)
+        fit->correlations[j][k] = line->covariance[j * design->columns + k] /
+                                  sqrt(variance * line->covariance[k * design->columns + k]);
+}
+
+/* A mean over a few seeds is itself off, and alike for all rows that share its worlds. */
+static void add_seed_errors(Fit *fit, const Design *design, const Linearised *line,
+                            const double *errors, int j) {
+    const Data *data = fit->data;
+    double variance = 0;
+    for (const Case *each = data->cases; each < data->cases + data->case_count; each++) {
+        double shift = 0;
+        for (const int *i = each->data; i < each->data + each->count; i++)
+            for (int k = 0; k < design->columns; k++)
+                shift += line->covariance[j * design->columns + k] * design_row(design, *i)[k] *
+                         errors[*i] / fit->sigmas[*i];
+        variance += shift * shift;
+    }
+    Answer *answer = &fit->answers[j];
+    answer->standard_error = hypot(answer->standard_error, sqrt(variance));
+    answer->reach = hypot(answer->reach, student_reach(data_repeats(data)) * sqrt(variance));
+}
+
+static const double *step_within_bounds(Arena *arena, const Fit *fit, const double *values) {
+    Design design = fit_design(arena, fit, values, 0);
+    for (int i = 0; i < design.rows; i++)
+        for (int j = 0; j < design.columns; j++)
+            design_row(&design, i)[j] *= !fit->solution.is_held[j];
+    return linearise(arena, &design).step;
+}
+
+bool intervals_find(Fit *fit) {
+    const Data *data = fit->data;
+    Arena arena = {0};
+    Design design = fit_design(&arena, fit, fit->solution.values, 0);
+    Linearised line = linearise(&arena, &design);
+    fit->freedom = freedom_of(fit, line.rank);
+    fit->misfit = least_squares_misfit(&fit->problem, fit->solution.values);
+
+    /* Once more: for the scatter over the seeds, or else for the effect of the timestep. */
+    Model model = fit->model;
+    model.halves_timestep = !fit->problem.is_noisy;
+    model.seed_errors = ARENA_NEW(&arena, double, (size_t)data->count);
+    Trial again = trial_create(&arena, &fit->problem);
+    again.unknowns = fit->solution.unknowns;
+    bool succeeded = model_evaluate(&model, &again, 1);
+    fit->model.world_count = model.world_count;
+
+    const double *step = step_within_bounds(&arena, fit, fit->solution.values);
+    const double *finer = again.is_valid ? step_within_bounds(&arena, fit, again.values) : step;
+    for (int j = 0; j < design.columns && succeeded; j++) {
+        Answer *answer = &fit->answers[j];
+        find_reach(&arena, fit, &design, &line, j);
+        if (data_repeats(data) > 1)
+            add_seed_errors(fit, &design, &line, model.seed_errors, j);
+        double value = fit->solution.unknowns[j], reach = answer->reach;
+        answer->low = isnan(reach) ? NAN : fmax(data->unknowns.lows[j], value - reach);
+        answer->high = isnan(reach) ? NAN : fmin(data->unknowns.highs[j], value + reach);
+        answer->remaining_step = step[j];
+        answer->timestep_shift = 2 * (finer[j] - step[j]); /* the error is of first order */
+    }
+    arena_free(&arena);
+    return succeeded;
+}

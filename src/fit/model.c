@@ -1,0 +1,211 @@
+#include "fit/model.h"
+
+#include "world/world.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int trial, case_index, repeat;
+    char *failure; /* on the heap, as threads share no arena */
+} Task;
+
+typedef struct {
+    const Model *model;
+    const Trial *trials;
+    Task *tasks;
+    double *values; /* by trial, datum and repeat */
+} Round;
+
+typedef struct {
+    const Data *data;
+    const Case *measured;
+    Worker *worker;
+    double *values; /* of its data */
+    int seen;
+    double time, value; /* at the step before */
+} Watch;
+
+Setup model_setup(const Data *data, const double *unknowns, int case_index, int repeat) {
+    Setup setup = data->cases[case_index].setup;
+    for (int j = 0; j < data->unknowns.count; j++)
+        setup_set(&setup, data->unknowns.ids[j], unknowns[j]);
+    if (data->has_paths)
+        setup.speed = unknowns[data->unknowns.count + case_index];
+    if (data->seeds)
+        setup.seed = data->seeds->values[repeat];
+    return setup;
+}
+
+static const Datum *datum_of(const Watch *watch, int index) {
+    return &watch->data->items[watch->measured->data[index]];
+}
+
+static bool is_of_speed(const Watch *watch) {
+    return watch->data->quantities[datum_of(watch, 0)->quantity].dimension == SPEED;
+}
+
+static bool see_world(void *context, const World *world) {
+    Watch *watch = context;
+    if (!watch->data->has_paths)
+        return worker_goes_on(watch->worker);
+    const BodyState *body = &world->state.bodies[0];
+    double now = world->state.time;
+    double value =
+        vec_dot(is_of_speed(watch) ? body->velocity : body->position, world->stage->heading);
+    for (; watch->seen < watch->measured->count && datum_of(watch, watch->seen)->time <= now;
+         watch->seen++) {
+        double back =
+            now > 0 ? (now - datum_of(watch, watch->seen)->time) / (now - watch->time) : 0;
+        watch->values[watch->seen] = value - back * (value - watch->value);
+    }
+    watch->time = now;
+    watch->value = value;
+    return watch->seen < watch->measured->count && worker_goes_on(watch->worker);
+}
+
+/* A path may start anywhere, and the best place for that is the mean of what it is off by. */
+static const char *finish_path(Watch *watch, Status status) {
+    int count = watch->measured->count;
+    if (watch->seen < count && status != STATUS_STOPPED)
+        return "ends before its path does; lengthen `duration`";
+    for (; watch->seen < count; watch->seen++)
+        watch->values[watch->seen] = watch->value;
+    double offset = 0;
+    for (int i = 0; i < count && !is_of_speed(watch); i++)
+        offset += (datum_of(watch, i)->value - watch->values[i]) / count;
+    for (int i = 0; i < count; i++)
+        watch->values[i] += offset;
+    return NULL;
+}
+
+/* A world that is cut off in motion has such a result, but it is only that of `duration`. */
+static bool needs_rest(const Data *data, const char *result) {
+    const Scene *scene = data->experiment->scene;
+    return !scene->is_driven && !data_is_condition(data, PARAMETER_duration) &&
+           (scene->is_granular || strstr(result, "final_") || strstr(result, "distance") ||
+            strstr(result, "deflection") || strstr(result, "stop_"));
+}
+
+static const char *finish_row(Watch *watch, Status status, const double *results) {
+    const Data *data = watch->data;
+    for (int i = 0; i < watch->measured->count; i++) {
+        const Quantity *quantity = &data->quantities[datum_of(watch, i)->quantity];
+        watch->values[i] = results[data->experiment->schema.sources[quantity->result]];
+        if (status == STATUS_MOVING && needs_rest(data, quantity->name))
+            return "does not come to rest within `duration`";
+        if (!isfinite(watch->values[i]))
+            return arena_format(&watch->worker->arena, "has no %s", quantity->name);
+    }
+    return NULL;
+}
+
+static const char *why_impossible(const Experiment *experiment, const Setup *setup,
+                                  Worker *worker) {
+    const Scene *scene = experiment->scene;
+    Unsupported unsupported = scene_find_unsupported(scene, setup);
+    if (unsupported.cause)
+        return arena_format(&worker->arena, "is not supported, for its %s: %s",
+                            parameter_name(unsupported.parameter), unsupported.cause);
+    if (setup->duration / setup->timestep > MOST_STEPS)
+        return "has too many steps";
+    Error fault;
+    bool can_start =
+        scene->has_layout
+            ? world_check_layout(worker->engine, scene, &experiment->layout, setup, &fault)
+            : !scene->may_start_inside || world_check_release(worker->engine, scene, setup,
+                                                              experiment->root->place, &fault);
+    return can_start ? NULL : arena_format(&worker->arena, "cannot start (%s)", fault.message);
+}
+
+/* Returns why it has no values, or NULL. */
+static const char *run_world(Watch *watch, const Setup *setup) {
+    const Experiment *experiment = watch->data->experiment;
+    Worker *worker = watch->worker;
+    const char *failure = why_impossible(experiment, setup, worker);
+    if (failure)
+        return failure;
+    double *results = ARENA_NEW(&worker->arena, double, (size_t)experiment->schema.measured_count);
+    Status status = world_run(worker->engine, experiment->scene, &experiment->layout, setup,
+                              &(StepHook){see_world, watch, NULL}, results);
+    if (status == STATUS_DIVERGED || status == STATUS_UNRESOLVED)
+        return status == STATUS_DIVERGED ? "diverges" : "is unresolved; shorten `timestep`";
+    return watch->data->has_paths ? finish_path(watch, status) : finish_row(watch, status, results);
+}
+
+static double *repeats_of(const Round *round, int trial, int datum) {
+    const Data *data = round->model->data;
+    return round->values +
+           ((size_t)trial * (size_t)data->count + (size_t)datum) * (size_t)data_repeats(data);
+}
+
+static bool run_task(void *context, Worker *worker, int64_t index) {
+    const Round *round = context;
+    const Data *data = round->model->data;
+    Task *task = &round->tasks[index];
+    Setup setup =
+        model_setup(data, round->trials[task->trial].unknowns, task->case_index, task->repeat);
+    experiment_complete(data->experiment, &setup);
+    setup.timestep /= round->model->halves_timestep ? 2 : 1;
+
+    Watch watch = {.data = data, .measured = &data->cases[task->case_index], .worker = worker};
+    watch.values = ARENA_NEW(&worker->arena, double, (size_t)watch.measured->count);
+    const char *failure = run_world(&watch, &setup);
+    task->failure = failure ? strdup(failure) : NULL;
+    for (int i = 0; i < watch.measured->count; i++)
+        repeats_of(round, task->trial, watch.measured->data[i])[task->repeat] = watch.values[i];
+    return true;
+}
+
+static const char *describe_failure(const Data *data, const Trial *trial, const Task *task) {
+    Place place = data->items[data->cases[task->case_index].data[0]].place;
+    Text text = text_begin(data->arena);
+    for (int j = 0; j < data->unknowns.count; j++)
+        text_append(&text, "%s %s=%.4g,", j ? "" : "at", data_unknown(data, j)->name,
+                    trial->unknowns[j]);
+    text_append(&text, " the world of %s:%d %s", place.source, place.line, task->failure);
+    return text.text;
+}
+
+static void gather(Model *model, const Round *round, Trial *trial, const Task *task) {
+    const Data *data = model->data;
+    const Case *measured = &data->cases[task->case_index];
+    size_t repeats = (size_t)data_repeats(data);
+    if (task->failure && trial->is_valid)
+        model->failure = describe_failure(data, trial, task);
+    trial->is_valid = trial->is_valid && !task->failure;
+    for (int i = 0; i < measured->count && task->repeat == 0; i++) {
+        int datum = measured->data[i];
+        const double *values = repeats_of(round, task->trial, datum);
+        trial->values[datum] = gsl_stats_mean(values, 1, repeats);
+        if (model->seed_errors && repeats > 1)
+            model->seed_errors[datum] = gsl_stats_sd(values, 1, repeats) / sqrt((double)repeats);
+    }
+}
+
+bool model_evaluate(void *context, Trial *trials, int count) {
+    Model *model = context;
+    const Data *data = model->data;
+    Arena arena = {0};
+    Round round = {.model = model, .trials = trials};
+    round.values =
+        ARENA_NEW(&arena, double, (size_t)count *(size_t)data->count *(size_t)data_repeats(data));
+    int task_count = 0;
+    for (int t = 0; t < count; t++) {
+        int only_path = trials[t].changed - data->unknowns.count;
+        trials[t].is_valid = true;
+        for (int c = 0; c < data->case_count; c++)
+            for (int r = 0; r < data_repeats(data) && (only_path < 0 || only_path == c); r++)
+                (void)ARENA_PUSH(&arena, round.tasks, task_count, ((Task){t, c, r, NULL}));
+    }
+    Batch batch = {.count = task_count, .task = run_task, .context = &round};
+    bool succeeded = batch_run(&batch, &model->control, "rollsweep fit", model->error);
+    for (int i = 0; i < task_count; i++) {
+        gather(model, &round, &trials[round.tasks[i].trial], &round.tasks[i]);
+        free(round.tasks[i].failure);
+    }
+    model->world_count += task_count;
+    arena_free(&arena);
+    return succeeded;
+}

@@ -1,0 +1,102 @@
+#include "fit/outcome.h"
+
+#include "document/json.h"
+
+#include <string.h>
+
+const char *outcome_noise(const Fit *fit, int quantity) {
+    return fit->data->has_errors            ? "given"
+           : fit->is_proportional[quantity] ? "proportional"
+                                            : "constant";
+}
+
+static json_t *file_json(Arena *arena, const char *name) {
+    return json_string(json_can_hold(name) ? name : text_from(arena, "LATIN1", name, strlen(name)));
+}
+
+static void add_unknowns(Arena *arena, json_t *json, const Fit *fit) {
+    json_t *unknowns = json_array(), *correlations = json_object();
+    for (int j = 0; j < fit->data->unknowns.count; j++) {
+        const Parameter *parameter = data_unknown(fit->data, j);
+        const Answer *answer = &fit->answers[j];
+        const char *endings[] = {"", "_low", "_high", "_stderr"};
+        double values[] = {fit->solution.unknowns[j], answer->low, answer->high,
+                           answer->standard_error};
+        for (int i = 0; i < COUNT_OF(values); i++)
+            json_object_set_new(json, arena_format(arena, "%s%s", parameter->name, endings[i]),
+                                json_number(answer->is_answer ? values[i] : NAN));
+        json_array_append_new(
+            unknowns, json_pack("{s:s, s:s, s:f, s:[f, f]}", "name", parameter->name, "unit",
+                                dimension_unit(parameter->dimension), "simulated", values[0],
+                                "bounds", fit->problem.lows[j], fit->problem.highs[j]));
+        json_t *row = json_object();
+        for (int k = 0; k < fit->data->unknowns.count; k++)
+            json_object_set_new(row, data_unknown(fit->data, k)->name,
+                                json_number(fit->correlations[j][k]));
+        json_object_set_new(correlations, parameter->name, row);
+    }
+    json_object_set_new(json, "unknowns", unknowns);
+    json_object_set_new(json, "correlations", correlations);
+}
+
+static json_t *findings_json(Arena *arena, const Fit *fit) {
+    json_t *list = json_array();
+    for (const Finding *each = fit->findings; each < fit->findings + fit->finding_count; each++) {
+        json_t *names = json_array();
+        for (int j = 0; j < fit->data->unknowns.count; j++)
+            if (each->unknowns >> j & 1)
+                json_array_append_new(names, json_string(data_unknown(fit->data, j)->name));
+        json_array_append_new(list, json_pack("{s:s, s:o, s:o}", "kind", each->kind, "unknowns",
+                                              names, "message", file_json(arena, each->message)));
+    }
+    return list;
+}
+
+static json_t *residual_json(Arena *arena, const Fit *fit, int index) {
+    const Data *data = fit->data;
+    const Datum *datum = &data->items[index];
+    const Case *own = &data->cases[datum->case_index];
+    json_t *at = data->has_paths ? json_pack("{s:f}", "time", datum->time) : json_object();
+    for (int c = 0; c < data->condition_count && !data->has_paths; c++) {
+        const Parameter *parameter = &data->experiment->schema.parameters[data->conditions[c]];
+        double value = own->setup.values[data->conditions[c]];
+        json_object_set_new(at, parameter->name,
+                            parameter->choices ? json_string(parameter->choices((int)value))
+                                               : json_number(value));
+    }
+    return json_pack("{s:o, s:i, s:s, s:o, s:f, s:o, s:f, s:f}", "file",
+                     file_json(arena, own->name ? own->name : datum->place.source), "line",
+                     datum->place.line, "result", data->quantities[datum->quantity].name, "at", at,
+                     "measured", datum->value, "error", json_number(datum->error), "model",
+                     fit->solution.values[index], "residual", fit_residual(fit, index));
+}
+
+const char *outcome_json(Arena *arena, const Fit *fit) {
+    const Data *data = fit->data;
+    json_t *json = json_object(), *results = json_array(), *residuals = json_array(),
+           *paths = json_array(), *conditions = json_object();
+    add_unknowns(arena, json, fit);
+    for (int q = 0; q < data->quantity_count; q++)
+        json_array_append_new(
+            results, json_pack("{s:s, s:s, s:s, s:o, s:s}", "name", data->quantities[q].name,
+                               "long_name", data->quantities[q].long_name, "unit",
+                               dimension_unit(data->quantities[q].dimension), "rms",
+                               json_number(fit_rms(fit, q)), "noise", outcome_noise(fit, q)));
+    for (int c = 0; c < data->condition_count && !data->has_paths; c++) {
+        const Parameter *parameter = &data->experiment->schema.parameters[data->conditions[c]];
+        json_object_set_new(conditions, parameter->name,
+                            json_string(dimension_unit(parameter->dimension)));
+    }
+    for (int c = 0; c < data->case_count && data->has_paths; c++)
+        json_array_append_new(paths,
+                              json_pack("{s:o, s:f}", "file", file_json(arena, data->cases[c].name),
+                                        "speed", fit->solution.unknowns[data->unknowns.count + c]));
+    for (int i = 0; i < data->count; i++)
+        json_array_append_new(residuals, residual_json(arena, fit, i));
+    json_object_update_new(
+        json, json_pack("{s:o, s:o, s:I, s:o, s:o, s:o, s:o}", "rms", json_number(fit_rms(fit, 0)),
+                        "findings", findings_json(arena, fit), "worlds",
+                        (json_int_t)fit->model.world_count, "results", results, "conditions",
+                        conditions, "paths", paths, "residuals", residuals));
+    return json_text(arena, json);
+}

@@ -1,0 +1,138 @@
+/* GSL knows no bounds. So the model is run at the nearest point within them, an unknown that
+ * presses on one is shown no slope, and the search starts again whenever it has stepped outside. */
+#include "stats/least_squares.h"
+
+#include "stats/slopes.h"
+
+#include <gsl/gsl_multifit_nlinear.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_ITERATIONS = 100 };
+
+/* A step that gains this share of the misfit moves the answer by a sliver of its interval. */
+static const double LEAST_GAIN = 1e-6;
+
+/* The shortest move that is worth running, as a share of an unknown's range. */
+static const double LEAST_MOVE = 1e-9, LEAST_NOISY_MOVE = 1e-3;
+
+/* Where the model has no value: worse than any fit, and safe to square. */
+static const double NO_VALUE = 1e100;
+
+typedef struct {
+    const Problem *problem;
+    Solution *solution;
+    Trial last;
+    bool has_moved, has_given_up;
+} Search;
+
+Trial trial_create(Arena *arena, const Problem *problem) {
+    return (Trial){.unknowns = ARENA_NEW(arena, double, (size_t)problem->unknown_count),
+                   .values = ARENA_NEW(arena, double, (size_t)problem->count),
+                   .changed = -1};
+}
+
+double least_squares_misfit(const Problem *problem, const double *values) {
+    double sum = 0;
+    for (int i = 0; i < problem->count; i++)
+        sum += pow((values[i] - problem->measured[i]) / problem->sigmas[i], 2);
+    return sum;
+}
+
+Solution solution_from(Arena *arena, const Problem *problem, Trial start) {
+    size_t unknowns = (size_t)problem->unknown_count;
+    return (Solution){.unknowns = start.unknowns,
+                      .values = start.values,
+                      .slopes = ARENA_NEW(arena, double, (size_t)problem->count *unknowns),
+                      .steps = ARENA_NEW(arena, double, unknowns),
+                      .is_held = ARENA_NEW(arena, bool, unknowns)};
+}
+
+static int give_residuals(const gsl_vector *position, void *context, gsl_vector *residuals) {
+    Search *search = context;
+    const Problem *problem = search->problem;
+    Trial *trial = &search->last;
+    double least_move = problem->is_noisy ? LEAST_NOISY_MOVE : LEAST_MOVE;
+    search->has_moved = false;
+    for (int j = 0; j < problem->unknown_count; j++) {
+        double low = problem->lows[j], high = problem->highs[j];
+        trial->unknowns[j] = fmin(fmax(gsl_vector_get(position, (size_t)j), low), high);
+        search->has_moved |=
+            fabs(trial->unknowns[j] - search->solution->unknowns[j]) > least_move * (high - low);
+    }
+    if (search->has_moved && !problem->evaluate(problem->context, trial, 1)) {
+        search->has_given_up = true;
+        return GSL_EFAILED;
+    }
+    const double *values = search->has_moved ? trial->values : search->solution->values;
+    gsl_vector_set_zero(residuals);
+    for (int i = 0; i < problem->count; i++)
+        gsl_vector_set(residuals, (size_t)i,
+                       search->has_moved && !trial->is_valid
+                           ? NO_VALUE
+                           : (values[i] - problem->measured[i]) / problem->sigmas[i]);
+    return GSL_SUCCESS;
+}
+
+static bool presses_on_bound(const Problem *problem, const Solution *solution, int j) {
+    double uphill = 0;
+    for (int i = 0; i < problem->count; i++)
+        uphill += solution->slopes[i * problem->unknown_count + j] *
+                  (solution->values[i] - problem->measured[i]) / pow(problem->sigmas[i], 2);
+    return (uphill > 0 && solution->unknowns[j] == problem->lows[j]) ||
+           (uphill < 0 && solution->unknowns[j] == problem->highs[j]);
+}
+
+/* GSL asks for slopes only at the point that it has just tried and accepted. */
+static int give_slopes(const gsl_vector *position, void *context, gsl_matrix *slopes) {
+    (void)position;
+    Search *search = context;
+    const Problem *problem = search->problem;
+    Solution *solution = search->solution;
+    if (search->has_moved) {
+        memcpy(solution->unknowns, search->last.unknowns,
+               (size_t)problem->unknown_count * sizeof(double));
+        memcpy(solution->values, search->last.values, (size_t)problem->count * sizeof(double));
+    }
+    if ((search->has_moved || !solution->has_slopes) && !slopes_take(problem, solution)) {
+        search->has_given_up = true;
+        return GSL_EFAILED;
+    }
+    gsl_matrix_set_zero(slopes);
+    for (int j = 0; j < problem->unknown_count; j++) {
+        solution->is_held[j] = presses_on_bound(problem, solution, j);
+        for (int i = 0; i < problem->count && !solution->is_held[j]; i++)
+            gsl_matrix_set(slopes, (size_t)i, (size_t)j,
+                           solution->slopes[i * problem->unknown_count + j] / problem->sigmas[i]);
+    }
+    return GSL_SUCCESS;
+}
+
+bool least_squares_improve(const Problem *problem, Solution *solution) {
+    Arena arena = {0};
+    Search search = {.problem = problem, .solution = solution};
+    search.last = trial_create(&arena, problem);
+    size_t unknowns = (size_t)problem->unknown_count;
+    size_t rows = (size_t)fmax(problem->count, problem->unknown_count); /* GSL takes no fewer */
+    gsl_multifit_nlinear_fdf model = {
+        .f = give_residuals, .df = give_slopes, .n = rows, .p = unknowns, .params = &search};
+    gsl_multifit_nlinear_parameters settings = gsl_multifit_nlinear_default_parameters();
+    gsl_multifit_nlinear_workspace *workspace =
+        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &settings, rows, unknowns);
+    gsl_vector_view best = gsl_vector_view_array(solution->unknowns, unknowns);
+
+    bool starts_again = true;
+    for (int i = 0; i < MOST_ITERATIONS; i++) {
+        double before = least_squares_misfit(problem, solution->values);
+        if ((starts_again && gsl_multifit_nlinear_init(&best.vector, &model, workspace)) ||
+            gsl_multifit_nlinear_iterate(workspace))
+            break;
+        starts_again = !gsl_vector_equal(gsl_multifit_nlinear_position(workspace), &best.vector);
+        if (!starts_again &&
+            before - least_squares_misfit(problem, solution->values) <= LEAST_GAIN * before)
+            break;
+    }
+    gsl_multifit_nlinear_free(workspace);
+    arena_free(&arena);
+    return !search.has_given_up;
+}

@@ -1,0 +1,41 @@
+/* Nonlinear least squares within bounds, for a model that is costly, stepwise or noisy, and that
+ * has no value in places. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    double *unknowns, *values;
+    int changed; /* the one unknown that is not as it was when `values` were filled; or -1 */
+    bool is_valid;
+} Trial;
+
+typedef struct {
+    int count, unknown_count;
+    const double *measured, *sigmas;
+    const double *lows, *highs;
+    bool is_noisy; /* the least change in an unknown gives other values altogether */
+    bool (*evaluate)(void *context, Trial *trials, int count); /* false gives up the search */
+    void *context;
+} Problem;
+
+typedef struct {
+    double *unknowns, *values;
+    double *slopes; /* of each value, by each unknown; all 0 for one that changes nothing */
+    double *steps;  /* over which they were taken */
+    bool *is_held;  /* at a bound, beyond which the fit would be better */
+    bool has_slopes;
+} Solution;
+
+Trial trial_create(Arena *arena, const Problem *problem);
+
+/* The sum of the squared residuals, each over its sigma. */
+double least_squares_misfit(const Problem *problem, const double *values);
+
+/* Starts at a valid trial, whose arrays it takes. */
+Solution solution_from(Arena *arena, const Problem *problem, Trial start);
+
+/* Goes downhill from `solution`, by Levenberg and Marquardt's method. */
+bool least_squares_improve(const Problem *problem, Solution *solution);

@@ -1,0 +1,154 @@
+"""`rollsweep fit`, against closed forms and against `calibrate`."""
+
+import json
+
+import numpy as np
+import pytest
+import xarray as xr
+from conftest import ROOT
+
+FOOTBALL = ROOT / "experiments/stop_distances.yaml"
+SHIPPED = ROOT / "data/synthetic/stop_distances.csv"
+TRUTH = {"crr": 0.06, "drag_coefficient": 0.47}
+SPEEDS = np.repeat([1.0, 2, 4, 6, 8], 3)
+
+
+def distances(speeds, drag=0.47):
+    """Of a shell: (5/3) m dv/dt = -crr m g - rho Cd A v^2 / 2."""
+    dry, air = 0.06 * 9.81 * 0.6, 0.6 * drag * np.pi * 0.11**2 / 0.43 * 0.6
+    return np.log1p(air * speeds**2 / dry) / (2 * air)
+
+
+def noisy(values, seed):
+    return values * (1 + 0.02 * np.random.default_rng(seed).standard_normal(len(values)))
+
+
+def table(rollsweep, header, *columns):
+    rows = [",".join(map(str, row)) for row in zip(*columns)]
+    return rollsweep.write("data.csv", "\n".join([header, *rows]) + "\n")
+
+
+def fit(rollsweep, *arguments, sets=()):
+    options = [word for each in sets for word in ("--set", each)]
+    return json.loads(rollsweep("fit", *arguments, *options, "--json", "-j", 1).stdout)
+
+
+def kinds(outcome):
+    return {each["kind"]: each["unknowns"] for each in outcome["findings"]}
+
+
+def holds(outcome, name, value):
+    return outcome[f"{name}_low"] <= value <= outcome[f"{name}_high"]
+
+
+def trials(rollsweep, count):
+    for seed in range(count):
+        data = table(rollsweep, "speed,stop_distance", SPEEDS, noisy(distances(SPEEDS), seed))
+        yield fit(rollsweep, FOOTBALL, data)
+
+
+def test_recovers_crr_and_drag(rollsweep):
+    for outcome in trials(rollsweep, 2):
+        for name, value in TRUTH.items():
+            assert outcome[name] == pytest.approx(value, abs=4 * outcome[f"{name}_stderr"])
+            assert outcome[f"{name}_stderr"] < 0.04 * value
+        residuals = [row["measured"] - row["model"] for row in outcome["residuals"]]
+        assert outcome["rms"] == pytest.approx(np.sqrt(np.mean(np.square(residuals))))
+        assert not outcome["findings"]
+
+
+@pytest.mark.long
+def test_intervals_hold_the_truth(rollsweep):
+    outcomes = list(trials(rollsweep, 150))
+    shares = [np.mean([holds(each, *truth) for each in outcomes]) for truth in TRUTH.items()]
+    print(shares, sum("misfit" in kinds(each) for each in outcomes))
+    assert all(0.9 <= share <= 0.99 for share in shares)
+    assert sum("misfit" in kinds(each) for each in outcomes) <= 2
+
+
+def test_mass_without_air_is_undetermined(rollsweep):
+    data = table(rollsweep, "speed,stop_distance", [1, 2, 3], distances(np.arange(1, 4), 1e-9))
+    sets = ["drag_coefficient=0", "fit.for={crr: [0.01, 0.3], mass: [0.1, 2]}"]
+    outcome = fit(rollsweep, FOOTBALL, data, sets=sets)
+    assert kinds(outcome)["undetermined"] == ["mass"] and outcome["mass"] is None
+    assert outcome["crr"] == pytest.approx(0.06, rel=0.005)
+
+
+def test_mass_and_drag_are_inseparable(rollsweep):
+    sets = ["fit.for={crr: [0.01, 0.3], mass: [0.1, 2], drag_coefficient: [0, 2]}"]
+    outcome = fit(rollsweep, FOOTBALL, SHIPPED, sets=sets)
+    assert kinds(outcome) == {"inseparable": ["mass", "drag_coefficient"]}
+    assert outcome["mass"] is None and holds(outcome, "crr", 0.06)
+
+
+def test_bound_and_misfit(rollsweep):
+    sets = ["fit.for={crr: [0.01, 0.3], drag_coefficient: [0, 0.1]}"]
+    outcome = fit(rollsweep, FOOTBALL, SHIPPED, sets=sets)
+    assert kinds(outcome) == {"on_bound": ["drag_coefficient"], "misfit": []}
+    assert outcome["drag_coefficient"] == 0.1
+
+
+def test_errors_weigh_a_stepwise_result_of_a_variable(rollsweep):
+    experiment = rollsweep.write(
+        "e.yaml", "variables: {c: 0.3}\nparameters: {crr: c}\nfit: {for: {c: [0.02, 0.5]}}"
+    )
+    time = 1.4 / (0.05 * 9.81)
+    header = "Speed (cm/s),Stop time (s),error (ms),who"
+    data = table(rollsweep, header, [100, 100], [time, time + 1], [50, 5000], "ab")
+    outcome = fit(rollsweep, experiment, data)
+    assert outcome["c"] == pytest.approx(0.05, rel=0.005)
+    assert outcome["c_stderr"] == pytest.approx(0.05 * 0.05 / time, rel=0.1)
+
+
+def test_a_world_that_never_stops_is_no_answer(rollsweep):
+    data = table(rollsweep, "speed (m/s),distance (m)", [1, 2], [2, 4])
+    sets = ["--set", "incline=30", "--set", "duration=1"]
+    assert "does not come to rest" in rollsweep.refusal("fit", FOOTBALL, data, *sets)
+    outcome = fit(rollsweep, FOOTBALL, SHIPPED, sets=["duration=8"])
+    assert outcome["crr"] is None and "not_converged" in kinds(outcome)
+
+
+def test_carom_rolls_agree_with_calibrate(rollsweep):
+    rolls = sorted(ROOT.glob("data/rolls/*.csv"))
+    text = "parameters: {radius: 30.75 mm}\nfit: {for: {crr: [0.001, 0.1]}}"
+    fitted = fit(rollsweep, rollsweep.write("e.yaml", text), *rolls)
+    other = json.loads(rollsweep("calibrate", *rolls, "--radius", "30.75mm", "--json").stdout)
+    assert holds(fitted, "crr", other["crr"]) and holds(other, "crr", fitted["crr"])
+    assert len(fitted["paths"]) == 8 and not fitted["findings"]
+
+
+def test_results_file_and_threads(rollsweep):
+    speeds = np.array([1.0, 3, 1, 3])
+    data = table(
+        rollsweep, "speed,mass,stop_distance", speeds, [0.43, 0.43, 1, 1], [1.4, 10, 1.4, 11]
+    )
+    for threads in (1, 3):
+        rollsweep("fit", FOOTBALL, data, "-j", threads, "-o", f"{threads}.h5", "--no-plot")
+    first, second = (rollsweep.folder / name for name in ("1.h5", "3.h5"))
+    assert first.read_bytes() == second.read_bytes()
+    model = [row["model"] for row in fit(rollsweep, FOOTBALL, data)["residuals"]]
+    assert xr.load_dataset(first).stop_distance.values.tolist() == model
+    assert "already exists" in rollsweep.refusal("fit", FOOTBALL, data, "-o", first)
+    data.unlink()
+    assert "bit-identical" in rollsweep("verify", first).stdout
+    rollsweep("report", first)
+    assert "<h2>Fit</h2>" in first.with_suffix(".html").read_text()
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("speed,length_of_roll\n1,2\n", ":1: no column is named as a result"),
+        ("speed,crr,stop_distance\n1,0.1,2\n", ":1: a column gives crr"),
+        ("speed,stop_distance\n1,2\n-1,2\n", ":3: speed must not be negative"),
+        ("speed,stop_distance\n1,2\n,2\n", ":3: the row has a measured value, but no speed"),
+        ("speed,stop_distance,error\n1,2,0\n", ":2: the error of stop_distance must be above"),
+        ("stop_distance\n2\n", "speed is swept"),
+    ],
+)
+def test_bad_tables(rollsweep, text, cause):
+    assert cause in rollsweep.refusal("fit", FOOTBALL, rollsweep.write("data.csv", text))
+
+
+def test_calibrate_points_to_fit(rollsweep):
+    assert "rollsweep fit" in rollsweep.refusal("calibrate", SHIPPED, "--radius", "11cm")
