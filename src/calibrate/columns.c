@@ -100,6 +100,19 @@ static bool choose_by_role(Chooser *chooser, Role role, Dimension dimension, con
     return true;
 }
 
+static const char *fit_hint(const Header *header) {
+    bool has_speed = false, has_distance = false;
+    for (const Heading *each = header->headings; each < header->headings + header->width; each++) {
+        has_speed |= role_of(each) == ROLE_SPEED || strstr(each->name, "speed");
+        has_distance |= role_of(each) == ROLE_POSITION || strstr(each->name, "dist");
+    }
+    return has_speed && has_distance
+               ? ". If each row is one roll, name the columns speed and stop_distance, put "
+                 "'fit: {for: {crr: [0.001, 0.3]}}' in an experiment with your body's radius, and "
+                 "run `rollsweep fit EXPERIMENT.yaml MEASURED.csv`"
+               : "";
+}
+
 static bool choose_time(Chooser *chooser, const ColumnOptions *options) {
     if (options->time)
         return choose_by_name(chooser, options->time);
@@ -108,7 +121,8 @@ static bool choose_time(Chooser *chooser, const ColumnOptions *options) {
         return false;
     return chooser->chosen->count == 1 ||
            refuse(chooser->error, chooser->header.place,
-                  "no column is the time; choose it with --time: %s", list_columns(chooser).text);
+                  "no column is the time; choose it with --time: %s%s", list_columns(chooser).text,
+                  fit_hint(&chooser->header));
 }
 
 /* Positions are preferred, since programs derive their speeds from them. */

@@ -21,9 +21,12 @@ static const double SLIGHT_SHIFT = 1e-3;
     (void)ARENA_PUSH((fit)->data->arena, (fit)->findings, (fit)->finding_count,                    \
                      ((Finding){kind, arena_format((fit)->data->arena, __VA_ARGS__), unknowns}))
 
+/* Data that pulls an unknown far beyond one bound does rule out the other. */
 static bool spans_bounds(const Fit *fit, int j) {
-    return fit->answers[j].low == fit->problem.lows[j] &&
-           fit->answers[j].high == fit->problem.highs[j];
+    const Answer *answer = &fit->answers[j];
+    double centre = fit->solution.unknowns[j] + (fit->solution.is_held[j] ? answer->free_step : 0);
+    return centre - answer->reach <= fit->problem.lows[j] &&
+           centre + answer->reach >= fit->problem.highs[j];
 }
 
 static bool is_inseparable(const Fit *fit, int j) {

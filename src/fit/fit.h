@@ -8,6 +8,7 @@ typedef struct {
     double low, high, standard_error; /* NaN where the data gives no measure of its noise */
     double reach;                     /* of the interval to either side, before the bounds cut it */
     double inflation;                 /* of its variance, by the other unknowns */
+    double free_step;                 /* to the best fit, were there no bounds */
     double remaining_step;            /* to the best fit, by the slopes */
     double timestep_shift;            /* to the answer at a vanishing timestep */
     bool is_answer;                   /* or only one of many values that fit as well */

@@ -98,6 +98,7 @@ bool intervals_find(Fit *fit) {
         double value = fit->solution.unknowns[j], reach = answer->reach;
         answer->low = isnan(reach) ? NAN : fmax(data->unknowns.lows[j], value - reach);
         answer->high = isnan(reach) ? NAN : fmin(data->unknowns.highs[j], value + reach);
+        answer->free_step = line.step[j];
         answer->remaining_step = step[j];
         answer->timestep_shift = 2 * (finer[j] - step[j]); /* the error is of first order */
     }
