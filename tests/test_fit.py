@@ -114,6 +114,8 @@ def test_carom_rolls_agree_with_calibrate(rollsweep):
     fitted = fit(rollsweep, rollsweep.write("e.yaml", text), *rolls)
     other = json.loads(rollsweep("calibrate", *rolls, "--radius", "30.75mm", "--json").stdout)
     assert holds(fitted, "crr", other["crr"]) and holds(other, "crr", fitted["crr"])
+    widths = [each["crr_high"] - each["crr_low"] for each in (fitted, other)]
+    assert widths[0] == pytest.approx(widths[1], rel=0.25)
     assert len(fitted["paths"]) == 8 and not fitted["findings"]
 
 

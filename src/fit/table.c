@@ -18,16 +18,16 @@ typedef struct {
 
 /* What is left of a heading's name after `name`, whose other signs do not count; or NULL. */
 static const char *after(const Heading *heading, const char *name) {
-    const char *rest = heading->name;
+    size_t length = 0;
     for (; *name; name++)
-        if (isalnum((unsigned char)*name) && *rest++ != tolower((unsigned char)*name))
+        if (isalnum((unsigned char)*name) &&
+            heading->name[length++] != tolower((unsigned char)*name))
             return NULL;
-    return rest;
+    return &heading->name[length];
 }
 
 static bool is_named(const Heading *heading, const char *name) {
-    const char *rest = after(heading, name);
-    return rest && !*rest;
+    return after(heading, name) == heading->name + strlen(heading->name);
 }
 
 static ParameterId parameter_of(const Parameter *parameters, int count, const Heading *heading) {

@@ -95,14 +95,22 @@ double path_redundancy(const Fit *fit, const Case *path) {
     return redundancy;
 }
 
-static double path_noise(const Fit *fit, const Case *path) {
-    double misfit = 0, size = 0;
-    for (int i = 0; i < path->count; i++) {
-        misfit += pow(fit_residual(fit, path->data[i]), 2);
-        size = fmax(size, fabs(fit->problem.measured[path->data[i]]));
+/* About the path's own best fit. About the common one, a roll that differs would pass for a noisy
+ * one, and the scatter between rolls would be hidden. */
+static double path_noise(Arena *arena, const Fit *fit, const Design *design, const Case *path) {
+    int first = path->data[0];
+    Design own = {path->count, design->columns, design_row(design, first),
+                  design->residuals + first};
+    Linearised alone = linearise(arena, &own);
+    double size = 0;
+    for (int i = 0; i < own.rows; i++) {
+        for (int j = 0; j < own.columns; j++)
+            own.residuals[i] -= design_row(&own, i)[j] * alone.step[j];
+        size = fmax(size, fabs(fit->problem.measured[first + i]));
     }
-    double freedom = fmax(1, path->count - fit->data->unknowns.count - 2);
-    return fmax(LEAST_NOISE * size, sqrt(misfit / freedom * path_redundancy(fit, path)));
+    double variance = alone.misfit / fmax(1, own.rows - alone.rank - 2) *
+                      residual_redundancy(own.residuals, (size_t)own.rows);
+    return fmax(LEAST_NOISE * size, fit->sigmas[first] * sqrt(variance));
 }
 
 /* Rolls differ by more than their tracking errors, and then a long one must not outweigh the rest.
@@ -138,17 +146,23 @@ static void allow_for_scatter(Arena *arena, Fit *fit) {
         fit->sigmas[i] *= sqrt(1 + excess / room * weights[data->items[i].case_index]);
 }
 
-void weights_revise(Fit *fit) {
+static void revise_paths(Arena *arena, Fit *fit) {
     const Data *data = fit->data;
-    Arena arena = {0};
-    if (!data->has_paths)
-        revise_table(&arena, fit);
-    for (int c = 0; c < data->case_count && data->has_paths; c++) {
-        double noise = path_noise(fit, &data->cases[c]);
-        for (int i = 0; i < data->cases[c].count; i++)
-            fit->sigmas[data->cases[c].data[i]] = noise;
+    Design design = fit_design(arena, fit, fit->solution.values, 0);
+    for (const Case *path = data->cases; path < data->cases + data->case_count; path++) {
+        double noise = path_noise(arena, fit, &design, path);
+        for (int i = 0; i < path->count; i++)
+            fit->sigmas[path->data[i]] = noise;
     }
-    if (data->has_paths && data->case_count > 1)
-        allow_for_scatter(&arena, fit);
+    if (data->case_count > 1)
+        allow_for_scatter(arena, fit);
+}
+
+void weights_revise(Fit *fit) {
+    Arena arena = {0};
+    if (fit->data->has_paths)
+        revise_paths(&arena, fit);
+    else
+        revise_table(&arena, fit);
     arena_free(&arena);
 }
