@@ -30,7 +30,7 @@ def answer_text(outcome: Row, unknown: Row) -> str:
 def draw_result(top: Any, bottom: Any, rows: list[Row], outcome: Row) -> None:
     """Along the condition that takes most values, with a curve for each mix of the others."""
     counts = {name: len({row["at"][name] for row in rows}) for name in rows[0]["at"]}
-    along = max(counts, key=lambda name: counts[name], default=None)
+    along = max(counts, key=counts.__getitem__, default="")
     others = [name for name in counts if name != along and counts[name] > 1]
 
     def curve_of(row: Row) -> str:
