@@ -33,6 +33,9 @@ def draw_result(top: Any, bottom: Any, rows: list[Row], outcome: Row) -> None:
     along = max(counts, key=counts.__getitem__, default="")
     others = [name for name in counts if name != along and counts[name] > 1]
 
+    def place_of(row: Row) -> Any:
+        return row["at"].get(along, row["line"])
+
     def curve_of(row: Row) -> str:
         if outcome["paths"]:
             return str(row["file"])
@@ -40,8 +43,8 @@ def draw_result(top: Any, bottom: Any, rows: list[Row], outcome: Row) -> None:
 
     curves = [(name, list(each)) for name, each in groupby(sorted(rows, key=curve_of), curve_of)]
     for index, ((name, curve), colour) in enumerate(zip(curves, colours(len(curves)))):
-        curve.sort(key=lambda row: row["at"].get(along, row["line"]))
-        x = [row["at"].get(along, row["line"]) for row in curve]
+        curve.sort(key=place_of)
+        x = [place_of(row) for row in curve]
         measured, model, error, residual = (
             np.array([row[key] for row in curve], dtype=float)
             for key in ("measured", "model", "error", "residual")
