@@ -8,7 +8,7 @@
 # make test-slurm  the job-array script, on a one-node Slurm that it starts
 # make figures   every experiment and its figures, and the copies in docs/
 # make docs      docs/reference.md; `make scorecard` writes docs/scorecard.md
-# make install   under PREFIX and DESTDIR; also `make uninstall`, `make dist` and `make deb`
+# make install   under PREFIX and DESTDIR, with the Python package; also `make uninstall`, `make dist` and `make deb`
 #
 # All but `make`, `install`, `uninstall` and `dist` first install the Debian packages that they
 # lack, unless INSTALL_MISSING=no.
@@ -28,17 +28,7 @@ WARNINGS := -Wall -Wextra -Wshadow $(WERROR)
 PACKAGES := ode gsl hdf5 yaml-0.1 jansson zlib
 INCLUDES = -Isrc -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBRARIES = -Wl,--wrap=dRandInt $(ODE_LIBRARIES) $(shell pkg-config --libs $(filter-out ode,$(PACKAGES))) \
-    -lhdf5_hl $(CSV_LIBRARY) $(ICONV_LIBRARY) -lm
-
-# conda-forge has no libcsv, and only `calibrate` needs it.
-CSV_LIBRARY := -lcsv
-ifneq ($(CONDA_PREFIX),)
-ifneq ($(shell echo | $(CC) $(CPPFLAGS) -include csv.h -E - >/dev/null 2>&1 && echo found),found)
-$(info libcsv is not in this environment, so `calibrate` will not work; see docs/install.md.)
-CSV_LIBRARY :=
-override CPPFLAGS += -DWITHOUT_LIBCSV
-endif
-endif
+    -lhdf5_hl $(ICONV_LIBRARY) -lm
 
 # A step makes many small calls within ODE, and they cost a tenth less when it is linked in.
 STATIC_ODE = $(shell pkg-config --variable=libdir ode)/libode.a -l:libstdc++.so.6 -l:libccd.so.2

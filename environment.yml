@@ -2,8 +2,6 @@
 #
 #     conda env create -f environment.yml && conda activate rollsweep
 #     make install PREFIX="$CONDA_PREFIX"
-#
-# conda-forge has no libcsv, which only `calibrate` needs; see docs/install.md.
 name: rollsweep
 channels: [conda-forge, nodefaults]
 dependencies:

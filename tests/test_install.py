@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 from conftest import ROOT
@@ -13,6 +14,9 @@ pytestmark = pytest.mark.unsanitized
 INHERITED = {
     key: value for key, value in os.environ.items() if not key.startswith(("MAKE", "MFLAGS"))
 }
+
+
+QUICK = {"CFLAGS": "-O1"}
 
 
 def run(*command, cwd=None, **variables):
@@ -43,8 +47,10 @@ def made(tmp_path_factory):
         cwd=origin,
     )
     run("git", "clone", origin.as_uri(), clone)
-    run("make", "-j2", "install", f"PREFIX={base / 'my prefix'}", cwd=clone)
-    run("make", "dist", "deb", "INSTALL_MISSING=no", cwd=clone)
+    run("make", "-j2", "install", f"PREFIX={base / 'my prefix'}", cwd=clone, **QUICK)
+    run("make", "dist", "deb", "INSTALL_MISSING=no", cwd=clone, **QUICK)
+    run(sys.executable, "-m", "venv", "--system-site-packages", base / "venv")
+    run(base / "venv/bin/pip", "install", "--no-index", f"git+{origin.as_uri()}", **QUICK)
     run("dpkg-deb", "--extract", *clone.glob("build/*.deb"), base / "unpacked")
     run("tar", "xf", *clone.glob("build/*.tar.gz"), cwd=base)
     shutil.rmtree(origin)
@@ -52,7 +58,7 @@ def made(tmp_path_factory):
     return base
 
 
-@pytest.mark.parametrize("prefix", ["my prefix", "unpacked/usr"])
+@pytest.mark.parametrize("prefix", ["my prefix", "unpacked/usr", "venv"])
 def test_from_nothing_to_a_verified_report(made, tmp_path, prefix):
     folder = tmp_path / "my work"
     folder.mkdir()
@@ -68,6 +74,23 @@ def test_from_nothing_to_a_verified_report(made, tmp_path, prefix):
     )
     assert (folder / "results/a b-figures/distance.png").exists()
     assert "<img" in (folder / "results/a b.html").read_text()
+
+
+@pytest.mark.parametrize("prefix", ["my prefix", "unpacked/usr", "venv"])
+def test_three_lines_of_python_run_a_sweep_and_draw_it(made, tmp_path, prefix):
+    script = """import rollsweep
+results = rollsweep.run(parameters={"crr": [0.1, 0.2]})
+rollsweep.plot(results)["distance"].savefig("a.png")
+print(rollsweep.program.program_path().resolve(), results.deceleration.values[0])"""
+    python = made / "venv/bin/python"
+    if prefix != "venv":
+        folder = next((made / prefix).glob("lib/python*/*-packages"))
+        python, script = sys.executable, f"import site; site.addsitedir({str(folder)!r}); {script}"
+    printed = run(
+        python, "-B", "-W", "ignore", "-c", script, cwd=tmp_path, XDG_CACHE_HOME=str(tmp_path)
+    )
+    assert printed.startswith(str(made / prefix)) and (tmp_path / "a.png").exists()
+    assert float(printed.split()[-1]) == pytest.approx(0.981 / 1.4)
 
 
 def test_the_library_the_man_page_and_the_completion(made, tmp_path):
@@ -107,14 +130,14 @@ def test_the_installed_manual_has_its_pictures(made, prefix):
 
 
 def test_the_archive_uninstalls_everything_and_nothing_else(made, tmp_path):
-    shutil.copytree(made / "my prefix", tmp_path / "usr", symlinks=True)
-    mine = tmp_path / "usr/share/doc/rollsweep/experiments/mine.yaml"
+    shutil.copytree(made / "my prefix", tmp_path / "opt", symlinks=True)
+    mine = tmp_path / "opt/share/doc/rollsweep/experiments/mine.yaml"
     mine.touch()
     run(
         "make",
         "uninstall",
         f"DESTDIR={tmp_path}",
-        "PREFIX=/usr",
+        "PREFIX=/opt",
         cwd=next(made.glob("rollsweep-*")),
     )
     assert [path for path in tmp_path.rglob("*") if not path.is_dir()] == [mine]

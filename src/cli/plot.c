@@ -48,7 +48,9 @@ static bool plot(Arguments *arguments, Stored *stored, Error *error) {
             "has no figures; list some under 'figures:' in a file given as --config");
     if (!folder)
         folder = arena_format(arena, "%s-figures", path_without_extension(arena, stored->path));
-    if (!check_figure_paths(arguments, experiment, *folder ? folder : ".", chosen, error))
+    bool only_describes = option_text(arguments, "json");
+    if (!only_describes &&
+        !check_figure_paths(arguments, experiment, *folder ? folder : ".", chosen, error))
         return false;
 
     json_t *formats = json_array();
@@ -57,6 +59,8 @@ static bool plot(Arguments *arguments, Stored *stored, Error *error) {
             json_array_append_new(formats, json_string(figure_format_name(i)));
     json_t *job =
         json_pack("{s:o, s:o}", "figures", figures_with_scenery(experiment), "formats", formats);
+    if (only_describes)
+        return puts(json_text(arena, job)) >= 0;
     return python_run(arena, "plot", stored->path, folder, json_text(arena, job), error);
 }
 
@@ -76,6 +80,7 @@ const Command COMMAND_PLOT = {
             {"output", 'o', "DIR", "the folder; by default RESULTS-figures, beside the file"},
             {"config", 0, "FILE.yaml", "draw the figures of this experiment file instead"},
             {"format", 0, "LIST", "some of png,svg,pdf; by default all three"},
+            {"json", 0, NULL, "print the figures' descriptions, and draw nothing"},
             FORCE_OPTION,
         },
     .run = run,

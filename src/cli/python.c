@@ -16,15 +16,21 @@
 DEFINE_NAMES(figure_format_name, "png", "svg", "pdf")
 
 static const char PROBE[] =
-    "import sys; from importlib.util import find_spec as has; "
+    "import sys; del sys.path[0]; from importlib.util import find_spec as has; "
     "sys.exit(not (has('xarray') and has('matplotlib') and has('netCDF4')))";
 
-/* Installed, or else in a checkout, where the program is in build/ or a folder below it. */
+/* The package takes the place of the current folder on the path, so nothing there can hide it. */
+static const char START[] =
+    "import sys; sys.path[0] = sys.argv.pop(1); "
+    "from rollsweep_figures.tasks import main; sys.exit(main(sys.argv[1:]))";
+
+/* Installed; in a checkout, where the program is in build/ or a folder below it; or in a wheel. */
 static const char *find_package(Arena *arena) {
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
         return NULL;
-    const char *const places[] = {"../share/rollsweep/analysis", "../analysis", "../../analysis"};
+    const char *const places[] = {"../share/rollsweep/analysis", "../analysis", "../../analysis",
+                                  "../.."};
     for (int i = 0; i < COUNT_OF(places); i++) {
         const char *package = arena_format(arena, "%s/%s", path_folder(arena, program), places[i]);
         if (path_exists(arena_format(arena, "%s/rollsweep_figures", package)))
@@ -78,8 +84,8 @@ bool python_run(Arena *arena, const char *task, const char *input, const char *o
     int cause = errno, status = -1;
     fflush(stdout);
     if (ready)
-        status =
-            spawn_and_wait((const char *[]){python, "-B", package, task, input, output, NULL}, job);
+        status = spawn_and_wait(
+            (const char *[]){python, "-B", "-c", START, package, task, input, output, NULL}, job);
     if (job)
         fclose(job);
     if (!ready)

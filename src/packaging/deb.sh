@@ -34,6 +34,9 @@ mkdir -p debian root/DEBIAN
 libraries=$(dpkg-shlibdeps -O "$@" 2>shlibdeps.log | sed 's/^shlibs:Depends=//')
 [ -n "$libraries" ] || { cat shlibdeps.log >&2 && exit 1; }
 
+# Python leaves compiled modules beside the package.
+printf '#!/bin/sh\nrm -rf /usr/share/rollsweep/analysis/*/__pycache__\n' >root/DEBIAN/prerm
+chmod 755 root/DEBIAN/prerm
 echo 'activate-noawait ldconfig' >root/DEBIAN/triggers
 cat >root/DEBIAN/control <<END
 Package: rollsweep

@@ -10,11 +10,16 @@ DOC_ROOT = $(ROOT)/share/doc/rollsweep
 MAN_PAGE = $(ROOT)/share/man/man1/rollsweep.1
 COMPLETION = $(ROOT)/share/bash-completion/completions/rollsweep
 
-PYTHON_FILES := analysis/__main__.py $(wildcard analysis/rollsweep_figures/*.py)
+PYTHON_FILES := $(wildcard analysis/rollsweep*/*.py analysis/rollsweep*/py.typed)
+
+# Where a Python looks for packages under the prefix. A file there points it to ours.
+PYTHON_SITE ?= $(shell for python in python3 /usr/bin/python3; do \
+    $$python analysis/site_folder.py "$(PREFIX)" 2>/dev/null; done | sort | head -n 1 | cut -c3-)
+PYTHON_LINK = $(ROOT)/$(PYTHON_SITE)/rollsweep.pth
 
 # With their folders, so that the links between them hold.
 DOC_FILES := README.md LICENSE CITATION.cff $(wildcard docs/*.md docs/figures/* experiments/*.yaml \
-    experiments/*.csv experiments/cluster/* data/*.* data/*/* src/example/*) src/rolling/rollsweep.h
+    experiments/*.csv experiments/*.ipynb experiments/cluster/* data/*.* data/*/* src/example/*) src/rolling/rollsweep.h
 
 install: all
 	install -D -m 755 $(ROLLSWEEP) "$(ROOT)/bin/rollsweep"
@@ -28,6 +33,7 @@ install: all
 	$(ROLLSWEEP) help --bash > $(BUILD)/completion.bash
 	install -D -m 644 $(BUILD)/completion.bash "$(COMPLETION)"
 	@set -e; for file in $(PYTHON_FILES); do install -D -m 644 $$file "$(ROOT)/share/rollsweep/$$file"; done
+	$(if $(PYTHON_SITE),echo ../../../share/rollsweep/analysis | install -D -m 644 /dev/stdin "$(PYTHON_LINK)")
 	@set -e; for file in $(DOC_FILES); do install -D -m 644 $$file "$(DOC_ROOT)/$$file"; done
 	chmod 755 "$(DOC_ROOT)/experiments/cluster/submit.sh"
 
@@ -35,6 +41,7 @@ uninstall:
 	rm -f "$(ROOT)/bin/rollsweep" "$(ROOT)/include/rollsweep.h" "$(MAN_PAGE)" "$(COMPLETION)"
 	rm -f "$(LIBRARY_ROOT)"/librollsweep.* "$(LIBRARY_ROOT)/pkgconfig/rollsweep.pc"
 	@for file in $(PYTHON_FILES); do rm -f "$(ROOT)/share/rollsweep/$$file"; done
+	rm -rf "$(PYTHON_LINK)" "$(ROOT)"/share/rollsweep/analysis/*/__pycache__
 	@for file in $(DOC_FILES); do rm -f "$(DOC_ROOT)/$$file"; done
 	@for folder in "$(ROOT)/share/rollsweep" "$(DOC_ROOT)"; do \
 	    [ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done

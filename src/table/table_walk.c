@@ -1,16 +1,7 @@
+/* Splits text into cells, as RFC 4180 does. No CSV library is packaged by both Debian and
+ * conda-forge. */
 #include "table/table.h"
 
-#ifdef WITHOUT_LIBCSV
-
-bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *error) {
-    (void)visit, (void)context;
-    return fail_file(error, table->path,
-                     "cannot read CSV: this rollsweep was built without libcsv");
-}
-
-#else
-
-#include <csv.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -21,12 +12,12 @@ typedef struct {
     void *context;
     bool ended, too_wide;
     int next_column;
+    const char *next, *end;
+    Place place; /* of the next letter */
     Row row;
 } Walk;
 
-static void take_cell(void *bytes, size_t size, void *context) {
-    Walk *walk = context;
-    const char *text = bytes;
+static void take_cell(Walk *walk, const char *text, size_t size) {
     while (size > 0 && isspace((unsigned char)text[size - 1]))
         size--;
     for (; size > 0 && isspace((unsigned char)*text); size--)
@@ -47,66 +38,88 @@ static void take_cell(void *bytes, size_t size, void *context) {
     cell[size] = '\0';
 }
 
-static void take_row(int terminator, void *context) {
-    (void)terminator;
-    Walk *walk = context;
+static void take_row(Walk *walk) {
     if (!walk->ended && !walk->too_wide && walk->row.count > 0 &&
         (walk->table->shows_comments || !row_is_comment(&walk->row)))
         walk->ended = !walk->visit(walk->context, &walk->row);
     walk->row.count = walk->next_column = 0;
 }
 
-static int is_plain_space(unsigned char letter) {
-    return letter == ' ';
+static bool is_separator(const Walk *walk, char letter) {
+    return letter == walk->table->separator || (letter == '\t' && walk->table->separator == ' ');
 }
 
-/* libcsv takes one separator, so among spaces a tab is handed over as a space. */
-static void parse_line(struct csv_parser *parser, const char *line, size_t length, Walk *walk) {
-    for (const char *tab; walk->table->separator == ' ' && (tab = memchr(line, '\t', length));) {
-        csv_parse(parser, line, (size_t)(tab - line), take_cell, take_row, walk);
-        csv_parse(parser, " ", 1, take_cell, take_row, walk);
-        length -= (size_t)(tab + 1 - line);
-        line = tab + 1;
+static bool ends_cell(const Walk *walk, const char *at) {
+    return at == walk->end || *at == '\r' || *at == '\n' || is_separator(walk, *at);
+}
+
+static const char *past_spaces(const Walk *walk, const char *at) {
+    while (!ends_cell(walk, at) && *at == ' ')
+        at++;
+    return at;
+}
+
+static char take_letter(Walk *walk) {
+    char letter = *walk->next++;
+    if (letter == '\n' || (letter == '\r' && (walk->next == walk->end || *walk->next != '\n')))
+        walk->place.line++;
+    return letter;
+}
+
+/* A quotation mark closes the cell only at its end, and two stand for one. False: it never does. */
+static bool read_quoted_cell(Walk *walk) {
+    char cell[LONGEST_CELL];
+    size_t size = 0;
+    for (walk->next++; walk->next < walk->end;) {
+        char letter = take_letter(walk);
+        if (letter == '"' && ends_cell(walk, past_spaces(walk, walk->next))) {
+            walk->next = past_spaces(walk, walk->next);
+            take_cell(walk, cell, size);
+            return true;
+        }
+        walk->next += letter == '"' && *walk->next == '"';
+        if (size < sizeof cell && (size > 0 || !isspace((unsigned char)letter)))
+            cell[size++] = letter;
     }
-    csv_parse(parser, line, length, take_cell, take_row, walk);
+    return false;
 }
 
-/* libcsv counts no lines, so it is fed one at a time. */
+static bool read_cell(Walk *walk) {
+    const char *start = walk->next = past_spaces(walk, walk->next);
+    if (start < walk->end && *start == '"')
+        return read_quoted_cell(walk);
+    while (!ends_cell(walk, walk->next))
+        walk->next++;
+    take_cell(walk, start, (size_t)(walk->next - start));
+    return true;
+}
+
+static bool read_row(Walk *walk) {
+    walk->row.place = walk->place;
+    walk->row.line = walk->next;
+    do {
+        if (!read_cell(walk))
+            return false;
+    } while (walk->next < walk->end && is_separator(walk, take_letter(walk)));
+    take_row(walk);
+    return true;
+}
+
 bool table_walk(const Table *table, RowVisitor *visit, void *context, Error *error) {
     Arena arena = {0};
-    Walk *walk = ARENA_NEW(&arena, Walk, 1);
-    walk->arena = &arena;
-    walk->table = table;
-    walk->visit = visit;
-    walk->context = context;
-    struct csv_parser parser;
-    csv_init(&parser, 0);
-    csv_set_delim(&parser, (unsigned char)table->separator);
-    csv_set_space_func(&parser, is_plain_space);
-    csv_set_blk_size(&parser, 256 + table->size / 16); /* it grows its buffer by this much */
-
-    Place place = {table->path, 0};
-    for (size_t done = 0; done < table->size && !walk->ended && !walk->too_wide;) {
-        const char *line = table->text + done;
-        size_t length = strcspn(line, "\r\n");
-        length += line[length] == '\r' && line[length + 1] == '\n' ? 2 : line[length] != '\0';
-        place.line++;
-        if (walk->next_column == 0 && parser.entry_pos == 0) {
-            walk->row.place = place;
-            walk->row.line = line;
-        }
-        parse_line(&parser, line, length, walk);
-        done += length;
-    }
-    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-    bool closed = walk->ended || csv_fini(&parser, take_cell, take_row, walk) == 0;
-    csv_free(&parser);
-    place = walk->row.place;
-    bool too_wide = walk->too_wide;
+    Walk walk = {.arena = &arena,
+                 .table = table,
+                 .visit = visit,
+                 .context = context,
+                 .next = table->text,
+                 .end = table->text + table->size,
+                 .place = {table->path, 1}};
+    bool closed = true;
+    while (walk.next < walk.end && closed && !walk.ended && !walk.too_wide)
+        closed = read_row(&walk);
     arena_free(&arena);
-    if (too_wide)
-        return refuse(error, place, "too many columns: the limit is %d", TABLE_MOST_COLUMNS);
-    return closed || refuse(error, place, "a quotation mark is never closed");
+    if (walk.too_wide)
+        return refuse(error, walk.row.place, "too many columns: the limit is %d",
+                      TABLE_MOST_COLUMNS);
+    return closed || refuse(error, walk.row.place, "a quotation mark is never closed");
 }
-
-#endif

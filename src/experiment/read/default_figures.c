@@ -58,12 +58,14 @@ void add_default_figures(Experiment *experiment) {
         return;
     }
     const char *angle = granular_angle(experiment);
-    if (!angle)
-        return;
     experiment->figures = ARENA_NEW(&experiment->arena, Figure, 2);
-    Figure figure = line_figure(experiment, "angle", angle);
+    Figure figure = angle ? line_figure(experiment, "angle", angle)
+                          : line_figure(experiment, "distance", "stop_distance");
     if (figure.x)
         experiment->figures[experiment->figure_count++] = figure;
+    if (figure.x && !angle)
+        experiment->figures[experiment->figure_count++] =
+            line_figure(experiment, "deceleration", "deceleration");
     if (records_grains(experiment) && !experiment_is_sampled(experiment)) {
         figure = begin_figure(experiment, "grains", "grains");
         figure.panel = show_axis(experiment, MOST_PANELS, &figure);

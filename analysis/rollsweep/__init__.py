@@ -1,0 +1,22 @@
+"""Rolling friction in the Open Dynamics Engine. Each function calls the program `rollsweep`, which
+does all the physics, units and checking."""
+
+import rollsweep_figures  # noqa: F401  # it sets up HDF5, before xarray loads that
+
+from .files import open, plot, save, verify
+from .measurements import calibrate, fit
+from .program import ExperimentError, RollsweepError, RollsweepNote
+from .sweeps import run
+
+__all__ = [
+    "ExperimentError",
+    "RollsweepError",
+    "RollsweepNote",
+    "calibrate",
+    "fit",
+    "open",
+    "plot",
+    "run",
+    "save",
+    "verify",
+]

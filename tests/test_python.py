@@ -1,0 +1,149 @@
+"""`import rollsweep`. The fixture of that name is the command line, so the package is `package`."""
+
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import nbclient
+import nbformat
+import numpy as np
+import pytest
+import xarray as xr
+from conftest import BUILD, ROOT
+
+sys.path.insert(0, str(ROOT / "analysis"))
+import rollsweep as package  # noqa: E402
+
+pytestmark = pytest.mark.unsanitized
+
+
+@pytest.fixture(autouse=True)
+def surroundings(monkeypatch, tmp_path):
+    monkeypatch.setenv("ROLLSWEEP_PROGRAM", str(BUILD / "rollsweep"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "analysis"))
+    monkeypatch.chdir(tmp_path)
+
+
+def test_it_gives_the_numbers_of_the_command_line(rollsweep):
+    crr = np.random.default_rng(1).uniform(0.02, 0.2, 3)
+    axes = {"crr": crr, "speed": range(1, 3), "shape": ("sphere", "hoop")}
+    results = package.run(parameters={**axes, "radius": "2 cm", "mass": np.float32(2)})
+    same = rollsweep.sweep(
+        crr=crr.tolist(), speed=[1, 2], shape=["sphere", "hoop"], radius="2 cm", mass=2
+    )
+    xr.testing.assert_equal(results, same)
+    assert (results.crr.values == crr).all()
+
+
+def test_keywords_override_a_file(rollsweep):
+    rollsweep.write("-a.yaml", "parameters: {coefficient: 0.1, speed: [1, 2]}")
+    results = package.run("-a.yaml", parameters={"crr": [0.1]}, record={"every": 0.5}, title="a: b")
+    assert results.attrs["title"] == "a: b" and dict(results.sizes) == {"crr": 1, "speed": 2}
+    assert package.open(results, "trajectory").time[1] == 0.5
+    with pytest.raises(package.ExperimentError, match="no group grains"):
+        package.open(results, "grains")
+
+
+def test_text_stays_text():
+    title = "a: [b] # 'c' \"d\" $e$ \\f \u2028 \U0001f3b1"
+    assert package.run(title=title, parameters={"crr": 0.2}).attrs["title"] == title
+
+
+def test_results_are_saved_verified_and_grown(rollsweep):
+    results = package.run(parameters={"crr": [0.1, 0.2]})
+    package.save(results, "a.h5")
+    assert rollsweep("verify", "a.h5").stdout.startswith("bit-identical") and package.verify(
+        results
+    )
+    wider = package.run(parameters={"crr": [0.1, 0.2, 0.3]}, reuse=results)
+    xr.testing.assert_equal(wider.isel(crr=[0, 1]), package.open("a.h5"))
+    with pytest.raises(package.ExperimentError, match="already exists"):
+        package.save(wider, "a.h5")
+
+
+def test_an_output_is_replaced_only_by_force():
+    first = package.run(parameters={"crr": 0.1}, output="a.h5")
+    assert package.run(parameters={"crr": 0.1}, output="a.h5").equals(first)
+    with pytest.raises(package.ExperimentError, match="force=True"):
+        package.run(parameters={"crr": 0.2}, output="a.h5")
+    assert package.run(parameters={"crr": 0.2}, output="a.h5", force=True).crr == 0.2
+    with pytest.raises(package.ExperimentError, match="has changed"):
+        package.plot(first)
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda: package.run(parameters={"raduis": 1}), "^unknown .*did you mean 'radius'"),
+        (lambda: package.run(parameters={"crr": [0.1, np.nan]}), "not a finite number"),
+        (lambda: package.run(crr=0.1), "belongs under 'parameters"),
+        (lambda: package.run("none.yaml"), "^none.yaml: cannot read"),
+        (lambda: package.open(ROOT / "README.md"), "not a results file"),
+        (lambda: package.calibrate("none.csv", radius=1), "^none.csv: cannot read"),
+    ],
+)
+def test_a_refusal_is_an_exception_with_the_programs_message(call, message):
+    with pytest.raises(package.ExperimentError, match=message):
+        call()
+
+
+def test_notes_and_failed_worlds_are_warnings():
+    with pytest.warns(package.RollsweepNote, match="times the radius"):
+        package.run(parameters={"coefficient": 2})
+    with pytest.warns(package.RollsweepNote, match="diverged at 1 of 1"):
+        package.run(scene="groove", parameters={"cfm": 1e-25})
+
+
+def test_a_named_file_is_found_from_the_current_folder():
+    Path("flat.csv").write_text("0,0,0,0\n" * 4)
+    ground = [{"kind": "heightmap", "file": Path("flat.csv"), "size": [4, 4]}]
+    ball = {"radius": 0.05, "crr": 0.1, "speed": 1}
+    results = package.run(scene="custom", obstacles=ground, start=[0, 0], parameters=ball)
+    assert results.deceleration == pytest.approx(0.981 / 1.4)
+
+
+def test_figures_show_the_results():
+    results = package.run(parameters={"crr": [0.1, 0.2]})
+    lines = package.plot(results)["distance"].axes[0].lines
+    assert any(np.array_equal(line.get_ydata(), results.stop_distance) for line in lines)
+    wanted = [{"name": "mine", "kind": "line", "x": "crr", "y": "stop_time"}]
+    package.plot(results, wanted)["mine"].savefig("a.pdf")
+    assert b"FontFile2" in Path("a.pdf").read_bytes()
+
+
+def test_calibrate_and_fit_find_the_coefficient():
+    rows = "".join(f"{t / 10},{100 * (t / 10 - 0.05 * (t / 10) ** 2)}\n" for t in range(60))
+    Path("roll.csv").write_text("t,x\n" + rows)
+    found = package.calibrate("roll.csv", radius="3 cm", length_unit="cm", from_=0.5)
+    assert found["crr"] == pytest.approx(0.14 / 9.81)
+    stops = "".join(f"{v},{1.4 * v * v / (2 * 0.981) - v * 0.0025}\n" for v in (1, 2, 3))
+    Path("stops.csv").write_text("speed,stop_distance\n" + stops)
+    fitted = package.fit({"fit": {"for": {"crr": [0.01, 0.3]}}}, ["stops.csv"])
+    assert fitted["crr"] == pytest.approx(0.1, rel=1e-4)
+
+
+def test_an_interrupt_keeps_the_work():
+    script = """import rollsweep
+rollsweep.run(parameters={'mass': range(1, 1500)}, threads=1, progress=True)"""
+    child = subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE)
+    seen = b""
+    while b"left" not in seen:
+        chunk = child.stderr.read1()
+        assert chunk, seen
+        seen += chunk
+    child.send_signal(signal.SIGINT)
+    assert b"KeyboardInterrupt" in child.communicate()[1]
+    again = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert b"resuming: " in again.stderr and not list(Path("cache/rollsweep").iterdir())
+
+
+def test_the_notebook_shows_progress_and_figures(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    notebook = nbformat.read(ROOT / "experiments/notebook.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, timeout=300).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 2
+    assert any("100%" in output.get("text", "") for output in outputs)
+    assert outputs[-1]["data"]["text/plain"] == "True"
