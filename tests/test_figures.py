@@ -79,7 +79,7 @@ def test_a_heatmap_has_x_across_and_the_holding_limit(path):
         status = draw(results, FigureSpec(**{**vars(spec), "color": "status"})).axes[0]
     np.testing.assert_allclose(cells.ravel()[:3], 9.81 * np.array([0.02, 0.04, 0.08]) / 1.4)
     crr, incline = status.lines[0].get_data()
-    np.testing.assert_allclose(np.tan(np.radians(incline)), crr)
+    np.testing.assert_allclose(np.abs(np.tan(np.radians(incline))), crr)
     assert status.get_ylim() == (-1, 8)
 
 

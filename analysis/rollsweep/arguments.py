@@ -13,6 +13,8 @@ UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def plain(value: Any) -> Any:
+    if hasattr(value, "data_vars") and "source" in value.encoding:  # results, as a figure's data
+        return value.encoding["source"]
     if hasattr(value, "__array__"):
         return value.__array__().tolist()
     if isinstance(value, os.PathLike):

@@ -6,10 +6,13 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from rollsweep_figures.data import UnfitData
 from rollsweep_figures.figures import draw
 from rollsweep_figures.results import Results
 from rollsweep_figures.spec import FigureSpec
 from rollsweep_figures.style import house_style
+
+from .program import ExperimentError
 
 SCREEN_DPI = 110
 
@@ -38,6 +41,9 @@ def draw_all(path: Path, job: dict[str, Any]) -> Figures:
     figures = Figures()
     with house_style(), Results(path) as results:
         for entry in job["figures"]:
-            figure = figures[entry["name"]] = draw(results, FigureSpec(**entry))
+            try:
+                figure = figures[entry["name"]] = draw(results, FigureSpec(**entry))
+            except UnfitData as error:
+                raise ExperimentError(str(error)) from None
             figure.__class__ = HouseFigure
     return figures

@@ -4,18 +4,23 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
+from .data import read_data
+from .overlay import over_curves, with_points
 from .paths import all_points, read_path
 from .repeats import MARGIN, average
 from .results import FAILURES, Results, load, select
 from .scenery import is_spatial, keys_to_ends, mark_ends, set_scene
 from .spec import FigureSpec, panels, slices
-from .style import GREY, MARKERS, colours, is_text, label, say_empty, value_text
+from .style import DASHES, GREY, MARKERS, Page, colours, is_text, label, say_empty, value_text
 
 MOST_MARKERS, MOST_NAMED_BODIES = 60, 16
-DASHES = ["-", "--", "-.", ":"]
+MARKS_ON_A_LONG_CURVE = 6
+COINCIDENT = 0.01  # of the figure's height: nearer marks would hide each other
+THEORY = {"color": "#c4c4c4", "lw": 3.5, "zorder": 1.8}
+UNSOLVED = {"marker": "x", "ls": "", "ms": 6, "mew": 1.2}
 FAILURE_MARKERS = dict(zip(FAILURES, "XP"))
 
 
@@ -48,6 +53,8 @@ def frame(axes: Any, data: xr.Dataset, spec: FigureSpec) -> None:
             say_empty(axes)
             return
         axes.set(**{f"{side}scale": scale})
+    if spec.x == "seed":
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
 def widen_if_flat(axes: Any, values: xr.DataArray) -> None:
@@ -57,19 +64,11 @@ def widen_if_flat(axes: Any, values: xr.DataArray) -> None:
         axes.set_ylim(sorted([0.5 * high, 1.5 * high]))
 
 
-def add_legend(figure: Figure, data: xr.Dataset, spec: FigureSpec, handles: list[Any]) -> None:
-    if len(handles) > 1 or spec.color:
-        title = data[spec.color].attrs["long_name"] if spec.color else None
-        last_in_first_row = next(
-            axes for axes in figure.axes if axes.get_subplotspec().is_last_col()
-        )
-        last_in_first_row.legend(
-            handles=handles,
-            title=title,
-            loc="upper left",
-            bbox_to_anchor=(1.01, 1),
-            ncol=1 + len(handles) // 15,
-        )
+def add_legend(figure: Page, data: xr.Dataset, spec: FigureSpec, handles: list[Any]) -> None:
+    figure.keys = list({handle.get_label(): handle for handle in handles}.values())
+    figure.key_title = data[spec.color].attrs["long_name"] if spec.color else None
+    if len(figure.keys) == 1 and not spec.color:
+        figure.keys = []
 
 
 def curve_name(curve: xr.Dataset, spec: FigureSpec) -> str:
@@ -85,43 +84,99 @@ def draw_interval(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any) -
         axes.errorbar(x, y, margin, fmt="none", color=colour, lw=1, capsize=3)
 
 
-def draw_line(figure: Figure, results: Results, spec: FigureSpec) -> None:
+def staggered(shown: Any, index: int, count: int) -> list[int]:
+    """The points of a long curve that have a mark. They differ from those of the other curves."""
+    places = np.flatnonzero(shown)
+    shares = (np.arange(MARKS_ON_A_LONG_CURVE) + (index + 0.5) / count) / MARKS_ON_A_LONG_CURVE
+    return places[(shares * places.size).astype(int)].tolist() if places.size else []
+
+
+def depths(data: xr.Dataset, spec: FigureSpec) -> list[int]:
+    """For each curve, how many earlier ones it mostly lies on, in any panel."""
+    if not spec.color:
+        return [0]
+    heights = drawable(data[spec.y].transpose(spec.color, ...), spec.yscale).astype(float)
+    heights = np.log(heights) if spec.yscale == "log" else heights
+    heights = heights.reshape(len(heights), -1)
+    near = COINCIDENT * (np.nanmax(heights) - np.nanmin(heights)) + 1e-6 * np.abs(heights)
+    found: list[int] = []
+    for own, room in zip(heights, near):
+        shared = (np.abs(heights[: len(found)] - own) <= room).sum(axis=1)
+        under = np.flatnonzero(shared > np.isfinite(own).sum() / 3)
+        found.append(max((found[each] + 1 for each in under), default=0))
+    return found
+
+
+def curve_look(index: int, depth: int) -> dict[str, Any]:
+    """Marks and dashes tell curves apart in grey. Where curves coincide, the marks are nested."""
+    return {
+        "marker": MARKERS[index % len(MARKERS)],
+        "ms": 4.5 + 2.4 * min(depth, 4),
+        "mfc": "none",
+        "mew": 0.9,
+        "ls": DASHES[(index + index // len(MARKERS)) % len(DASHES)],
+    }
+
+
+def draw_solving(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any, row: int) -> bool:
+    """A noisy answer's interval, and a cross on the x axis where there is no answer."""
+    x = drawable(curve[spec.x], spec.xscale)
+    if f"{spec.y}_low" in curve and not spec.repeats:
+        ends = [curve[f"{spec.y}_{end}"].values for end in ("low", "high")]
+        axes.vlines(x, *ends, color=colour, lw=1)
+    unsolved = x[curve["solve_status"].values > 0]
+    if unsolved.size:
+        look = {**UNSOLVED, "ms": 6 + 3 * min(row, 3), "zorder": 4 - row / 100, "clip_on": False}
+        foot = np.zeros(unsolved.size)
+        axes.plot(unsolved, foot, color=colour, transform=axes.get_xaxis_transform(), **look)
+    return bool(unsolved.size)
+
+
+def draw_curve(axes: Any, curve: xr.Dataset, spec: FigureSpec, look: dict[str, Any]) -> Any:
+    x, y = drawable(curve[spec.x], spec.xscale), drawable(curve[spec.y], spec.yscale)
+    are_apart = is_text(curve[spec.x]) or spec.x == "seed"  # a line would mean nothing
+    if f"{spec.y}_theory" in curve:
+        marks = {"ls": "", "marker": "_", "ms": 22, "mew": 3} if are_apart else {}
+        axes.plot(x, drawable(curve[f"{spec.y}_theory"], spec.yscale), **THEORY, **marks)
+    if are_apart:
+        look = {**look, "ls": "", "markevery": None}
+    if spec.repeats:
+        draw_interval(axes, curve, spec, look["color"])
+    return axes.plot(x, y, lw=1.1, label=curve_name(curve, spec), zorder=3, **look)[0]
+
+
+def draw_line(figure: Page, results: Results, spec: FigureSpec) -> None:
     theory = f"{spec.y}_theory"
-    data = average(load(results.root, [spec.y, theory], spec.at), spec.y, spec)
-    categories = is_text(data[spec.x])
-    if not categories:
+    names = [spec.y, theory, "solve_status", f"{spec.y}_low", f"{spec.y}_high"]
+    data = average(load(results.root, list(dict.fromkeys(names)), spec.at), spec.y, spec)
+    if not is_text(data[spec.x]):
         data = data.sortby(spec.x)
-    has_theory = theory in data and bool(data[theory].notnull().any())
-    crowded = data[spec.x].size > MOST_MARKERS
+    if theory in data and data[theory].isnull().all():
+        data = data.drop_vars(theory)
+    found, nesting = read_data(results, spec), depths(data, spec)
 
     handles: list[Any] = []
+    others = [Line2D([], [], label="theory", **THEORY)] if theory in data else []
     for axes, part in panels(figure, data, spec):
-        handles.clear()
-        curves = slices(part, spec.color)
+        curves, unsolved = slices(part, spec.color), 0
         for index, (curve, colour) in enumerate(zip(curves, colours(len(curves)))):
-            x = drawable(curve[spec.x], spec.xscale)
-            if has_theory:
-                marks = {"ls": "", "marker": "_", "ms": 22} if categories else {"ls": "--"}
-                axes.plot(x, drawable(curve[theory], spec.yscale), color=GREY, lw=1, **marks)
-            handles += axes.plot(
-                x,
-                drawable(curve[spec.y], spec.yscale),
-                color=colour,
-                marker="" if crowded else MARKERS[index % len(MARKERS)],
-                ms=5,
-                mfc="none" if index else colour,  # so that equal curves do not hide each other
-                ls="" if categories else "-",
-                lw=1.5 if crowded or not has_theory else 0.6,
-                label=curve_name(curve, spec),
-                zorder=3,
-            )
-            if spec.repeats:
-                draw_interval(axes, curve, spec, colour)
+            look = {**curve_look(index, nesting[index]), "color": colour}
+            if curve[spec.x].size > MOST_MARKERS:
+                marked = staggered(curve[spec.y].notnull().values, index, len(curves))
+                look |= {"ms": 5, "markevery": marked if spec.color else []}
+            handles.append(draw_curve(axes, curve, spec, look))
+            if "solve_status" in curve:
+                unsolved += draw_solving(axes, curve, spec, colour, unsolved)
+        if unsolved:
+            others.append(Line2D([], [], color=GREY, label="not solved", **UNSOLVED))
+            if not is_text(data[spec.x]):  # the crosses do not widen the frame by themselves
+                across = drawable(data[spec.x], spec.xscale)
+                axes.update_datalim(np.column_stack([across, across]), updatey=False)
+        others += over_curves(axes, found, part, spec)
         frame(axes, data, spec)
-    widen_if_flat(figure.axes[0], data.drop_vars(MARGIN, errors="ignore").to_array())
-    if has_theory:
-        handles.append(Line2D([], [], color=GREY, lw=1, ls="--", label="theory"))
-    add_legend(figure, data, spec, handles)
+    if not found:
+        widen_if_flat(figure.axes[0], data[[name for name in names[:2] if name in data]].to_array())
+    add_legend(figure, data, spec, handles + others)
 
 
 def curves_of(data: xr.Dataset, spec: FigureSpec) -> list[xr.Dataset]:
@@ -142,12 +197,21 @@ def mark_failure(axes: Any, path: Any, status: str) -> Line2D:
     return Line2D([], [], label=status, **look)
 
 
-def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
-    """Dashes tell the bodies apart, if there are several, and otherwise the curves."""
+def path_marks(path: Any, index: int, count: int) -> dict[str, Any]:
+    if count == 1:
+        return {}
+    marked = staggered(np.isfinite(path).all(axis=1), index, count)
+    marker = MARKERS[(index + 1) % len(MARKERS)]  # rings are for where a path starts
+    return {"marker": marker, "markevery": marked, "ms": 4, "mfc": "white", "mew": 0.8}
+
+
+def draw_trajectory(figure: Page, results: Results, spec: FigureSpec) -> None:
+    """Dashes tell the bodies apart, if there are several, and otherwise the curves, as marks do."""
     fields = spec.trajectory_fields()
     data = select(results.group("trajectory"), spec.at)
     worlds, statuses = curves_of(data, spec), iter(statuses_of(results, spec))
-    failures: dict[str, Line2D] = {}
+    found = read_data(results, spec)
+    others: list[Any] = []
     paths = [read_path(world, pair, spec) for world in worlds for pair in fields]
     points, upcoming = all_points(paths, data, spec), iter(paths)
     radii = spec.scenery.get("radii", [None] * len(fields))
@@ -161,22 +225,24 @@ def draw_trajectory(figure: Figure, results: Results, spec: FigureSpec) -> None:
             for body in range(len(fields)):
                 path = drawable_path(next(upcoming), spec)
                 if status in FAILURES:
-                    failures[status] = mark_failure(axes, path, status)
+                    others.append(mark_failure(axes, path, status))
                 lines = axes.plot(
                     *path.T,
                     color=palette[index if spec.color else body],
                     ls=DASHES[(body if spec.bodies else index) % len(DASHES)],
                     label=curve_name(curve, spec),
+                    **path_marks(path, index, len(curves)),
                 )
                 handles += lines if body == 0 and (spec.color or not spec.bodies) else []
                 if is_spatial(spec):
                     mark_ends(axes, path, lines[0].get_color(), radii[body])
+        others += over_curves(axes, found, part, spec)
         frame(axes, points, spec)
         if is_spatial(spec):
-            set_scene(axes, spec, np.hstack(paths).T)
+            set_scene(axes, spec, with_points(np.hstack(paths).T, found))
     for body, name in enumerate(spec.bodies[:MOST_NAMED_BODIES]):
         colour = GREY if spec.color else palette[body]
         handles.append(Line2D([], [], color=colour, ls=DASHES[body % len(DASHES)], label=name))
     if is_spatial(spec):
         handles += keys_to_ends()
-    add_legend(figure, data, spec, [*handles, *failures.values()])
+    add_legend(figure, data, spec, [*handles, *others])

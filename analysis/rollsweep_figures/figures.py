@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 
+import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatterSciNotation
 
 from .curves import draw_line, draw_trajectory
 from .grains import draw_grains
 from .heatmap import draw_heatmap
+from .page import SMALL_LETTERS, fit_to_page, is_narrow
 from .results import Results
 from .sampled import draw_paths, draw_points
-from .spec import FigureSpec, caption
+from .spec import FigureSpec
 from .statistics import draw_convergence, draw_power_law, draw_sobol
+from .style import Page, note_missing_letters
 
-Drawer = Callable[[Figure, Results, FigureSpec], None]
+Drawer = Callable[[Page, Results, FigureSpec], None]
 
 KINDS: dict[str, Drawer] = {
     "line": draw_line,
@@ -32,11 +35,16 @@ SAMPLED_KINDS: dict[str, Drawer] = {
 
 
 def draw(results: Results, spec: FigureSpec) -> Figure:
-    figure = Figure(figsize=(7, 4.4), layout="constrained")
     kinds = {**KINDS, **SAMPLED_KINDS} if "sample" in results.resolved else KINDS
-    kinds[spec.kind](figure, results, spec)
-    for axes in figure.axes:
-        if axes.get_yscale() == "log":  # or a decade and a half may have one label
-            axes.yaxis.set_minor_formatter(LogFormatterSciNotation(minor_thresholds=(2, 0.4)))
-    caption(figure, results.root, spec)
+    small = {"font.size": SMALL_LETTERS, "axes.titlesize": SMALL_LETTERS, "legend.fontsize": 7}
+    with matplotlib.rc_context(small if is_narrow(spec) else {}):
+        figure = Page()
+        kinds[spec.kind](figure, results, spec)
+        for axes in figure.axes:
+            if axes.get_yscale() == "log":  # or a decade and a half may have one label
+                axes.yaxis.set_minor_formatter(LogFormatterSciNotation(minor_thresholds=(2, 0.4)))
+            if axes.get_xscale() == "log" and not is_narrow(spec):
+                axes.xaxis.set_minor_formatter(LogFormatterSciNotation(minor_thresholds=(1.3, 0.4)))
+        fit_to_page(figure, results.root, spec)
+    note_missing_letters(figure)
     return figure

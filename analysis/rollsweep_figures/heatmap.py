@@ -10,12 +10,16 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
 from .curves import drawable, needs_magnitude
+from .data import read_data
+from .holding import draw_holding_limit
+from .overlay import over_map
 from .repeats import MARGIN, average
 from .results import Results, load
 from .spec import FigureSpec, panels
-from .style import PALETTE, SEQUENTIAL, is_text, label, say_empty, value_text
+from .style import PALETTE, SEQUENTIAL, Page, is_text, label, say_empty, value_text
 
-FLAG_COLOURS = ["#dddddd", *(PALETTE[i] for i in (5, 1, 6, 4, 2, 3, 0))]
+# The common outcomes differ in lightness too, so that they can be told apart in grey.
+FLAG_COLOURS = ["#f4f4f4", PALETTE[0], "#F5C04A", *(PALETTE[i] for i in (6, 4, 2, 3, 5))]
 MOST_VECTOR_CELLS, MOST_WRITTEN_SIDE = 2500, 8
 HALO = [withStroke(linewidth=3.5, foreground="white")]
 
@@ -66,17 +70,6 @@ def add_colour_bar(figure: Figure, marks: Any, values: xr.DataArray, scale: str)
         bar.minorticks_off()
 
 
-def draw_holding_limit(axes: Any, part: xr.Dataset, spec: FigureSpec) -> None:
-    other = spec.x if spec.y == "incline" else spec.y
-    if other not in ("coefficient", "crr", "radius") or part.sizes[other] < 2:
-        return
-    limit = np.degrees(np.arctan((part["coefficient"] / part["radius"]).values))
-    points = (part[other].values, limit)
-    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())  # the line must not widen the map
-    axes.plot(*points[:: 1 if spec.y == "incline" else -1], "k--", lw=1.2, label="tan θ = f/r")
-    axes.legend(loc="upper left", frameon=True)
-
-
 def trace(axes: Any, values: xr.DataArray, level: float, spec: FigureSpec, **look: Any) -> Any:
     """None if the values never cross the level."""
     if not values.min() < level < values.max():
@@ -123,13 +116,14 @@ def write_intervals(axes: Any, part: xr.Dataset, spec: FigureSpec, edges: list[A
             axes.text(x[column], y[row], f"±{margin:.2g}", ha="center", va="center", **look)
 
 
-def draw_heatmap(figure: Figure, results: Results, spec: FigureSpec) -> None:
+def draw_heatmap(figure: Page, results: Results, spec: FigureSpec) -> None:
     data = average(load(results.root, [spec.color], spec.at), spec.color, spec)
     data = data.sortby([axis for axis in (spec.x, spec.y) if not is_text(data[axis])] or [])
     values = data[spec.color]
     is_status = "flag_values" in values.attrs
     scale = "linear" if is_status else spec.colorscale
-    colours = colouring(values, scale)
+    colours, found = colouring(values, scale), read_data(results, spec)
+    keys = []
 
     for axes, part in panels(figure, data, spec):
         cells = drawable(part[spec.color].transpose(spec.y, spec.x), scale)
@@ -149,7 +143,9 @@ def draw_heatmap(figure: Figure, results: Results, spec: FigureSpec) -> None:
             draw_contours(axes, part, spec)
         elif spec.repeats:
             write_intervals(axes, part, spec, edges)
-        if is_status and results.resolved["scene"] == "incline" and "incline" in (spec.x, spec.y):
-            draw_holding_limit(axes, part, spec)
+        if spec.color == "status":
+            keys += draw_holding_limit(axes, part, spec, edges, results.resolved["scene"])
+        keys += over_map(axes, found, part, spec, colours)
 
+    figure.keys = list({key.get_label(): key for key in keys}.values())
     add_colour_bar(figure, mesh, values, scale)

@@ -6,6 +6,7 @@ from html import escape
 from math import isnan
 from typing import Any
 
+import numpy as np
 import xarray as xr
 
 from .figures import draw
@@ -14,7 +15,9 @@ from .results import Results, reading
 from .spec import FigureSpec
 from .style import is_text, label, render, unit_of
 
-MOST_ROWS, MOST_VALUES = 20, 12
+MOST_ROWS, MOST_VALUES, MOST_ANSWERS = 20, 12, 100
+SCREEN_DPI = 150
+LEAST_UNASKED_R2 = 0.9  # below it, the exponents do not describe the sweep
 
 HEAD = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -59,10 +62,34 @@ def values_of(coordinate: xr.DataArray) -> str:
     return ", ".join(map(text_of, coordinate.values.ravel().tolist()))
 
 
+def answers(results: Results) -> Iterator[str]:
+    """Of a solved sweep: the unknowns at each point, or why there are none."""
+    root = results.root
+    names = [
+        name + end for name in results.resolved["solve"]["for"] for end in ("", "_low", "_high")
+    ]
+    shown = [root[name] for name in (*results.resolved["axes"], *names) if name in root.variables]
+    outcome = root["solve_status"]
+    meanings = outcome.attrs["flag_meanings"].split()
+    first = np.unravel_index(range(min(outcome.size, MOST_ANSWERS)), outcome.shape or (1,))
+    rows = []
+    for place in zip(*first):
+        at = dict(zip(outcome.dims, place))
+        *cells, status = (each.isel(at, missing_dims="ignore").item() for each in (*shown, outcome))
+        rows.append([*cells, meanings[int(status)].replace("_", " ")])
+    yield element("h2", "Answers")
+    yield table([*(label(each) for each in shown), "outcome"], rows)
+    if outcome.size > MOST_ANSWERS:
+        yield element("p", f"The first {MOST_ANSWERS} of {outcome.size}; rollsweep export has all.")
+
+
 def what_was_run(results: Results, job: dict[str, Any]) -> Iterator[str]:
     counts = ", ".join(f"{count} {name}" for name, count in job["statuses"].items() if count)
+    if "solve" in results.resolved:
+        counts = counts.replace("not_run", "not solved")
     total = sum(job["statuses"].values())
     yield element("p", f"Scene {results.resolved['scene']}, {total} worlds: {counts}.")
+    yield from answers(results) if "solve" in results.resolved else []
     yield element("h2", "What was run")
     yield element("pre", job["experiment"])
     coordinates = [value for name, value in results.root.coords.items() if name != "world"]
@@ -72,12 +99,13 @@ def what_was_run(results: Results, job: dict[str, Any]) -> Iterator[str]:
 
 
 def figures(results: Results, job: dict[str, Any]) -> Iterator[str]:
-    yield element("h2", "Figures")
+    if job["figures"]:
+        yield element("h2", "Figures")
     for entry in job["figures"]:
-        svg = base64.b64encode(render(draw(results, FigureSpec(**entry)), "svg")).decode()
+        svg = base64.b64encode(
+            render(draw(results, FigureSpec(**entry)), "svg", SCREEN_DPI)
+        ).decode()
         yield f'<img alt="{escape(entry["name"])}" src="data:image/svg+xml;base64,{svg}">'
-    if not job["figures"]:
-        yield element("p", "The experiment has none.")
 
 
 def fit(outcome: dict[str, Any]) -> Iterator[str]:
@@ -110,8 +138,25 @@ def convergence(found: xr.Dataset) -> Iterator[str]:
     yield table(["", *header], ([name, *map(float, end.values())] for name, end in ends.items()))
 
 
-def statistics(results: Results) -> Iterator[str]:
-    plan = results.resolved["statistics"]
+def telling_statistics(results: Results, job: dict[str, Any]) -> dict[str, Any]:
+    """The planned statistics that have a value.
+
+    Each sweep gets a power law unasked. That says nothing if it does not fit, or if an unknown
+    changes along with its factors.
+    """
+    plan = dict(results.resolved["statistics"])
+    if not plan:
+        return plan
+    found = results.group("statistics")
+    if "power_law" in plan and not job.get("asks_for_power_law"):
+        if "solve" in results.resolved or not float(found.power_law_r2) >= LEAST_UNASKED_R2:
+            del plan["power_law"]
+    values = {"power_law": "exponent", "sobol": "sobol_total", "convergence": "extrapolated"}
+    return {name: each for name, each in plan.items() if found[values[name]].notnull().any()}
+
+
+def statistics(results: Results, job: dict[str, Any]) -> Iterator[str]:
+    plan = telling_statistics(results, job)
     if not plan:
         return
     found = results.group("statistics")
@@ -136,8 +181,14 @@ def statistics(results: Results) -> Iterator[str]:
 
 
 def worst_worlds(results: Results, job: dict[str, Any]) -> Iterator[str]:
-    yield element("h2", "Worst worlds")
-    for ranking in (ranking for ranking in job["worst"] if ranking["rows"]):
+    rankings = [
+        each
+        for each in job["worst"]
+        if each["result"] == "status" or any(value for _, value in each["rows"])
+    ]
+    if rankings:
+        yield element("h2", "Worst worlds")
+    for ranking in rankings:
         if ranking["result"] == "status":
             yield element("h3", "Diverged")
             yield table(["world"], (row[:1] for row in ranking["rows"]))
@@ -145,9 +196,10 @@ def worst_worlds(results: Results, job: dict[str, Any]) -> Iterator[str]:
         variable = results.root[ranking["result"]]
         yield element("h3", f"By {variable.attrs['long_name']}")
         yield table(["world", label(variable)], ranking["rows"])
-    yield element("h2", "Range of each result")
     rows = [(name, *ends, unit_of(results.root[name])) for name, ends in job["ranges"].items()]
-    yield table(["result", "least", "most", "unit"], rows)
+    if rows:
+        yield element("h2", "Range of each result")
+        yield table(["result", "least", "most", "unit"], rows)
 
 
 def provenance(results: Results, job: dict[str, Any]) -> Iterator[str]:
@@ -163,6 +215,6 @@ def write_page(results: Results, job: dict[str, Any]) -> str:
     parts = [HEAD, element("title", title), "</head><body>", element("h1", title)]
     with reading():
         parts += fit(job["fit"]) if "fit" in job else []
-        parts += [*what_was_run(results, job), *figures(results, job), *statistics(results)]
+        parts += [*what_was_run(results, job), *figures(results, job), *statistics(results, job)]
         parts += [*worst_worlds(results, job), *provenance(results, job)]
     return "\n".join([*parts, "</body></html>\n"])

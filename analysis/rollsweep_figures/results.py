@@ -31,9 +31,9 @@ class Results(ExitStack):
         with reading():
             self.resolved: dict[str, Any] = json.loads(self.root.attrs["resolved"])
 
-    def group(self, name: str | None) -> xr.Dataset:
+    def group(self, name: str | None, **options: Any) -> xr.Dataset:
         with reading():
-            dataset = xr.open_dataset(self.path, group=name, engine="netcdf4")
+            dataset = xr.open_dataset(self.path, group=name, engine="netcdf4", **options)
         self.callback(dataset.close)
         return dataset
 

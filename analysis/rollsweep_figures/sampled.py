@@ -5,22 +5,23 @@ from typing import Any
 import numpy as np
 import xarray as xr
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from .curves import DASHES, add_legend, drawable, drawable_path, frame
+from .curves import add_legend, drawable, drawable_path, frame
+from .data import read_data
 from .heatmap import add_colour_bar, colouring
+from .overlay import over_curves, over_map, with_points
 from .paths import all_points, read_path
 from .results import Results, load_some_worlds
 from .scenery import END, START, ends_of, is_spatial, keys_to_ends, set_scene
 from .spec import FigureSpec, slices
-from .style import GREY, PALETTE, colours, is_text
+from .style import DASHES, GREY, PALETTE, Page, colours, is_text
 
 MOST_POINTS, MOST_PATHS = 20000, 200
 
 
 def paint(
-    figure: Figure, marks: Any, data: xr.Dataset, spec: FigureSpec, with_key: bool = True
+    figure: Page, marks: Any, data: xr.Dataset, spec: FigureSpec, with_key: bool = True
 ) -> None:
     """Gives each world's mark the colour of its value."""
     if not spec.color:
@@ -40,16 +41,22 @@ def paint(
         add_legend(figure, data, spec, keys)
 
 
-def draw_points(figure: Figure, results: Results, spec: FigureSpec) -> None:
+def draw_points(figure: Page, results: Results, spec: FigureSpec) -> None:
     data = load_some_worlds(results.root, [spec.x, spec.y, spec.color], MOST_POINTS)
     axes = figure.add_subplot()
     x, y = drawable(data[spec.x], spec.xscale), drawable(data[spec.y], spec.yscale)
     marks = axes.scatter(x, y, s=14 if x.size < 2000 else 5, linewidths=0, rasterized=x.size > 2000)
     frame(axes, data, spec)
     paint(figure, marks, data, spec)
+    found = read_data(results, spec)
+    if spec.kind == "heatmap":
+        colours_of_map = colouring(data[spec.color], spec.colorscale)
+        figure.keys += over_map(axes, found, data, spec, colours_of_map)
+    else:
+        figure.keys += over_curves(axes, found, data, spec)
 
 
-def draw_paths(figure: Figure, results: Results, spec: FigureSpec) -> None:
+def draw_paths(figure: Page, results: Results, spec: FigureSpec) -> None:
     data = results.group("trajectory").isel(world=slice(MOST_PATHS))
     worlds = slices(data, "world")
     axes = figure.add_subplot()
@@ -61,11 +68,13 @@ def draw_paths(figure: Figure, results: Results, spec: FigureSpec) -> None:
         marks = axes.add_collection(LineCollection(lines, linewidths=0.8, linestyles=dashes))
         paint(figure, marks, data, spec, with_key=body == 0)
         drawn += paths
+    found = read_data(results, spec)
+    figure.keys += over_curves(axes, found, data, spec)
     frame(axes, all_points(drawn, data, spec), spec)
     axes.autoscale()
     if is_spatial(spec):
         ends = np.vstack([ends_of(path.T) for path in drawn])
         axes.plot(*ends[::2].T, color=GREY, **START)
         axes.plot(*ends[1::2].T, color=GREY, **END)
-        set_scene(axes, spec, np.hstack(drawn).T)
-        figure.legend(handles=keys_to_ends(), loc="lower left", ncol=2, fontsize=8)
+        set_scene(axes, spec, with_points(np.hstack(drawn).T, found))
+        figure.keys += keys_to_ends()

@@ -132,7 +132,13 @@ def set_scene(axes: Any, spec: FigureSpec, points: Array) -> None:
     points = points[np.isfinite(points).all(axis=1)]
     if not points.size:
         return
+    for side, limits in enumerate((spec.xlim, spec.ylim)):
+        if any(end is not None for end in limits):
+            points[:, side] = np.clip(points[:, side], *limits)
     corners, stretch = window(points, spec)
+    for side, limits in enumerate((spec.xlim, spec.ylim)):
+        for row, end in enumerate(limits):
+            corners[row, side] = corners[row, side] if end is None else end
     axes.set(xlim=corners[:, 0], ylim=corners[:, 1], aspect=stretch)
     notes = [f"heights stretched {stretch} times"] if stretch > 1 else []
     notes += draw_grounds(axes, spec, corners)

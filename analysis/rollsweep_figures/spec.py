@@ -8,7 +8,9 @@ from typing import Any
 import xarray as xr
 from matplotlib.figure import Figure
 
-from .style import GREY, literal, value_text
+from .style import value_text
+
+NARROWEST_PANEL = 0.04  # in metres
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,12 @@ class FigureSpec:
     repeats: dict[str, Any] | None = None  # the axis to average over, and Student's factor
     scenery: dict[str, Any] = field(default_factory=dict)  # what its worlds have in common
     ground: Sequence[dict[str, Any]] = ()  # the heights of each profile and map
+    data: Sequence[dict[str, Any]] = ()  # the files that are drawn on top
+    size: Sequence[Any] = ()  # in metres; the height may be None
+    xlabel: str | None = None
+    ylabel: str | None = None
+    xlim: Sequence[float | None] = ()
+    ylim: Sequence[float | None] = ()
 
     def trajectory_fields(self) -> list[tuple[str, str]]:
         """The x and y of each body that it shows."""
@@ -50,6 +58,8 @@ def slices(data: xr.Dataset, axis: str) -> list[xr.Dataset]:
 def panels(figure: Figure, data: xr.Dataset, spec: FigureSpec) -> Iterator[tuple[Any, xr.Dataset]]:
     parts = slices(data, spec.panel)
     columns = 2 if len(parts) == 4 else min(len(parts), 3)
+    if spec.size:
+        columns = max(1, min(columns, int(spec.size[0] / NARROWEST_PANEL)))
     rows = ceil(len(parts) / columns)
     if len(parts) > 1:
         figure.set_size_inches(1.8 + 3.0 * columns, 1.2 + 2.7 * rows)
@@ -65,15 +75,3 @@ def panels(figure: Figure, data: xr.Dataset, spec: FigureSpec) -> Iterator[tuple
             axes.tick_params(labelleft=False)
         if index + columns < len(parts):
             axes.set_xlabel("")
-
-
-def caption(figure: Figure, root: xr.Dataset, spec: FigureSpec) -> None:
-    """The title, and the values that the figure holds fixed."""
-    title = spec.title or root.attrs["title"]
-    if title:
-        figure.suptitle(literal(title))
-    held = [f"{axis} {value_text(root[axis].sel({axis: at}))}" for axis, at in spec.at.items()]
-    if spec.repeats:
-        held.append(f"mean of {root.sizes[spec.repeats['axis']]} seeds with its 95 % interval")
-    if held:
-        figure.supxlabel(literal(", ".join(held), 100), fontsize=8, color=GREY)

@@ -6,11 +6,11 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
-from .curves import add_legend, curve_name
+from .curves import add_legend, curve_look, curve_name
 from .results import Results, load, reading
 from .sampled import MOST_POINTS
 from .spec import FigureSpec, panels, slices
-from .style import GREY, MARKERS, PALETTE, colours, label, say_empty
+from .style import GREY, PALETTE, Page, colours, label, say_empty
 
 
 def whiskers(statistics: xr.Dataset, name: str) -> Any:
@@ -61,13 +61,13 @@ def draw_power_law(figure: Figure, results: Results, _: FigureSpec) -> None:
     fitted_against_simulated(right, results, law)
 
 
-def draw_sobol(figure: Figure, results: Results, _: FigureSpec) -> None:
+def draw_sobol(figure: Page, results: Results, _: FigureSpec) -> None:
     kinds = {"sobol_first": "first order", "sobol_total": "total"}
     parts = [name + ending for name in kinds for ending in ("", "_low", "_high")]
     indices = load(results.group("statistics"), parts, {}).sortby("sobol_total")
     axes = figure.add_subplot()
     rows = np.arange(indices.sizes["input"])
-    for (name, words), offset, colour in zip(kinds.items(), (0.19, -0.19), PALETTE):
+    for (name, words), offset, colour in zip(kinds.items(), (0.19, -0.19), (PALETTE[0], "#F5C04A")):
         axes.barh(
             rows + offset,
             indices[name],
@@ -80,10 +80,10 @@ def draw_sobol(figure: Figure, results: Results, _: FigureSpec) -> None:
     axes.set_yticks(rows, indices.input.values)
     result = results.root[indices.sobol_first.attrs["result"]].attrs["long_name"]
     axes.set_xlabel(f"share of the variance of the {result}, with 95 % interval")
-    axes.legend(loc="lower right")
+    figure.keys = axes.get_legend_handles_labels()[0]
 
 
-def draw_convergence(figure: Figure, results: Results, spec: FigureSpec) -> None:
+def draw_convergence(figure: Page, results: Results, spec: FigureSpec) -> None:
     found = load(
         results.group("statistics"), ["extrapolated", "convergence_order", "tolerance"], spec.at
     )
@@ -106,9 +106,8 @@ def draw_convergence(figure: Figure, results: Results, spec: FigureSpec) -> None
                 curve.timestep,
                 error,
                 color=colour,
-                marker=MARKERS[index % len(MARKERS)],
-                mfc="none" if index else colour,
                 label=words,
+                **curve_look(index, index),
             )
         handles.append(
             axes.axhline(float(found.tolerance), color=GREY, ls="--", lw=1, label="tolerance")

@@ -3,17 +3,19 @@
 import json
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
 from .animation import animate
 from .calibration import draw_calibration
+from .data import UnfitData
 from .figures import draw
 from .fit import draw_fit
 from .report import write_page
 from .results import Results, UnreadableResults
 from .spec import FigureSpec
-from .style import house_style, render
+from .style import FigureNote, house_style, render
 
 Job = dict[str, Any]
 
@@ -35,7 +37,7 @@ def plot(source: Path, folder: Path, job: Job) -> None:
             folder.mkdir(parents=True, exist_ok=True)
             for extension in job["formats"]:
                 path = folder / f"{spec.name}.{extension}"
-                publish(path, render(draw(results, spec), extension))
+                publish(path, render(draw(results, spec), extension, job.get("dpi")))
                 print(path)
 
 
@@ -61,11 +63,24 @@ def fit(_: Path, target: Path, job: Job) -> None:
 TASKS = {task.__name__: task for task in (plot, report, animation, calibration, fit)}
 
 
+def tell(caught: list[warnings.WarningMessage]) -> None:
+    """Each once, though a figure is drawn for every format."""
+    for words in dict.fromkeys(str(each.message) for each in caught):
+        if "constrained_layout not applied" in words:
+            words = "a figure is too small for its labels and legend; give it a larger size"
+        print(f"note: {words}", file=sys.stderr)
+
+
 def main(arguments: list[str]) -> int:
     task, source, target = arguments
     try:
-        with house_style():
+        with house_style(), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", FigureNote)
             TASKS[task](Path(source), Path(target), json.load(sys.stdin.buffer))
+        tell(caught)
+    except UnfitData as error:
+        print(error, file=sys.stderr)
+        return 2
     except UnreadableResults as error:
         print(f"{source}: the file is damaged: {error}", file=sys.stderr)
         return 2

@@ -18,6 +18,27 @@ static bool read_formats(Arguments *arguments, unsigned *chosen, Error *error) {
     return true;
 }
 
+enum { USUAL_DPI = 300, LEAST_DPI = 30, MOST_DPI = 1200 };
+
+static bool keep_only_named(Arguments *arguments, Experiment *experiment, Error *error) {
+    int count;
+    const char *const *names = option_list(arguments, "only", ",", &count);
+    if (count == 0)
+        return true;
+    Names known = NAMES_OF(experiment->figures, experiment->figure_count);
+    Figure *kept = ARENA_NEW(&experiment->arena, Figure, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        int index = names_find(known, names[i]);
+        if (index < 0)
+            return refuse_file(error, "--only", "there is no figure '%.100s'; %s", names[i],
+                               name_hint(known, names[i]).text);
+        kept[i] = experiment->figures[index];
+    }
+    experiment->figures = kept;
+    experiment->figure_count = count;
+    return true;
+}
+
 static bool check_figure_paths(Arguments *arguments, const Experiment *experiment,
                                const char *folder, unsigned formats, Error *error) {
     for (int figure = 0; figure < experiment->figure_count; figure++) {
@@ -39,13 +60,20 @@ static bool plot(Arguments *arguments, Stored *stored, Error *error) {
     const char *config = option_text(arguments, "config"),
                *folder = option_text(arguments, "output");
     unsigned chosen;
+    int64_t dpi = USUAL_DPI;
+    int stored_notes = experiment->note_count; /* which were told when it ran */
     if (!expect_whole_sweep(stored, error) || !read_formats(arguments, &chosen, error) ||
+        !option_whole(arguments, "dpi", LEAST_DPI, MOST_DPI, &dpi, error) ||
         (config && !experiment_borrow_figures(experiment, config, error)))
         return false;
     if (experiment->figure_count == 0)
         return refuse_file(
             error, config ? config : stored->path,
             "has no figures; list some under 'figures:' in a file given as --config");
+    if (!keep_only_named(arguments, experiment, error))
+        return false;
+    for (int i = stored_notes; i < experiment->note_count; i++)
+        fprintf(stderr, "note: %s\n", experiment->notes[i]);
     if (!folder)
         folder = arena_format(arena, "%s-figures", path_without_extension(arena, stored->path));
     bool only_describes = option_text(arguments, "json");
@@ -57,8 +85,8 @@ static bool plot(Arguments *arguments, Stored *stored, Error *error) {
     for (int i = 0; figure_format_name(i); i++)
         if (chosen & 1U << i)
             json_array_append_new(formats, json_string(figure_format_name(i)));
-    json_t *job =
-        json_pack("{s:o, s:o}", "figures", figures_with_scenery(experiment), "formats", formats);
+    json_t *job = json_pack("{s:o, s:o, s:I}", "figures", figures_with_scenery(experiment),
+                            "formats", formats, "dpi", (json_int_t)dpi);
     if (only_describes)
         return puts(json_text(arena, job)) >= 0;
     return python_run(arena, "plot", stored->path, folder, json_text(arena, job), error);
@@ -81,6 +109,8 @@ const Command COMMAND_PLOT = {
             {"config", 0, "FILE.yaml", "draw the figures of this experiment file instead"},
             {"format", 0, "LIST", "some of png,svg,pdf; by default all three"},
             {"json", 0, NULL, "print the figures' descriptions, and draw nothing"},
+            {"only", 0, "LIST", "the names of the figures to draw; by default all"},
+            {"dpi", 0, "N", "dots per inch; by default 300"},
             FORCE_OPTION,
         },
     .run = run,

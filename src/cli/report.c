@@ -37,7 +37,9 @@ static json_t *job_json(Stored *stored, const Summary *summary) {
             json_array_append_new(worst, ranking_json(stored, rankings[i]));
     for (int i = 0; i < PROVENANCE_COUNT; i++)
         json_array_append_new(provenance, json_string(provenance_name(i)));
-    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "experiment", experiment_yaml(experiment),
+    return json_pack("{s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "experiment",
+                     experiment_yaml(experiment), "asks_for_power_law",
+                     map_get(map_get(experiment->root, "statistics"), "power_law") != NULL,
                      "figures", figures_with_scenery(experiment), "statuses", statuses, "ranges",
                      ranges, "worst", worst, "provenance", provenance);
 }

@@ -22,13 +22,45 @@ static Attachment *find(const Attachments *attachments, int count, const char *n
     return NULL;
 }
 
+static const char *path_of(const char *folder, const char *name, Arena *arena) {
+    return *name == '/' || strcmp(folder, ".") == 0 ? name
+                                                    : arena_format(arena, "%s/%s", folder, name);
+}
+
+/* The latest of that name, unless it is a stored copy and the folder has the file itself. */
+static Attachment *find_current(const Attachments *attachments, const char *name, Arena *arena) {
+    for (int i = attachments->count - 1; i >= 0; i--) {
+        Attachment *file = &attachments->items[i];
+        if (strcmp(file->name, name) != 0)
+            continue;
+        bool gives_way = file->stored_number && attachments->folder &&
+                         path_exists(path_of(attachments->folder, name, arena));
+        return gives_way ? NULL : file;
+    }
+    return NULL;
+}
+
+/* Whatever they are: it is for their reader to ask for text. */
+static bool read_bytes(Attachment *file, size_t size, Arena *arena, Place place, Error *error) {
+    if (size > ATTACHMENT_MOST_BYTES)
+        return refuse(error, ((Place){file->path, 1}),
+                      "too large: the limit for this kind of file is %d MiB",
+                      ATTACHMENT_MOST_BYTES >> 20);
+    FILE *stream = fopen(file->path, "rb");
+    if (!stream)
+        return refuse(error, place, "cannot read '%.300s': %s", file->path, strerror(errno));
+    char *bytes = ARENA_NEW(arena, char, size + 1);
+    file->bytes = bytes;
+    file->size = fread(bytes, 1, size, stream);
+    fclose(stream);
+    return file->size == size || refuse(error, place, "cannot read all of '%.300s'", file->path);
+}
+
 static bool attach(Attachments *attachments, Arena *arena, const Node *node, Error *error) {
     const char *name = node->text, *folder = attachments->folder;
     if (!folder)
         return refuse(error, node->place, "the results file does not hold '%.200s'", name);
-    bool is_whole = *name == '/' || strcmp(folder, ".") == 0;
-    Attachment file = {.name = name,
-                       .path = is_whole ? name : arena_format(arena, "%s/%s", folder, name)};
+    Attachment file = {.name = name, .path = path_of(folder, name, arena)};
     struct stat status;
     if (stat(file.path, &status) != 0)
         return refuse(error, node->place, "cannot read '%.300s': %s%s", file.path, strerror(errno),
@@ -36,7 +68,7 @@ static bool attach(Attachments *attachments, Arena *arena, const Node *node, Err
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
         return refuse(error, node->place, "'%.300s' is %s", file.path,
                       S_ISREG(status.st_mode) ? "empty" : "not a regular file");
-    if (!file_read(arena, file.path, ATTACHMENT_MOST_BYTES, &file.bytes, &file.size, error))
+    if (!read_bytes(&file, (size_t)status.st_size, arena, node->place, error))
         return false;
     size_t total = file.size;
     for (int i = 0; i < attachments->count; i++)
@@ -52,7 +84,7 @@ bool attachments_get(Attachments *attachments, Arena *arena, Node *node, Attachm
                      Error *error) {
     if (node->kind != NODE_SCALAR || node_is_blank(node))
         return refuse(error, node->place, "give the name of one file here");
-    Attachment *found = find(attachments, attachments->count, node->text);
+    Attachment *found = find_current(attachments, node->text, arena);
     if (!found && !attach(attachments, arena, node, error))
         return false;
     found = found ? found : &attachments->items[attachments->count - 1];

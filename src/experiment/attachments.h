@@ -10,6 +10,7 @@ typedef struct {
     const char *path;  /* for messages */
     const char *bytes; /* with a NUL after them */
     size_t size;
+    int stored_number; /* from 1, if it came out of a results file */
     int mention_count;
     const char ***mentions; /* the texts in the experiment that give its name */
 } Attachment;
@@ -23,7 +24,8 @@ typedef struct {
 /* The folder for the names in the experiment file at `path`. */
 const char *attachments_folder(Arena *arena, const char *path);
 
-/* The file that `node` names, which is read unless it is attached already. */
+/* The file that `node` names, which is read unless it is attached already. A results file's copy
+ * gives way to a file of that name in `folder`. */
 bool attachments_get(Attachments *attachments, Arena *arena, Node *node, Attachment *file,
                      Error *error);
 

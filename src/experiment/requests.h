@@ -1,6 +1,7 @@
 /* What an experiment asks for beyond its worlds: statistics across them, and figures. */
 #pragma once
 
+#include "experiment/attachments.h"
 #include "experiment/axis.h"
 
 /* One value on each of some axes of a grid. */
@@ -33,6 +34,28 @@ typedef struct {
 
 enum { MOST_FIGURES = 100, MOST_CURVES = 24, MOST_PANELS = 12, MOST_CONTOURS = 24 };
 
+enum { MOST_DATA_FILES = 8, MOST_DATA_ROWS = 100000 };
+
+/* The parts of a point: first those that a figure names, and then the errors of two. */
+enum { DATA_X, DATA_Y, DATA_COLOR, DATA_PANEL, DATA_X_ERROR, DATA_Y_ERROR, DATA_PARTS };
+enum { DATA_SHOWN = DATA_X_ERROR };
+
+/* A file that is drawn over a figure. A table is read here, and a results file when it is drawn. */
+typedef struct {
+    const char *label;
+    Place place;
+    Attachment file;
+    bool is_results;
+    int at_count;
+    struct HeldValue {
+        const Parameter *parameter;
+        double value;
+    } * at; /* on the axes of the results file */
+    int count;
+    double *columns[DATA_PARTS]; /* NULL where the table has none */
+    NameAt *choices[DATA_PARTS];
+} FigureData;
+
 /* The drawing is in analysis/. Names are spelt as in the results file, and are NULL where not
  * given. */
 typedef struct {
@@ -44,5 +67,11 @@ typedef struct {
     int contour_count;
     double *contours; /* levels of `color` */
     int body_count;
-    const char **bodies; /* whose trajectories it shows */
+    const char **bodies;   /* whose trajectories it shows */
+    double size[2];        /* width and height in metres; 0 where it is left to the drawing */
+    const char *labels[2]; /* of x and y */
+    bool has_limits[2];
+    double limits[2][2]; /* NaN for an end that is left to the drawing */
+    int data_count;
+    FigureData *data;
 } Figure;

@@ -224,6 +224,30 @@ static json_t *repeats_json(const Axis *axis) {
                      student_reach(axis->count));
 }
 
+static json_t *with_frame(json_t *json, const Figure *figure) {
+    static const char *const LABELS[] = {"xlabel", "ylabel"}, *const LIMITS[] = {"xlim", "ylim"};
+    for (int i = 0; i < 2; i++) {
+        if (figure->labels[i])
+            json_object_set_new(json, LABELS[i], json_string(figure->labels[i]));
+        if (figure->has_limits[i])
+            json_object_set_new(json, LIMITS[i],
+                                json_pack("[o,o]", json_number(figure->limits[i][0]),
+                                          json_number(figure->limits[i][1])));
+    }
+    if (figure->size[0] > 0)
+        json_object_set_new(
+            json, "size",
+            json_pack("[f,o]", figure->size[0],
+                      figure->size[1] > 0 ? json_real(figure->size[1]) : json_null()));
+    json_t *files = figure->data_count ? json_array() : NULL;
+    for (int i = 0; i < figure->data_count; i++)
+        json_array_append_new(files, json_pack("{s:s, s:s}", "file", figure->data[i].file.name,
+                                               "label", figure->data[i].label));
+    if (files)
+        json_object_set_new(json, "data", files);
+    return json;
+}
+
 static json_t *figure_json(const Experiment *experiment, const Figure *figure) {
     json_t *bodies = figure->body_count ? json_array() : NULL;
     for (int i = 0; i < figure->body_count; i++)
@@ -243,7 +267,8 @@ static json_t *figure_json(const Experiment *experiment, const Figure *figure) {
 static json_t *figures_json(const Experiment *experiment) {
     json_t *figures = json_array();
     for (int i = 0; i < experiment->figure_count; i++)
-        json_array_append_new(figures, figure_json(experiment, &experiment->figures[i]));
+        json_array_append_new(figures, with_frame(figure_json(experiment, &experiment->figures[i]),
+                                                  &experiment->figures[i]));
     return figures;
 }
 
@@ -254,6 +279,48 @@ static bool is_over_ground(const Figure *figure) {
     return strcmp(last, "x") == 0 || strcmp(last, "y") == 0;
 }
 
+static json_t *points_json(const FigureData *data) {
+    static const char *const PARTS[DATA_PARTS] = {"x", "y", "color", "panel", "x_error", "y_error"};
+    json_t *points = json_object();
+    for (int part = 0; part < DATA_PARTS; part++) {
+        if (!data->columns[part])
+            continue;
+        json_t *column = json_array();
+        for (int row = 0; row < data->count; row++) {
+            double value = data->columns[part][row];
+            json_array_append_new(column, data->choices[part] && !isnan(value)
+                                              ? json_string(data->choices[part]((int)value))
+                                              : json_number(value));
+        }
+        json_object_set_new(points, PARTS[part], column);
+    }
+    return json_pack("{s:o}", "points", points);
+}
+
+/* Student's factor for two seeds, three, and so on. After these it changes by under 1 %. */
+static json_t *reaches_json(void) {
+    enum { MOST_SEEDS = 200 };
+    json_t *reaches = json_array();
+    for (int count = 2; count <= MOST_SEEDS; count++)
+        json_array_append_new(reaches, json_real(student_reach(count)));
+    return reaches;
+}
+
+/* Where to find it, what to take of it, and whom to blame if that fails. */
+static json_t *other_results_json(const FigureData *data) {
+    json_t *at = json_object();
+    for (int i = 0; i < data->at_count; i++)
+        json_object_set_new(at, data->at[i].parameter->name,
+                            resolved_value(data->at[i].parameter, data->at[i].value));
+    const Attachment *file = &data->file;
+    const char *source = json_can_hold(data->place.source) ? data->place.source : "figures";
+    return json_pack("{s:o, s:o, s:o, s:s, s:o*}", "reaches", reaches_json(), "at", at, "place",
+                     data->place.line ? json_sprintf("%s:%d", source, data->place.line)
+                                      : json_string(source),
+                     "path", json_can_hold(file->path) ? file->path : file->name, "attachment",
+                     file->stored_number ? json_integer(file->stored_number - 1) : NULL);
+}
+
 json_t *resolved_figures(const Experiment *experiment) {
     json_t *figures = figures_json(experiment);
     for (int i = 0; i < experiment->figure_count; i++) {
@@ -261,6 +328,12 @@ json_t *resolved_figures(const Experiment *experiment) {
         json_t *ground = is_over_ground(figure) ? ground_samples_at(experiment, &figure->at) : NULL;
         if (ground)
             json_object_set_new(json_array_get(figures, (size_t)i), "ground", ground);
+        json_t *files = json_object_get(json_array_get(figures, (size_t)i), "data");
+        for (int k = 0; k < figure->data_count; k++) {
+            const FigureData *data = &figure->data[k];
+            json_object_update_new(json_array_get(files, (size_t)k),
+                                   data->is_results ? other_results_json(data) : points_json(data));
+        }
     }
     return figures;
 }

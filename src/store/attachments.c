@@ -32,7 +32,8 @@ bool attachments_read(H5 *h5, Arena *arena, Attachments *attachments) {
         char *bytes = ARENA_NEW(arena, char, found.dims[0] + 1);
         if (H5Dread(dataset, H5T_NATIVE_UCHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes) < 0)
             return false;
-        Attachment file = {.bytes = bytes, .size = found.dims[0]};
+        Attachment file = {
+            .bytes = bytes, .size = found.dims[0], .stored_number = attachments->count + 1};
         (void)ARENA_PUSH(arena, attachments->items, attachments->count, file);
     }
     return true;

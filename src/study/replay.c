@@ -4,6 +4,7 @@
 #include "experiment/resolved.h"
 #include "store/outputs.h"
 #include "study/grain_frames.h"
+#include "study/scenery.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -128,20 +129,16 @@ static void write_row(const Camera *camera, const World *world, int index) {
 
 static json_t *stage_json(const Stage *stage) {
     json_t *obstacles = json_array(), *bodies = json_array();
-    for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
-         each++)
-        json_array_append_new(
-            obstacles,
-            json_pack("{s:s, s:o, s:o, s:f, s:o, s:o, s:f, s:f}", "kind",
-                      obstacle_kind_name(each->kind), "position", resolved_vector(each->position),
-                      "size", resolved_vector(each->size), "radius", each->radius, "height",
-                      json_number(each->height), "axis", resolved_vector(each->axis), "angle",
-                      each->angle, "lever",
-                      material_lever(&each->material, stage->bodies[0].solid.radius)));
-    for (int i = 0; i < stage->obstacle_count; i++)
-        if (stage->obstacles[i].ground.surface)
-            json_object_set_new(json_array_get(obstacles, (size_t)i), "ground",
-                                ground_samples(&stage->obstacles[i]));
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        const Obstacle *each = &stage->obstacles[i];
+        json_t *shape = obstacle_shape_json(each);
+        json_object_set_new(
+            shape, "lever",
+            json_real(material_lever(&each->material, stage->bodies[0].solid.radius)));
+        if (each->ground.surface)
+            json_object_set_new(shape, "ground", ground_samples(each));
+        json_array_append_new(obstacles, shape);
+    }
     for (const Body *each = stage->bodies; each < stage->bodies + stage->body_count; each++)
         json_array_append_new(bodies, json_pack("{s:s?, s:s, s:f, s:o}", "name", each->name,
                                                 "outline", outline_name(each->solid.outline),

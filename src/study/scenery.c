@@ -40,7 +40,7 @@ static bool same_shape(const Obstacle *a, const Obstacle *b) {
            same_vector(a->axis, b->axis) && a->angle == b->angle;
 }
 
-static json_t *shape_json(const Obstacle *obstacle) {
+json_t *obstacle_shape_json(const Obstacle *obstacle) {
     return json_pack("{s:s, s:o, s:o, s:f, s:o, s:o, s:f}", "kind",
                      obstacle_kind_name(obstacle->kind), "position",
                      resolved_vector(obstacle->position), "size", resolved_vector(obstacle->size),
@@ -56,7 +56,7 @@ static json_t *common_obstacles(const Stage *stages, int64_t count) {
             is_common = i < other->obstacle_count &&
                         same_shape(&stages->obstacles[i], &other->obstacles[i]);
         if (is_common)
-            json_array_append_new(obstacles, shape_json(&stages->obstacles[i]));
+            json_array_append_new(obstacles, obstacle_shape_json(&stages->obstacles[i]));
     }
     return obstacles;
 }

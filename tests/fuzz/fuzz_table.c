@@ -1,8 +1,9 @@
-/* Whatever is accepted, as a grid, as named columns or as rolls, gives finite numbers; whatever is
- * not gets one line that says why. */
+/* Whatever is accepted, as a grid, named columns, rolls, swings or a figure's data, gives finite
+ * numbers; whatever is not gets one line that says why. */
 #include "fuzz.h"
 
 #include "calibrate/runs.h"
+#include "experiment/load.h"
 #include "stats/library.h"
 #include "table/grid.h"
 #include "table/records.h"
@@ -51,6 +52,32 @@ static void read_as_rolls(Arena *arena, const Table *table, RunOptions options) 
         require(isfinite(rolls[i].dry.deceleration.value));
 }
 
+static void read_as_swings(Arena *arena, const Table *table) {
+    RunOptions options = {{.up = "3"}, .earliest = -INFINITY, .latest = INFINITY};
+    SideView view = {.setup = scene_defaults(&SCENE_INCLINE)};
+    Swing *swings = NULL;
+    size_t count = 0;
+    Error error;
+    if (!runs_read_swings(arena, table, &options, &view, &swings, &count, &error))
+        require_refusal(&error);
+    for (size_t i = 0; i < count; i++)
+        require(isfinite(swings[i].top_speed));
+}
+
+static void read_as_data_of_a_figure(const char *bytes, size_t size) {
+    static const char SWEEP[] = "parameters: {crr: [0.1, 0.2]}\nrecord: {every: 1}";
+    Attachment file = {.name = "d", .path = "d", .bytes = bytes, .size = size};
+    Experiment plain, with_data;
+    Error error;
+    require(experiment_parse(&plain, "fuzz", SWEEP, strlen(SWEEP), "", &error));
+    if (!experiment_vary(&with_data, &plain,
+                         "figures=[{name: a, kind: trajectory, y: x, color: crr, data: d}]",
+                         &(Attachments){.count = 1, .items = &file}, &error))
+        require_refusal(&error);
+    experiment_free(&with_data);
+    experiment_free(&plain);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     stats_library_open();
     Arena arena = {0};
@@ -63,6 +90,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         read_as_rolls(&arena, &table, (RunOptions){.earliest = -INFINITY, .latest = INFINITY});
         read_as_rolls(&arena, &table,
                       (RunOptions){{.position = size % 2 ? "x" : NULL}, 1, 2.5, .incline = -1});
+        read_as_swings(&arena, &table);
+        read_as_data_of_a_figure(bytes, size);
     } else {
         require_refusal(&error);
     }

@@ -1,6 +1,7 @@
 #include "experiment/read/figures.h"
 
 #include "experiment/read/default_figures.h"
+#include "experiment/read/figure_data.h"
 #include "experiment/read/selection.h"
 #include "world/trajectory.h"
 
@@ -8,7 +9,8 @@
 #include <string.h>
 
 static DEFINE_NAMES(figure_key, "name", "kind", "title", "x", "y", "color", "panel", "at", "xscale",
-                    "yscale", "colorscale", "bodies", "contour")
+                    "yscale", "colorscale", "bodies", "contour", "data", "size", "xlabel", "ylabel",
+                    "xlim", "ylim")
 static DEFINE_NAMES(scale_name, "linear", "log")
 static DEFINE_NAMES(variable_key, "x", "y")
 static DEFINE_NAMES(grid_key, "at", "panel")
@@ -21,6 +23,8 @@ typedef struct {
     Experiment *experiment;
     Figure *figure;
     AxisSet shown;
+    Shown parts[DATA_SHOWN];
+    bool takes_data;
     Error *error;
 } Reader;
 
@@ -85,6 +89,28 @@ static bool read_axis_name(Reader *reader, const char *key, int64_t most, const 
     return true;
 }
 
+static Shown shown_column(const ResultColumn *column) {
+    return (Shown){column->name, column->long_name, column->dimension, column->flags, NULL};
+}
+
+/* Nothing if `name` is NULL. */
+static Shown shown_parameter(const Reader *reader, const char *name) {
+    const Experiment *experiment = reader->experiment;
+    return name ? shown_axis(
+                      experiment_axis(experiment, schema_parameter(&experiment->schema, name)))
+                : (Shown){0};
+}
+
+/* The colours of a sample are a scale, and no curves that data could be shared among. */
+static bool show_curves(Reader *reader, Shown x, Shown y) {
+    reader->takes_data = true;
+    reader->parts[DATA_X] = x;
+    reader->parts[DATA_Y] = y;
+    if (!experiment_is_sampled(reader->experiment))
+        reader->parts[DATA_COLOR] = shown_parameter(reader, reader->figure->color);
+    return true;
+}
+
 static bool require(const Reader *reader, const char *key) {
     return expect_key(reader->node, "this kind of figure", key, reader->error);
 }
@@ -107,7 +133,9 @@ static bool read_line(Reader *reader) {
     return require(reader, "x") && require(reader, "y") &&
            read_axis_name(reader, "x", MOST_WORLDS, &figure->x) &&
            read_result_name(reader, "y", &figure->y) &&
-           read_axis_name(reader, "color", MOST_CURVES, &figure->color);
+           read_axis_name(reader, "color", MOST_CURVES, &figure->color) &&
+           show_curves(reader, shown_parameter(reader, figure->x),
+                       shown_column(result_column(reader, figure->y)));
 }
 
 static bool read_contours(Reader *reader) {
@@ -145,10 +173,16 @@ static bool read_heatmap(Reader *reader) {
     Figure *figure = reader->figure;
     const char *angle = granular_angle(reader->experiment);
     figure->color = angle ? angle : experiment_result_name(reader->experiment, 0);
-    return require(reader, "x") && require(reader, "y") &&
-           read_axis_name(reader, "x", MOST_WORLDS, &figure->x) &&
-           read_axis_name(reader, "y", MOST_WORLDS, &figure->y) &&
-           read_result_name(reader, "color", &figure->color) && read_contours(reader);
+    if (!require(reader, "x") || !require(reader, "y") ||
+        !read_axis_name(reader, "x", MOST_WORLDS, &figure->x) ||
+        !read_axis_name(reader, "y", MOST_WORLDS, &figure->y) ||
+        !read_result_name(reader, "color", &figure->color))
+        return false;
+    reader->takes_data = true;
+    reader->parts[DATA_X] = shown_parameter(reader, figure->x);
+    reader->parts[DATA_Y] = shown_parameter(reader, figure->y);
+    reader->parts[DATA_COLOR] = shown_column(result_column(reader, figure->color));
+    return read_contours(reader);
 }
 
 static bool read_bodies(Reader *reader) {
@@ -181,16 +215,19 @@ static bool read_trajectory(Reader *reader) {
     /* With `bodies`, x and y are those of each in turn, so only the plain fields are offered. */
     const ResultColumns *fields = &experiment->schema.recordings[0].fields;
     ResultColumns offered = {0};
-    columns_add(&experiment->arena, &offered, &(ResultColumn){.name = "time"}, 1, NULL);
+    columns_add(&experiment->arena, &offered, &(ResultColumn){.name = "time", TIME}, 1, NULL);
     columns_add(&experiment->arena, &offered, fields->items,
                 figure->body_count ? trajectory_columns(NULL, &experiment->arena).count
                                    : fields->count,
                 NULL);
     figure->x = "time";
     figure->y = "linear_speed";
-    return read_name(reader, "x", "trajectory variable", column_names(&offered), &figure->x) &&
-           read_name(reader, "y", "trajectory variable", column_names(&offered), &figure->y) &&
-           read_axis_name(reader, "color", MOST_CURVES, &figure->color);
+    Names names = column_names(&offered);
+    return read_name(reader, "x", "trajectory variable", names, &figure->x) &&
+           read_name(reader, "y", "trajectory variable", names, &figure->y) &&
+           read_axis_name(reader, "color", MOST_CURVES, &figure->color) &&
+           show_curves(reader, shown_column(&offered.items[names_find(names, figure->x)]),
+                       shown_column(&offered.items[names_find(names, figure->y)]));
 }
 
 static bool read_grains(Reader *reader) {
@@ -208,6 +245,8 @@ static bool read_power_law(Reader *reader) {
 }
 
 static bool read_sobol(Reader *reader) {
+    reader->parts[DATA_X] = (Shown){.name = "share"};
+    reader->parts[DATA_Y] = (Shown){.name = "input", .choices = parameter_name};
     return need(reader, reader->experiment->statistics.sobol.is_wanted,
                 "'statistics: {sobol: {}}'") &&
            forbid(reader, selection_key, "in this kind of figure");
@@ -216,6 +255,8 @@ static bool read_sobol(Reader *reader) {
 static bool read_convergence(Reader *reader) {
     const Axis *timesteps = reader->experiment->statistics.convergence.timesteps;
     reader->shown = axis_bit(timesteps);
+    reader->parts[DATA_X] = (Shown){.name = "timestep", .dimension = TIME};
+    reader->parts[DATA_Y] = (Shown){.name = "error"};
     return need(reader, timesteps, "a grid with three or more timesteps") &&
            forbid(reader, variable_key, "in this kind of figure") &&
            read_axis_name(reader, "color", MOST_CURVES, &reader->figure->color);
@@ -264,9 +305,18 @@ static bool is_file_name(const char *name) {
     return name[0] != '.' && strlen(name) <= 100;
 }
 
+/* Last, so that a figure that does not fit its sweep attaches no file. */
+static bool read_data(Reader *reader) {
+    Node *node = map_get(reader->node, "data");
+    if (node && !reader->takes_data)
+        return refuse(reader->error, node->place, "'data' has no meaning in this kind of figure");
+    reader->parts[DATA_PANEL] = shown_parameter(reader, reader->figure->panel);
+    return read_figure_data(node, reader->parts, reader->experiment, reader->figure, reader->error);
+}
+
 static bool read_figure(const Node *node, Experiment *experiment, Figure *figure, Error *error) {
     *figure = (Figure){.name = ""};
-    Reader reader = {node, experiment, figure, 0, error};
+    Reader reader = {.node = node, .experiment = experiment, .figure = figure, .error = error};
     int kind = 0;
     if (!expect_map(node, "a figure", NAMES(figure_key), error) ||
         !expect_key(node, "a figure", "name", error) ||
@@ -292,7 +342,8 @@ static bool read_figure(const Node *node, Experiment *experiment, Figure *figure
            read_name(&reader, "yscale", "scale", NAMES(scale_name), &figure->y_scale) &&
            read_name(&reader, "colorscale", "scale", NAMES(scale_name), &figure->color_scale) &&
            selection_read(map_get(node, "at"), experiment, reader.shown, &figure->at, error) &&
-           (is_sampled || check_every_axis_is_placed(&reader, kind));
+           (is_sampled || check_every_axis_is_placed(&reader, kind)) &&
+           read_figure_frame(node, reader.parts, figure, error) && read_data(&reader);
 }
 
 bool read_figures(Experiment *experiment, Node *list, bool may_drop, Error *error) {

@@ -1,0 +1,321 @@
+#include "experiment/read/figure_table.h"
+
+#include "table/cell.h"
+#include "table/records.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+static DEFINE_NAMES(error_word, "error", "err", "sd", "std", "stdev", "stderr", "se", "sem",
+                    "sigma", "uncertainty")
+
+/* A legend gives four digits, so a value that is copied from one must match. */
+static const double SAME_VALUE = 5e-4;
+static const double LARGEST = 1e100; /* beyond any measurement, and safe to draw */
+
+/* The parts of a point, and then the axes that the figure holds at one value. */
+enum { MOST_WANTED = DATA_PARTS + MOST_AXES };
+
+typedef struct {
+    Experiment *experiment;
+    const Figure *figure;
+    Records records;
+    int count;
+    Shown wanted[MOST_WANTED];
+    int columns[MOST_WANTED]; /* -1 where the table has none */
+    const char *titles[MOST_WANTED];
+    Error *error;
+} Sheet;
+
+/* What is left of a heading's name after `name`, whose other signs do not count; or NULL. */
+static const char *after(const char *heading, const char *name) {
+    for (; *name; name++)
+        if (isalnum((unsigned char)*name) && *heading++ != tolower((unsigned char)*name))
+            return NULL;
+    return heading;
+}
+
+static bool is_named(const char *heading, const char *name) {
+    const char *rest = name && *heading ? after(heading, name) : NULL;
+    return rest && !*rest;
+}
+
+static bool holds(const Sheet *sheet, int part, const Heading *heading) {
+    const Shown *wanted = &sheet->wanted[part];
+    const char *title = sheet->titles[part];
+    if (title)
+        return strcasecmp(heading->title, title) == 0 || strcasecmp(heading->label, title) == 0 ||
+               is_named(heading->name, title);
+    if (!wanted->name)
+        return false;
+    const char *symbol = strcmp(wanted->name, "time") == 0           ? "t"
+                         : strcmp(wanted->name, "linear_speed") == 0 ? "v"
+                                                                     : NULL;
+    return is_named(heading->name, wanted->name) || is_named(heading->name, wanted->long_name) ||
+           is_named(heading->name, symbol);
+}
+
+/* A test of headings is given no context. */
+static _Thread_local const Sheet *sheet_in_hand;
+
+static bool is_expected(const Heading *heading) {
+    return holds(sheet_in_hand, DATA_X, heading) || holds(sheet_in_hand, DATA_Y, heading);
+}
+
+/* Errors are named after their quantity, or else they are in the column after it. */
+static bool holds_errors(const Sheet *sheet, int part, int column) {
+    const Heading *headings = sheet->records.header.headings;
+    const char *name = headings[column].name;
+    int of = sheet->columns[part];
+    if (of == column || sheet->wanted[part].choices)
+        return false;
+    const char *names[] = {headings[of].name, sheet->wanted[part].name};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        const char *rest = after(name, names[i]);
+        if (rest && name_index(error_word, rest) >= 0)
+            return true;
+        for (int word = 0; error_word(word); word++)
+            if ((rest = after(name, error_word(word))) && is_named(rest, names[i]))
+                return true;
+    }
+    return of == column - 1 &&
+           (name_index(error_word, name) >= 0 || strncmp(headings[column].title, "±", 2) == 0);
+}
+
+static bool claim(Sheet *sheet, int part, int column) {
+    const Header *header = &sheet->records.header;
+    if (sheet->columns[part] >= 0)
+        return refuse(sheet->error, header->place, "columns '%s' and '%s' give the same thing",
+                      header->headings[sheet->columns[part]].title, header->headings[column].title);
+    sheet->columns[part] = column;
+    return true;
+}
+
+static bool refuse_missing(const Sheet *sheet, int part) {
+    const Header *header = &sheet->records.header;
+    Phrase found = {""};
+    for (int i = 0; i < header->width; i++)
+        phrase_append(&found, "%s'%s'", i ? ", " : "", header->headings[i].title);
+    return refuse(sheet->error, header->place,
+                  "no column is named '%s', for figure '%s'; %s%s. Name one so, or write "
+                  "'data: {file: ..., %s: HEADING}'",
+                  sheet->titles[part] ? sheet->titles[part] : sheet->wanted[part].name,
+                  sheet->figure->name, header->width ? "there are " : "the table has no header",
+                  found.text, part == DATA_X ? "x" : "y");
+}
+
+static bool find_columns(Sheet *sheet) {
+    const Header *header = &sheet->records.header;
+    memset(sheet->columns, -1, sizeof sheet->columns);
+    for (int part = 0; part < sheet->count; part++) {
+        for (int column = 0; column < header->width; column++)
+            if (holds(sheet, part, &header->headings[column]) && !claim(sheet, part, column))
+                return false;
+        if (part <= DATA_Y && sheet->columns[part] < 0)
+            return refuse_missing(sheet, part);
+    }
+    for (int part = DATA_X; part <= DATA_Y; part++) {
+        sheet->wanted[DATA_X_ERROR + part].dimension = sheet->wanted[part].dimension;
+        for (int column = 0; column < header->width; column++)
+            if (holds_errors(sheet, part, column) && !claim(sheet, DATA_X_ERROR + part, column))
+                return false;
+    }
+    return true;
+}
+
+static void note(const Sheet *sheet, const char *words) {
+    char *text = arena_format(&sheet->experiment->arena, "%s, in figure '%s': %s",
+                              sheet->records.header.place.source, sheet->figure->name, words);
+    text_blank_controls(text);
+    experiment_add_note(sheet->experiment, text);
+}
+
+/* A bare number is SI, which is easily forgotten of a column in centimetres. */
+static bool lacks_unit(const Sheet *sheet, int part) {
+    const Records *records = &sheet->records;
+    int column = sheet->columns[part];
+    double value;
+    const char *unit;
+    return sheet->wanted[part].dimension != DIMENSIONLESS &&
+           !*records->header.headings[column].unit &&
+           cell_read(records_text(records, 0, column), records->mark, &value, &unit) && !*unit;
+}
+
+static void note_columns(const Sheet *sheet) {
+    const Header *header = &sheet->records.header;
+    Phrase ignored = {""}, bare = {""};
+    for (int column = 0; column < header->width; column++) {
+        const char *title = header->headings[column].title;
+        int part = 0;
+        while (part < sheet->count && sheet->columns[part] != column)
+            part++;
+        if (part == sheet->count && *title)
+            phrase_append(&ignored, "%s '%s'", *ignored.text ? "," : "not used:", title);
+        else if (part < sheet->count && lacks_unit(sheet, part))
+            phrase_append(&bare, "%scolumn '%s' has no unit; taking %s", *bare.text ? "; " : "",
+                          title, dimension_unit(sheet->wanted[part].dimension));
+    }
+    if (*ignored.text)
+        note(sheet, ignored.text);
+    if (*bare.text)
+        note(sheet, bare.text);
+}
+
+/* An error without a unit has that of its quantity, and one in per cent is a share of it. */
+static bool read_error(const Sheet *sheet, int row, int part, double *values) {
+    const Records *records = &sheet->records;
+    int column = sheet->columns[part], of = part - DATA_X_ERROR;
+    Dimension dimension = sheet->wanted[part].dimension;
+    const char *own = records->header.headings[column].unit;
+    bool is_share = dimension != DIMENSIONLESS && dimension != ANGLE &&
+                    (strcmp(own, "%") == 0 || strchr(records_text(records, row, column), '%'));
+    if (!records_quantity(records, row, column, is_share ? DIMENSIONLESS : dimension, &values[part],
+                          sheet->error))
+        return false;
+    if (values[part] < 0)
+        return refuse(sheet->error, records->rows[row].place, "the error of %s is negative",
+                      sheet->wanted[of].name);
+    values[part] *= is_share ? fabs(values[of]) : 1;
+    return true;
+}
+
+static void share_units_with_errors(Sheet *sheet) {
+    Heading *headings = sheet->records.header.headings;
+    for (int part = DATA_X; part <= DATA_Y; part++) {
+        int column = sheet->columns[DATA_X_ERROR + part];
+        if (column >= 0 && (!*headings[column].unit || strcmp(headings[column].unit, "-") == 0))
+            memcpy(headings[column].unit, headings[sheet->columns[part]].unit, LONGEST_CELL);
+    }
+}
+
+/* NaN for a blank cell. */
+static bool read_cell(const Sheet *sheet, int row, int part, double *values) {
+    const Records *records = &sheet->records;
+    const Shown *wanted = &sheet->wanted[part];
+    int column = sheet->columns[part], choice = 0;
+    values[part] = NAN;
+    if (column < 0)
+        return true;
+    if (part == DATA_X_ERROR || part == DATA_Y_ERROR)
+        return read_error(sheet, row, part, values);
+    if (!wanted->choices)
+        return records_quantity(records, row, column, wanted->dimension, &values[part],
+                                sheet->error);
+    Node cell = {.place = records->rows[row].place, .text = records_text(records, row, column)};
+    if (!*cell.text)
+        return true;
+    if (!read_choice(&cell, wanted->name, NAMES(wanted->choices), &choice, sheet->error))
+        return false;
+    values[part] = choice;
+    return true;
+}
+
+static bool is_same(double value, double other) {
+    return fabs(value - other) <= SAME_VALUE * fabs(other);
+}
+
+/* The axis's own value, if `value` stands for one; and otherwise NaN. */
+static double on_axis(const Axis *axis, double value) {
+    double nearest = INFINITY;
+    for (int64_t i = 0; i < axis->count; i++)
+        if (fabs(axis->values[i] - value) < fabs(nearest - value))
+            nearest = axis->values[i];
+    return isfinite(nearest) && is_same(value, nearest) ? nearest : NAN;
+}
+
+/* Whether the row is at the values in `at`, and has a panel and a place. */
+static bool belongs(const Sheet *sheet, double *values) {
+    for (int part = 0; part < sheet->count; part++) {
+        const Axis *axis = sheet->wanted[part].axis;
+        if (sheet->columns[part] < 0 || !axis)
+            continue;
+        if (part >= DATA_PARTS) {
+            if (!is_same(values[part], axis->values[sheet->figure->at.positions[axis->number]]))
+                return false;
+        } else if (part > DATA_Y || sheet->wanted[part].choices) {
+            double own = on_axis(axis, values[part]);
+            if (isnan(own) && part != DATA_COLOR)
+                return false;
+            values[part] = isnan(own) ? values[part] : own;
+        }
+    }
+    return true;
+}
+
+static bool read_rows(const Sheet *sheet, FigureData *data) {
+    const Records *records = &sheet->records;
+    Arena *arena = &sheet->experiment->arena;
+    for (int part = 0; part < DATA_PARTS; part++) {
+        data->choices[part] = sheet->wanted[part].choices;
+        if (sheet->columns[part] >= 0)
+            data->columns[part] = ARENA_NEW(arena, double, (size_t)records->count);
+    }
+    int elsewhere = 0;
+    for (int row = 0; row < records->count; row++) {
+        double values[MOST_WANTED] = {0};
+        for (int part = 0; part < sheet->count; part++) {
+            if (!read_cell(sheet, row, part, values))
+                return false;
+            if (fabs(values[part]) > LARGEST)
+                return refuse(sheet->error, records->rows[row].place, "a number is too large");
+        }
+        if (isnan(values[DATA_X]) || isnan(values[DATA_Y]))
+            continue;
+        if (!belongs(sheet, values)) {
+            elsewhere++;
+            continue;
+        }
+        for (int part = 0; part < DATA_PARTS; part++)
+            if (data->columns[part])
+                data->columns[part][data->count] = values[part];
+        data->count++;
+    }
+    if (data->count == 0)
+        return refuse(sheet->error, records->header.place, "no row has both %s and %s%s",
+                      sheet->wanted[DATA_X].name, sheet->wanted[DATA_Y].name,
+                      elsewhere ? " at the values of the figure's 'at' and panels" : "");
+    if (elsewhere)
+        note(sheet,
+             arena_format(arena, "%d of %d rows are left out, at values that it does not show",
+                          elsewhere, records->count));
+    return true;
+}
+
+static bool read_sheet(Sheet *sheet, Arena *scratch, FigureData *data) {
+    Table table;
+    const Attachment *file = &data->file;
+    sheet_in_hand = sheet;
+    bool is_read =
+        table_from_bytes(scratch, file->path, file->bytes, file->size, &table, sheet->error) &&
+        records_read(scratch, &table, is_expected, &sheet->records, sheet->error);
+    sheet_in_hand = NULL;
+    if (!is_read || !find_columns(sheet))
+        return false;
+    if (sheet->records.count > MOST_DATA_ROWS)
+        return refuse_file(sheet->error, file->path, "too many rows: the limit for a figure is %d",
+                           MOST_DATA_ROWS);
+    share_units_with_errors(sheet);
+    if (!read_rows(sheet, data))
+        return false;
+    note_columns(sheet);
+    return true;
+}
+
+bool read_figure_table(const Shown shown[DATA_SHOWN], const char *const titles[2],
+                       Experiment *experiment, const Figure *figure, FigureData *data,
+                       Error *error) {
+    Sheet sheet = {.experiment = experiment,
+                   .figure = figure,
+                   .count = DATA_PARTS,
+                   .titles = {titles[0], titles[1]},
+                   .error = error};
+    memcpy(sheet.wanted, shown, DATA_SHOWN * sizeof *shown);
+    FOR_EACH_AXIS(axis, experiment)
+        if (figure->at.held & axis_bit(axis))
+            sheet.wanted[sheet.count++] = shown_axis(axis);
+    Arena scratch = {0};
+    bool is_read = read_sheet(&sheet, &scratch, data);
+    arena_free(&scratch);
+    return is_read;
+}
