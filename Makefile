@@ -7,7 +7,7 @@
 # make fuzz      libFuzzer on the parsers, for FUZZ_SECONDS each
 # make test-slurm  the job-array script, on a one-node Slurm that it starts
 # make figures   every experiment and its figures, and the copies in docs/
-# make docs      docs/reference.md; `make scorecard` writes docs/scorecard.md
+# make docs      docs/reference.md and gallery.md; `make scorecard` writes docs/scorecard.md
 # make install   under PREFIX and DESTDIR, with the Python package; also `make uninstall`, `make dist` and `make deb`
 #
 # All but `make`, `install`, `uninstall` and `dist` first install the Debian packages that they

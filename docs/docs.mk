@@ -1,27 +1,34 @@
-.PHONY: figures draw-figures draw-rolling-figures draw-granular-figures docs scorecard
+.PHONY: figures draw-rolling-figures draw-granular-figures docs scorecard
 
 RESULTS ?= results
 DOC_FIGURES ?= docs/figures
-FORMATS ?= png,svg,pdf
+DOC_DPI := 120
 
 EXPERIMENTS := $(patsubst experiments/%.yaml,%,$(wildcard experiments/*.yaml))
-GRANULAR := $(filter heap% drum%,$(EXPERIMENTS))
-ROLLING := $(filter-out $(GRANULAR),$(EXPERIMENTS))
 
 # A page shows figure FIGURE of experiment NAME as figures/NAME-FIGURE.png.
-SHOWN_FIGURES = $(notdir $(sort $(shell grep -oh 'figures/[a-z_]*-[a-z_]*\.png' README.md docs/*.md)))
-copy_shown_figures = $(foreach figure,$(filter $(addsuffix -%,$1),$(SHOWN_FIGURES)), \
-    cp $(RESULTS)/$(subst -,-figures/,$(figure)) $(DOC_FIGURES)/$(figure) &&) true
+SHOWN := $(basename $(notdir $(sort $(shell grep -oh 'figures/[a-z_]*-[a-z_]*\.png' README.md docs/*.md))))
+SHOWN_EXPERIMENTS := $(sort $(foreach figure,$(SHOWN),$(firstword $(subst -, ,$(figure)))))
+GRANULAR := $(filter heap% drum% repose,$(SHOWN_EXPERIMENTS))
+ROLLING := $(filter-out $(GRANULAR),$(SHOWN_EXPERIMENTS))
+shown_of = $(patsubst $1-%,%,$(filter $1-%,$(SHOWN)))
 
 $(RESULTS)/%.h5: experiments/%.yaml $(ROLLSWEEP)
 	$(ROLLSWEEP) run $< -o $@ --force --quiet
 
-$(RESULTS)/putt.h5: experiments/green.csv
+$(RESULTS)/green.h5: experiments/green.csv
 
 .SECONDARY: $(EXPERIMENTS:%=$(RESULTS)/%.h5)
 
+$(DOC_FIGURES):
+	@mkdir -p $@
+
 plot-%: $(RESULTS)/%.h5
-	$(ROLLSWEEP) plot $< --format $(FORMATS)
+	$(ROLLSWEEP) plot $<
+
+show-%: $(RESULTS)/%.h5 | $(DOC_FIGURES)
+	$(ROLLSWEEP) plot $< --format png --dpi $(DOC_DPI) -o $(RESULTS)/$*-manual $(addprefix --only ,$(call shown_of,$*))
+	$(foreach figure,$(call shown_of,$*),cp $(RESULTS)/$*-manual/$(figure).png $(DOC_FIGURES)/$*-$(figure).png &&) true
 
 $(RESULTS)/drop-replay.gif: $(RESULTS)/drop.h5 FORCE
 	$(ROLLSWEEP) replay $< --at model=none,clamped --to 10
@@ -31,26 +38,23 @@ $(RESULTS)/heap-replay.gif: $(RESULTS)/heap.h5 FORCE
 
 figures:
 	$(call need,build figures)
-	@$(SUBMAKE) draw-figures
+	@$(SUBMAKE) draw-rolling-figures draw-granular-figures $(EXPERIMENTS:%=plot-%)
 
-draw-figures: draw-rolling-figures draw-granular-figures
-
-draw-granular-figures: $(RESULTS)/heap-replay.gif $(GRANULAR:%=plot-%)
-	@mkdir -p $(DOC_FIGURES)
+draw-granular-figures: $(RESULTS)/heap-replay.gif $(GRANULAR:%=show-%)
 	cp $< $(DOC_FIGURES)/heap.gif
-	$(call copy_shown_figures,$(GRANULAR))
 
-draw-rolling-figures: $(RESULTS)/drop-replay.gif $(ROLLING:%=plot-%)
-	@mkdir -p $(DOC_FIGURES)
+draw-rolling-figures: $(RESULTS)/drop-replay.gif $(ROLLING:%=show-%)
 	cp $< $(DOC_FIGURES)/drop.gif
-	$(call copy_shown_figures,$(ROLLING))
 	$(ROLLSWEEP) calibrate $(patsubst %,data/rolls/carom-%.csv,1 2 3 4) --radius 30.75mm \
 	    $(patsubst %,--predict data/rolls/carom-%.csv,5 6 7 8) -o $(DOC_FIGURES)/calibration.png
+	$(ROLLSWEEP) fit experiments/stop_distances.yaml data/synthetic/stop_distances.csv \
+	    --figure $(DOC_FIGURES)/fit.png
 
 docs:
 	$(call need,build)
 	@$(SUBMAKE) $(ROLLSWEEP)
 	$(ROLLSWEEP) help --markdown > docs/reference.md
+	$(PYTHON) analysis/gallery.py experiments > docs/gallery.md
 
 scorecard:
 	$(call need,build figures)
