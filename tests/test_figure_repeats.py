@@ -41,3 +41,16 @@ def test_refusals(rollsweep, keys, cause):
     path = rollsweep.write("a.yaml", f"{MAP}figures: [{{name: a, {keys}}}]")
     message = rollsweep.refusal("check", path)
     assert "a.yaml:2: " in message and cause in message
+
+
+def test_a_figure_along_the_seeds_shows_their_mean(rollsweep):
+    text = "scene: heap\nparameters: {count: 20, seed: [1, 2, 3]}\n"
+    path = rollsweep.file(text + "figures: [{name: a, x: seed, y: centre_height}]")
+    values, mean = drawn(path).axes[0].lines[:2]
+    assert mean.get_ydata()[0] == pytest.approx(np.mean(values.get_ydata()))
+
+
+def test_a_curve_without_values_is_named_so(rollsweep):
+    text = "parameters: {model: [none, clamped], crr: [0.1, 0.2], duration: 3}\n"
+    path = rollsweep.file(text + "figures: [{name: a, x: crr, y: stop_time, color: model}]")
+    assert [key.get_label() for key in drawn(path).keys[:2]] == ["none (no value)", "clamped"]

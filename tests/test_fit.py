@@ -154,3 +154,11 @@ def test_bad_tables(rollsweep, text, cause):
 
 def test_calibrate_points_to_fit(rollsweep):
     assert "rollsweep fit" in rollsweep.refusal("calibrate", SHIPPED, "--radius", "11cm")
+
+
+def test_notes_name_what_was_forgotten(rollsweep):
+    rollsweep.write("a.yaml", "parameters: {mass: 430 g}\nfit: {for: {drag_coefficient: [0, 2]}}")
+    data = table(rollsweep, "speed,slope (%),stop_distance", [1, 2], [0, 0], [1, 4])
+    notes = rollsweep("fit", "a.yaml", data).stderr
+    assert "'slope (%)' (did you mean incline?)" in notes
+    assert "depends on the radius" in notes and "depends on the mass" not in notes

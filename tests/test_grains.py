@@ -118,3 +118,17 @@ def test_what_cannot_run_is_refused(rollsweep, scene, parameters, cause):
     rollsweep.write("a.yaml", f"scene: {scene}\nparameters: {{{parameters}}}")
     message = rollsweep.refusal("check", "a.yaml")
     assert message.startswith("a.yaml:2:") and cause in message
+
+
+@pytest.mark.parametrize(
+    "scene, parameters, words",
+    [
+        ("heap", "count: 200", "depends on its count"),
+        ("heap", "crr: 5", "For a per cent"),
+        ("drum", "drum_speed: 30", "cling to the drum's wall"),
+        ("drum", "drum_speed: 5 rpm, duration: 2", "turns by only 60 degrees"),
+    ],
+)
+def test_pitfalls_get_a_note(rollsweep, scene, parameters, words):
+    rollsweep.write("a.yaml", f"scene: {scene}\nparameters: {{{parameters}}}")
+    assert words in rollsweep("check", "a.yaml").stderr

@@ -55,7 +55,8 @@ def test_a_map_has_its_first_row_at_minus_y(rollsweep):
     "obstacle, table, start, message",
     [
         (MAP, "1,2,3\n4,5,6\n7,8\n", "[0, 0]", "ground.csv:3: this row has 2 cells"),
-        (MAP, "1,2,3\n4,,6\n", "[0, 0]", "ground.csv:2: '' in column 2"),
+        (MAP, "1,2,3\n4,,6\n", "[0, 0]", "ground.csv:2: column 2 is empty"),
+        (MAP, ",1,2\n5,0,0\n6,0,0\n", "[0, 0]", "hold coordinates"),
         (MAP, "0,1,2,3\n" + HEIGHTS, "[0, 0]", "ground.csv:1: the first row counts"),
         (MAP, "z (cm)\n" + HEIGHTS, "[0, 0]", "ground.csv:1: the file gives its unit as cm"),
         (MAP, "#DIV/0!,1,1,1\n" + HEIGHTS, "[0, 0]", "ground.csv:1: '#DIV/0!' in column 1"),
@@ -150,3 +151,13 @@ def test_work_on_other_heights_is_never_mixed_in(rollsweep, site):
     assert "cannot be reused" in refusal
     rollsweep("run", site, "--shard", "1/2", "-o", "1.h5")
     assert "experiment" in rollsweep.refusal("merge", "0.h5", "1.h5", "-o", "merged.h5")
+
+
+@pytest.mark.parametrize("side", ["row", "column", None])
+def test_coordinates_beside_the_heights_get_a_note(rollsweep, side):
+    heights = np.add.outer(np.arange(6) * 3.0, np.arange(6) * 2.0)  # a plane rises evenly too
+    if side:
+        heights[0] = np.linspace(-1000, 1000, 6)
+    np.savetxt(rollsweep.folder / "ground.csv", heights.T if side == "column" else heights)
+    notes = rollsweep("check", rollsweep.write("e.yaml", experiment(MAP))).stderr
+    assert f"first {side} of the map looks like coordinates" in notes if side else not notes

@@ -178,3 +178,27 @@ def test_a_target_can_be_swept(rollsweep):
     data = rollsweep.sweep(extra=extra, crr=0.04, timestep="0.2 ms")
     assert data.goal.units == "m"
     assert worst_error(data.speed, np.sqrt(2 * G * 0.04 / 1.4 * data.goal)) < 1e-4
+
+
+def test_a_target_that_is_met_while_spinning_says_so(rollsweep):
+    reach = solve("speed: [0.1, 3]", "final_x: 1 m")
+    path = rollsweep.write("a.yaml", f"parameters: {{crr: 0.1, spin: 5, duration: 5}}\n{reach}")
+    assert "spin_coefficient" in rollsweep("run", path, "-o", "a.h5").stdout
+    data = xr.load_dataset(rollsweep.folder / "a.h5")
+    why = data.solve_why_moving
+    assert data.solve_status == NOT_CONVERGED
+    assert why.flag_meanings.split()[int(why)] == "spinning"
+
+
+def test_a_target_inside_a_jump_names_its_place(rollsweep):
+    """Past the crest of a hump, a ball runs down the far side, so it never stops near the top."""
+    x = np.linspace(-1, 3, 81)
+    points = np.column_stack([x, 0.05 * np.exp(-((x / 0.2) ** 2))]).round(6).tolist()
+    ground = f"obstacles: [{{kind: profile, points: {points}}}]\nstart: [-0.9, 0]\n"
+    extra = ground + solve("speed: [1, 1.5]", "final_x: 0.1")
+    data = rollsweep.sweep("custom", extra, radius="1 cm", crr=0.05, timestep="1 ms")
+    assert data.solve_status == NOT_CONVERGED
+    # It stops on the far side where the slope is crr, near x = 0.02, with all its energy spent.
+    assert float(data.solve_jump) == pytest.approx(
+        (2 * G * (0.05 + 0.05 * 0.92) / 1.4) ** 0.5, 0.02
+    )

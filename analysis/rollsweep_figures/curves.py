@@ -1,5 +1,6 @@
 """The kinds `line` and `trajectory`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ MOST_MARKERS, MOST_NAMED_BODIES = 60, 16
 MARKS_ON_A_LONG_CURVE = 6
 COINCIDENT = 0.01  # of the figure's height: nearer marks would hide each other
 THEORY = {"color": "#c4c4c4", "lw": 3.5, "zorder": 1.8}
+MEAN = "mean, with its\n95 % interval"
 UNSOLVED = {"marker": "x", "ls": "", "ms": 6, "mew": 1.2}
 FAILURE_MARKERS = dict(zip(FAILURES, "XP"))
 
@@ -84,6 +86,16 @@ def draw_interval(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any) -
         axes.errorbar(x, y, margin, fmt="none", color=colour, lw=1, capsize=3)
 
 
+def draw_mean_of_seeds(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any) -> list[Any]:
+    """Returns its entry for the legend, if it has a value."""
+    pooled = average(curve[[spec.y]], spec.y, replace(spec, repeats=spec.along_x))
+    mean, margin = float(pooled[spec.y]), float(pooled[MARGIN])
+    if not np.isfinite(margin) or "flag_values" in curve[spec.y].attrs:
+        return []
+    axes.axhline(mean, color=colour, lw=1)
+    return [axes.axhspan(mean - margin, mean + margin, color=colour, alpha=0.15, lw=0, label=MEAN)]
+
+
 def staggered(shown: Any, index: int, count: int) -> list[int]:
     """The points of a long curve that have a mark. They differ from those of the other curves."""
     places = np.flatnonzero(shown)
@@ -145,6 +157,15 @@ def draw_curve(axes: Any, curve: xr.Dataset, spec: FigureSpec, look: dict[str, A
     return axes.plot(x, y, lw=1.1, label=curve_name(curve, spec), zorder=3, **look)[0]
 
 
+def name_absent_curves(handles: list[Any], data: xr.Dataset, spec: FigureSpec) -> None:
+    """Otherwise the reader would look for them under the others."""
+    curves = slices(data, spec.color) if spec.color else []
+    absent = {curve_name(curve, spec) for curve in curves if curve[spec.y].isnull().all()}
+    for handle in handles:
+        if handle.get_label() in absent:
+            handle.set_label(f"{handle.get_label()} (no value)")
+
+
 def draw_line(figure: Page, results: Results, spec: FigureSpec) -> None:
     theory = f"{spec.y}_theory"
     names = [spec.y, theory, "solve_status", f"{spec.y}_low", f"{spec.y}_high"]
@@ -165,6 +186,7 @@ def draw_line(figure: Page, results: Results, spec: FigureSpec) -> None:
                 marked = staggered(curve[spec.y].notnull().values, index, len(curves))
                 look |= {"ms": 5, "markevery": marked if spec.color else []}
             handles.append(draw_curve(axes, curve, spec, look))
+            others += draw_mean_of_seeds(axes, curve, spec, colour) if spec.along_x else []
             if "solve_status" in curve:
                 unsolved += draw_solving(axes, curve, spec, colour, unsolved)
         if unsolved:
@@ -174,6 +196,7 @@ def draw_line(figure: Page, results: Results, spec: FigureSpec) -> None:
                 axes.update_datalim(np.column_stack([across, across]), updatey=False)
         others += over_curves(axes, found, part, spec)
         frame(axes, data, spec)
+    name_absent_curves(handles, data, spec)
     if not found:
         widen_if_flat(figure.axes[0], data[[name for name in names[:2] if name in data]].to_array())
     add_legend(figure, data, spec, handles + others)

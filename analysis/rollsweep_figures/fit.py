@@ -18,6 +18,11 @@ def with_unit(name: str, unit: str) -> str:
     return literal(f"{name} ({unit})" if unit else name)
 
 
+def condition_text(name: str, value: float | str, unit: str) -> str:
+    shown = value if isinstance(value, str) else f"{value:.6g}"
+    return f"{name} {shown} {UNIT_SYMBOLS.get(unit, unit)}".strip()
+
+
 def answer_text(outcome: Row, unknown: Row) -> str:
     name, unit = unknown["name"], UNIT_SYMBOLS.get(unknown["unit"], unknown["unit"])
     value, low, high = (outcome[name + end] for end in ("", "_low", "_high"))
@@ -39,7 +44,10 @@ def draw_result(top: Any, bottom: Any, rows: list[Row], outcome: Row) -> None:
     def curve_of(row: Row) -> str:
         if outcome["paths"]:
             return str(row["file"])
-        return ", ".join(f"{name} {row['at'][name]}" for name in others)
+        return ", ".join(
+            condition_text(name, row["at"][name], outcome["conditions"].get(name, ""))
+            for name in others
+        )
 
     curves = [(name, list(each)) for name, each in groupby(sorted(rows, key=curve_of), curve_of)]
     for index, ((name, curve), colour) in enumerate(zip(curves, colours(len(curves)))):
@@ -52,9 +60,10 @@ def draw_result(top: Any, bottom: Any, rows: list[Row], outcome: Row) -> None:
         name = Path(name).name if outcome["paths"] else name or "measured"
         style = {"color": colour, "marker": MARKERS[index % len(MARKERS)], "ms": 3.5, "ls": ""}
         top.plot(x, measured, label=" " + literal(name, 30) if index < MOST_NAMED else "", **style)
-        top.plot(x, model, color=colour, lw=1, marker="_" if len(set(x)) == 1 else "")
+        ink = "black" if outcome["paths"] else colour  # the samples of a path crowd round the line
+        top.plot(x, model, color=ink, lw=1, marker="_" if len(set(x)) == 1 else "", zorder=3)
         bottom.errorbar(x, residual, None if np.isnan(error).any() else error, **style)
-    top.plot([], [], color=GREY, lw=1, label=" fitted model")
+    top.plot([], [], color="black" if outcome["paths"] else GREY, lw=1, label=" fitted model")
     top.legend(fontsize=8)
     bottom.axhline(0, color=GREY, lw=0.8)
     unit = outcome["conditions"].get(along, "s")

@@ -120,10 +120,15 @@ def draw_grains(figure: Figure, results: Results, spec: FigureSpec) -> None:
         axes.set_xlabel("x (mm)" if index + columns >= len(worlds) else "")
         axes.set_ylabel("" if index % columns else "z (mm)")
         boxes.append(box)
-    low, high = np.min(boxes, axis=0), np.max(boxes, axis=0)
+    # Grains that run far away, as under model none, would shrink every heap to a dot.
+    are_heaps = [is_drum or bool(world["repose_angle"].notnull()) for world in worlds]
+    framed = [box for box, is_heap in zip(boxes, are_heaps) if is_heap] or boxes
+    low, high = np.min(framed, axis=0), np.max(framed, axis=0)
     common = [low[0], high[1], low[2], high[3]]
     for axes, box in zip(figure.axes, boxes):
         axes.axis(common if shares_scale else box)
+        if shares_scale and box[1] - box[0] > common[1] - common[0]:
+            axes.set_title(f"{axes.get_title()}, spread beyond the frame")
     width = min(7, 4.5 * columns, 2.6 + 1.9 * columns) if is_drum else min(7 * columns, 12)
     tallness = min((common[3] - common[2]) / (common[1] - common[0]), 1)
     width += 2.5 * (is_drum and columns == 4)

@@ -29,6 +29,7 @@ class FigureSpec:
     bodies: Sequence[str] = ()
     contour: Sequence[float] = ()
     repeats: dict[str, Any] | None = None  # the axis to average over, and Student's factor
+    along_x: dict[str, Any] | None = None  # the same, where that axis is the x
     scenery: dict[str, Any] = field(default_factory=dict)  # what its worlds have in common
     ground: Sequence[dict[str, Any]] = ()  # the heights of each profile and map
     data: Sequence[dict[str, Any]] = ()  # the files that are drawn on top

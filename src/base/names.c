@@ -50,6 +50,26 @@ static int edit_distance(const char *a, const char *b) {
     return costs[a_length][b_length];
 }
 
+const char *our_word_for(const char *word) {
+    static const char *const WORDS[][2] = {
+        {"diameter", "radius"},
+        {"slope", "incline"},
+        {"gradient", "incline"},
+        {"rolling_friction", "crr"},
+        {"rolling_resistance", "crr"},
+        {"sliding_friction", "friction"},
+        {"mu", "friction"},
+        {"velocity", "speed"},
+        {"dt", "timestep"},
+        {"weight", "mass"},
+        {"cd", "drag_coefficient"},
+    };
+    for (int i = 0; i < COUNT_OF(WORDS); i++)
+        if (strcasecmp(word, WORDS[i][0]) == 0)
+            return WORDS[i][1];
+    return "";
+}
+
 /* A near miss has one slip, or two in a long word, or lacks the last two letters. */
 Phrase name_hint(Names names, const char *unknown) {
     const char *closest = NULL;
@@ -57,7 +77,7 @@ Phrase name_hint(Names names, const char *unknown) {
     for (int i = 0; names_at(names, i); i++) {
         const char *name = names_at(names, i);
         bool is_cut_short = length >= 4 && strncasecmp(unknown, name, (size_t)length) == 0;
-        int distance = edit_distance(unknown, name);
+        int distance = strcmp(name, our_word_for(unknown)) == 0 ? 0 : edit_distance(unknown, name);
         int allowed = length < 3 ? 0 : length >= 8 || is_cut_short ? 2 : 1;
         if (distance <= allowed && distance < least) {
             least = distance;

@@ -38,3 +38,6 @@ Phrase names_text(Names names);
 
 /* "did you mean 'radius'?" if a name is close, or else the list. */
 Phrase name_hint(Names names, const char *unknown);
+
+/* Our name for a common word, or "". Some are no equivalents, so offer it and never take it. */
+const char *our_word_for(const char *word);

@@ -197,6 +197,9 @@ void print_coefficient_notes(const Calibration *calibration) {
     if (calibration->coefficient.low <= 0)
         fputs("note: the interval includes zero, so this data hardly fixes the coefficient\n",
               stderr);
+    if (calibration->setup.radius >= 1)
+        fprintf(stderr, "note: the radius is %g m; for another unit, write it as in 8mm\n",
+                calibration->setup.radius);
     if (calibration->crr.value > 0.5)
         fputs("note: f/r is above 0.5, which no rolling body has; check the units\n", stderr);
 }

@@ -3,6 +3,7 @@
 #include "cli/describe_solve.h"
 
 #include "experiment/pitfalls.h"
+#include "experiment/read/figures.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -64,7 +65,8 @@ void print_notes(const Experiment *experiment) {
         fprintf(stderr, "note: %s\n", experiment->notes[i]);
     Arena arena = {0};
     const char *pitfalls[] = {pitfall_of_lever(experiment, &arena),
-                              pitfall_of_stillness(experiment)};
+                              pitfall_of_stillness(experiment),
+                              pitfall_of_grains(experiment, &arena)};
     for (int i = 0; i < COUNT_OF(pitfalls); i++)
         if (pitfalls[i])
             fprintf(stderr, "note: %s\n", pitfalls[i]);
@@ -76,7 +78,7 @@ Numeral timestep_text(double timestep) {
     return quantity_text(round_to_15_digits(floor(timestep / unit) * unit), TIME);
 }
 
-static void print_unrest(const Summary *summary) {
+const char *unrest_words(Unrest cause) {
     static const char *const causes[UNREST_COUNT] = {
         [UNREST_SPINNING] = "end on the spot, spinning; give spin_coefficient to brake that",
         [UNREST_SLOWING] = "ran out of time; give a longer duration",
@@ -86,10 +88,14 @@ static void print_unrest(const Summary *summary) {
         [UNREST_TOO_STEEP] = "are on a slope too steep to hold them",
         [UNREST_FELL_OFF] = "fell off the obstacles, with nothing below",
     };
+    return causes[cause];
+}
+
+static void print_unrest(const Summary *summary) {
     for (int cause = UNREST_COUNT - 1; cause > UNREST_NONE; cause--)
         if (summary->by_unrest[cause] > 0)
             printf("%-10s %" PRId64 " of the moving ones %s\n", "", summary->by_unrest[cause],
-                   causes[cause]);
+                   unrest_words(cause));
     if (summary->why_moving < 0 && summary->by_status[STATUS_MOVING] > 0)
         print_field("", "this file does not record why they did not stop; a new run would");
 }
@@ -106,6 +112,18 @@ static void print_grains(const Experiment *experiment, const Summary *summary) {
                " of the heaps did not come to rest, and have no repose_angle; give a "
                "longer duration, or a model and crr that hold a slope\n",
                "", moving);
+    int angle = schema_result(summary->schema, granular_angle(experiment));
+    int64_t lacking = summary->by_status[STATUS_STOPPED] - summary->counts[angle];
+    if (!experiment->scene->is_driven && lacking > 0)
+        printf("%-10s %" PRId64
+               " of the heaps are too small or flat to have a repose_angle; give more "
+               "grains, a narrower tube or more friction\n",
+               "", lacking);
+    if (summary->counts[angle] == 1)
+        printf("%-10s %.1f degrees\n", "angle", summary->least[angle]);
+    else if (summary->counts[angle] > 1)
+        printf("%-10s from %.1f to %.1f degrees\n", "angle", summary->least[angle],
+               summary->most[angle]);
     double overlap = result_or_nan(summary->most, schema_result(summary->schema, "overlap"));
     if (overlap > (experiment->scene->is_driven ? DEEPEST_IN_FLOW : DEEPEST_AT_REST))
         printf("%-10s grains sink into each other by up to %.2g %% of a radius; give a shorter "

@@ -24,3 +24,6 @@ void print_world(const char *before, const Experiment *experiment, int64_t world
 
 /* A labelled line, for text that came from a user or a file. */
 void print_field(const char *label, const char *text);
+
+/* What is the matter with several such worlds, as the end of a sentence. */
+const char *unrest_words(Unrest cause);

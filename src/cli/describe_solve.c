@@ -58,8 +58,11 @@ static void print_answer(const Experiment *experiment, const SolvedPoint *point)
     }
     if (solve->is_noisy) {
         Fitted pooled = solved_point_pooled(point);
-        printf(" (95 %%: %.3g to %.3g, from %" PRId64 " seed%s)", pooled.low, pooled.high, count,
-               count == 1 ? "; sweep seed for more" : "s");
+        double low = fmax(pooled.low, solve->unknowns.lows[0]);
+        double high = fmin(pooled.high, solve->unknowns.highs[0]);
+        bool is_cut = low == solve->unknowns.lows[0] || high == solve->unknowns.highs[0];
+        printf(" (95 %%: %.3g to %.3g%s, from %" PRId64 " seed%s)", low, high,
+               is_cut ? ", cut at a bound" : "", count, count == 1 ? "; sweep seed for more" : "s");
     }
     end_line(experiment, point);
 }
@@ -67,11 +70,21 @@ static void print_answer(const Experiment *experiment, const SolvedPoint *point)
 static void print_failure(const Experiment *experiment, const SolvedPoint *point) {
     const Solve *solve = &experiment->solve;
     bool is_outside = point->counts[SOLVE_OUT_OF_BOUNDS] > 0;
-    printf("%-10s %s%s", "", is_outside ? "out of bounds" : "not converged",
-           experiment_axis(experiment, PARAMETER_seed) ? " for some seeds" : "");
+    printf("%-10s %s", "", is_outside ? "out of bounds" : "not converged");
+    if (experiment_axis(experiment, PARAMETER_seed))
+        printf(" for %" PRId64 " of the seeds, so there is no mean",
+               point->counts[SOLVE_OUT_OF_BOUNDS] + point->counts[SOLVE_NOT_CONVERGED]);
+    if (!isnan(point->jump)) {
+        printf(": %s jumps past its target at %s", target(experiment, 0)->name,
+               unknown(experiment, 0)->name);
+        print_value(" = ", point->jump, unknown(experiment, 0)->dimension, 6);
+        end_line(experiment, point);
+        return;
+    }
     if (solve->is_boundary)
-        printf(": %s", is_outside ? "the status is the same throughout"
-                                  : "worlds near the boundary diverge");
+        printf(": %s", !is_outside         ? "worlds near the boundary diverge"
+                       : point->has_moving ? "the status is moving throughout"
+                                           : "the status is the same throughout");
     else if (isnan(point->least[0]))
         printf(": no world that was tried both stopped and gave %s", target(experiment, 0)->name);
     for (int i = 0; i < solve->unknowns.count && !isnan(point->least[i]); i++) {
@@ -95,7 +108,10 @@ void print_solve_summary(const Experiment *experiment, const SolveSummary *summa
         print_failure(experiment, &summary->unsolved[i]);
     if (summary->first_count == POINTS_SHOWN && experiment->world_count > POINTS_SHOWN)
         print_field("", "the file has every point");
-    if (counts[SOLVE_NOT_CONVERGED] > 0 && !experiment->solve.is_boundary)
-        print_field("", "a search fails where the result jumps past the target, or the world there "
-                        "does not stop");
+    for (int cause = UNREST_COUNT - 1; cause > UNREST_NONE; cause--)
+        if (summary->by_hindrance[cause] > 0)
+            printf("%-10s at %" PRId64 " of the points, %s %s\n", "", summary->by_hindrance[cause],
+                   experiment->solve.is_boundary ? "the worlds on the moving side"
+                                                 : "some worlds were no answer, since they",
+                   unrest_words(cause));
 }

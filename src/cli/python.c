@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,6 +91,10 @@ bool python_run(Arena *arena, const char *task, const char *input, const char *o
         fclose(job);
     if (!ready)
         return fail_file(error, "rollsweep", "cannot write a temporary file: %s", strerror(cause));
+    int killer = status != -1 && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (killer == SIGINT || killer == SIGTERM || killer == SIGKILL || killer == SIGHUP)
+        return fail_file(error, input, "the drawing was stopped from outside (%s)",
+                         strsignal(killer));
     if (status == -1 || !WIFEXITED(status))
         return fail_file(error, input, "Python crashed while drawing; the file may be damaged");
     *error = (Error){.code = WEXITSTATUS(status)}; /* Python has printed the cause */

@@ -9,7 +9,10 @@ static const double HIGHEST_USUAL_CRR = 0.1;
 /* As a share of the radius: a body this near to its seat lies on it. */
 static const double SEATED = 0.01;
 
-enum { MOST_WORLDS_TRIED = 64 };
+/* In radians. The angle is averaged after a third of it, and a bed needs about that to rise. */
+static const double LEAST_TURN = 0.75 * M_PI;
+
+enum { MOST_WORLDS_TRIED = 64, FEWEST_USUAL_GRAINS = 400 };
 
 static double smallest_radius(const Experiment *experiment) {
     Setup least = experiment->fixed;
@@ -33,6 +36,13 @@ const char *pitfall_of_lever(const Experiment *experiment, Arena *arena) {
                             "the coefficient is left at its default of %g m, so f/r is %.2g at a "
                             "radius of %g m. Give crr or coefficient.",
                             lever, crr, radius);
+    if (experiment->is_given[PARAMETER_crr])
+        return crr > 1 && unknown_position(&experiment->solve.unknowns, PARAMETER_crr) < 0
+                   ? arena_format(arena,
+                                  "crr reaches %.3g, which puts the load beyond the body. For "
+                                  "a per cent, write its sign.",
+                                  crr)
+                   : NULL;
     /* A lever arm beyond the radius is nearly always millimetres read as metres, or f/r as f. */
     return crr > 1 ? arena_format(arena,
                                   "the coefficient reaches %.3g times the radius. It is a length "
@@ -49,12 +59,21 @@ static bool lies_still(const Stage *stage, const Body *body) {
            vec_square(vec_cross(seat.normal, stage->gravity)) == 0;
 }
 
+static int64_t worlds_tried(const Experiment *experiment) {
+    return smaller_of(experiment->world_count, MOST_WORLDS_TRIED);
+}
+
+/* They are spread evenly over the sweep. */
+static Setup setup_tried(const Experiment *experiment, int64_t i) {
+    int64_t gaps = larger_of(1, worlds_tried(experiment) - 1);
+    return experiment_setup(experiment, i * (experiment->world_count - 1) / gaps);
+}
+
 const char *pitfall_of_stillness(const Experiment *experiment) {
     bool is_still = experiment->scene->has_layout;
-    int64_t count = experiment->world_count, tried = smaller_of(count, MOST_WORLDS_TRIED);
-    for (int64_t i = 0; i < tried && is_still; i++) {
+    for (int64_t i = 0; i < worlds_tried(experiment) && is_still; i++) {
         Arena arena = {0};
-        Setup setup = experiment_setup(experiment, i * (count - 1) / larger_of(1, tried - 1));
+        Setup setup = setup_tried(experiment, i);
         Stage stage = scene_build(experiment->scene, &experiment->layout, &setup, &arena);
         for (int body = 0; body < stage.body_count && is_still; body++)
             is_still = lies_still(&stage, &stage.bodies[body]);
@@ -63,4 +82,38 @@ const char *pitfall_of_stillness(const Experiment *experiment) {
     return is_still ? "nothing is launched, and every body rests on level ground, so nothing will "
                       "move. In scene custom, speed is 0 unless you give it."
                     : NULL;
+}
+
+static const char *pitfall_of_drum(const Setup *setup, Arena *arena) {
+    double speed = fabs(setup->drum_speed), critical = sqrt(setup->gravity / setup->drum_radius);
+    if (speed >= critical)
+        return arena_format(
+            arena,
+            "at %.3g rpm the grains cling to the drum's wall, and their angle means "
+            "nothing; that begins near %.3g rpm. A bare drum_speed is in rad/s.",
+            speed * 30 / M_PI, critical * 30 / M_PI);
+    double turn = speed * setup->duration;
+    return speed > 0 && turn < LEAST_TURN
+               ? arena_format(
+                     arena,
+                     "the drum turns by only %.3g degrees, so the grains are still on their "
+                     "way up, and the angle is too low. Give a duration of %.2g s or more.",
+                     turn * 180 / M_PI, 1.05 * LEAST_TURN / speed)
+               : NULL;
+}
+
+const char *pitfall_of_grains(const Experiment *experiment, Arena *arena) {
+    if (!experiment->scene->is_granular)
+        return NULL;
+    if (!experiment->scene->is_driven)
+        return experiment_least(experiment, PARAMETER_count) < FEWEST_USUAL_GRAINS
+                   ? "a heap of under 400 grains has an angle that depends on its count, by up to "
+                     "6 degrees. Calibrate with 500 or more, or with the count of your own test."
+                   : NULL;
+    const char *note = NULL;
+    for (int64_t i = 0; i < worlds_tried(experiment) && !note; i++) {
+        Setup setup = setup_tried(experiment, i);
+        note = pitfall_of_drum(&setup, arena);
+    }
+    return note;
 }

@@ -328,6 +328,9 @@ json_t *resolved_figures(const Experiment *experiment) {
         json_t *ground = is_over_ground(figure) ? ground_samples_at(experiment, &figure->at) : NULL;
         if (ground)
             json_object_set_new(json_array_get(figures, (size_t)i), "ground", ground);
+        const Axis *seeds = experiment_axis(experiment, PARAMETER_seed);
+        if (seeds && seeds->count > 1 && figure->x && strcmp(figure->x, "seed") == 0)
+            json_object_set_new(json_array_get(figures, (size_t)i), "along_x", repeats_json(seeds));
         json_t *files = json_object_get(json_array_get(figures, (size_t)i), "data");
         for (int k = 0; k < figure->data_count; k++) {
             const FigureData *data = &figure->data[k];

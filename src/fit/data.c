@@ -81,7 +81,27 @@ bool data_add(Data *data, const char *path, const char *bytes, size_t size, RunO
            refuse_file(error, path, "too many measured values: the limit is %d", MOST_MEASURED);
 }
 
+static bool is_stated(const Data *data, ParameterId id) {
+    return data->experiment->is_given[id] || data_is_condition(data, id) ||
+           sets(data->unknowns.ids, data->unknowns.count, id);
+}
+
+/* Rolling does not depend on these, so it is easy to forget that drag does. */
+static void note_default_body(Data *data) {
+    static const ParameterId sizes[] = {PARAMETER_radius, PARAMETER_mass};
+    if (data->experiment->scene->has_layout ||
+        !sets(data->unknowns.ids, data->unknowns.count, PARAMETER_drag_coefficient))
+        return;
+    for (int i = 0; i < COUNT_OF(sizes); i++)
+        if (!is_stated(data, sizes[i]))
+            data_add_note(data, arena_format(data->arena,
+                                             "drag_coefficient depends on the %s, which is left "
+                                             "at its default; give your body's",
+                                             parameter_name(sizes[i])));
+}
+
 bool data_finish(Data *data, Error *error) {
+    note_default_body(data);
     FOR_EACH_AXIS(axis, data->experiment) {
         const char *name = axis->parameter->name;
         if (data_is_condition(data, axis->id) ||

@@ -97,8 +97,11 @@ static bool sort_other_column(Data *data, Sheet *sheet, int column, Text *ignore
         return claim(sheet, &sheet->errors[result], column, error);
     ParameterId id = parameter_of(schema->parameters, schema->parameter_count, heading);
     if (id == NO_PARAMETER || !scene_uses(data->experiment->scene, id)) {
+        const char *ours = our_word_for(heading->name);
         if (*heading->title)
-            text_join(ignored, ", ", arena_format(data->arena, "'%s'", heading->title));
+            text_join(ignored, ", ",
+                      arena_format(data->arena, *ours ? "'%s' (did you mean %s?)" : "'%s'%s",
+                                   heading->title, ours));
         return true;
     }
     ParameterId rival = parameter_rival(id);

@@ -4,8 +4,31 @@
  * ODE's solver would take a pivot that underflows for a failure. */
 static const double VANISHING = 1e-100;
 
+/* In radians: a wheel that leans by more than this stands on its rim. */
+static const double ROCKING = 0.01;
+
 static bool is_ball(dGeomID geom) {
     return dGeomGetClass(geom) == dSphereClass;
+}
+
+static bool is_rod(dGeomID geom) {
+    return dGeomGetClass(geom) == dCylinderClass || dGeomGetClass(geom) == dCapsuleClass;
+}
+
+/* A wheel that rocks by a hair touches with one end only, but still rolls about its own axis.
+ * Sets `line` if that is so. */
+static bool is_rocking_wheel(Patch *patch) {
+    dGeomID wheel = patch->entry.first, ground = patch->entry.second;
+    if (!is_rod(wheel)) {
+        ground = wheel;
+        wheel = patch->entry.second;
+    }
+    if (!is_rod(wheel) || is_rod(ground) || is_ball(ground))
+        return false;
+    const dReal *turn = dGeomGetRotation(wheel);
+    Vec3 axis = {turn[2], turn[6], turn[10]};
+    patch->line = vec_unit_or(vec_across(axis, patch->normal), VEC3_ZERO);
+    return fabs(vec_dot(axis, patch->normal)) < ROCKING;
 }
 
 /* Sets `line` if the points are spread out, and returns their centre. */
@@ -14,8 +37,11 @@ static Vec3 measure_outline(Patch *patch) {
     Vec3 origin = VEC3_FROM(leading->pos);
     patch->normal = vec_scale(VEC3_FROM(leading->normal), patch->is_swapped ? -1 : 1);
     patch->is_line = false;
-    if (patch->point_count == 1)
+    if (patch->point_count == 1) {
+        patch->is_line =
+            !patch->step->has_lone_balls && !patch->step->has_other_law && is_rocking_wheel(patch);
         return origin;
+    }
 
     Vec3 sum = VEC3_ZERO, span = VEC3_ZERO;
     for (int i = 1; i < patch->point_count; i++) {
@@ -61,7 +87,8 @@ static void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *si
     const dReal *position = dBodyGetPosition(body);
     const dReal *velocity = dBodyGetLinearVel(body);
     const dReal *angular_velocity = dBodyGetAngularVel(body);
-    side->arm = vec_sub(centre, VEC3_FROM(position));
+    side->position = VEC3_FROM(position);
+    side->arm = vec_sub(centre, side->position);
     side->motion = (Motion){VEC3_FROM(velocity), VEC3_FROM(angular_velocity)};
     if (dBodyIsKinematic(body))
         return;

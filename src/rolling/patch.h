@@ -15,6 +15,7 @@ typedef struct {
     Vec3 gravity;
     double gravity_size;
     bool has_lone_balls; /* the promise of rs_promise_lone_balls() */
+    bool has_other_law;  /* from rs_use_law(), whose results must stay as they were */
     unsigned tie_breaks; /* drawn so far; the same in each step would make ties of its own */
 } Step;
 
@@ -26,7 +27,8 @@ typedef struct {
 typedef struct {
     dBodyID body;                         /* NULL for a static geom */
     double inverse_mass, inverse_inertia; /* 0 for a static or kinematic one */
-    Vec3 arm;                             /* from the centre of mass to the patch */
+    Vec3 position;
+    Vec3 arm; /* from the centre of mass to the patch */
     Motion motion;
     Motion expected; /* after the step, from gravity and the forces added so far */
     Motion unseen;   /* what other contacts and joints added to that in the last step */

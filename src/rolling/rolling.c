@@ -98,6 +98,7 @@ void rs_promise_lone_balls(RsRolling *rolling, int promised) {
 
 void rs_use_law(RsRolling *rolling, ContactLaw *law) {
     rolling->law = law;
+    rolling->step.has_other_law = law;
 }
 
 static bool is_amount(double value) {
@@ -143,18 +144,28 @@ static bool is_same_patch(const dContactGeom *a, const dContactGeom *b) {
     return a->g1 == b->g1 && a->g2 == b->g2 && dCalcVectorDot3(a->normal, b->normal) > SAME_NORMAL;
 }
 
+/* Then the world has been stepped, and rs_begin_step() was not called again. */
+static bool has_moved_since(const Patch *patch) {
+    dBodyID body = dGeomGetBody(patch->entry.first);
+    return body && body == patch->first.body &&
+           vec_square(vec_sub(VEC3_FROM(dBodyGetPosition(body)), patch->first.position)) > 0;
+}
+
 /* A pair of geoms can touch in several places, which are numbered as they come. */
-static Patch *find_patch(RsRolling *rolling, const dContactGeom *point) {
+static RsStatus find_patch(RsRolling *rolling, const dContactGeom *point, Patch **found) {
     bool swaps = !is_dynamic(dGeomGetBody(point->g1));
     for (int number = 0;; number++) {
         Patch *patch = rs_history_find(&rolling->patches, swaps ? point->g2 : point->g1,
                                        swaps ? point->g1 : point->g2, number);
         if (!patch)
-            return NULL;
+            return RS_OUT_OF_MEMORY;
+        if (patch->entry.touched && has_moved_since(patch))
+            return RS_NO_STEP;
         if (!patch->entry.touched && is_dynamic(dGeomGetBody(patch->entry.first))) {
             patch->entry.touched = true;
             patch->step = &rolling->step;
-            return patch;
+            *found = patch;
+            return RS_OK;
         }
     }
 }
@@ -178,9 +189,10 @@ static bool take_points(Patch *patch, const dContact *contacts, int count) {
 
 static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance,
                           const dContact *contacts, int count, dJointGroupID group) {
-    Patch *patch = find_patch(rolling, &contacts[0].geom);
-    if (!patch)
-        return RS_OUT_OF_MEMORY;
+    Patch *patch;
+    RsStatus status = find_patch(rolling, &contacts[0].geom, &patch);
+    if (status != RS_OK)
+        return status;
     rs_forecast_recall(patch);
     if (!take_points(patch, contacts, count))
         return RS_OUT_OF_MEMORY;

@@ -43,7 +43,7 @@ typedef enum RsModel {
 typedef enum RsStatus {
     RS_OK,
     RS_BAD_ARGUMENT, /**< A null pointer, or a value that is negative or not finite. */
-    RS_NO_STEP,      /**< rs_begin_step() has not been called. */
+    RS_NO_STEP,      /**< rs_begin_step() has not been called for this step. */
     RS_OUT_OF_MEMORY
 } RsStatus;
 

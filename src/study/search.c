@@ -26,7 +26,9 @@ Search search_begin(const Experiment *experiment, int64_t world, Worker *worker)
                      .worker = worker,
                      .last = ARENA_NEW(&worker->arena, double, count),
                      .best = ARENA_NEW(&worker->arena, double, count),
-                     .best_miss = INFINITY};
+                     .best_miss = INFINITY,
+                     .moving_miss = INFINITY,
+                     .jump = NAN};
     Setup setup = experiment_setup(experiment, world);
     for (int i = 0; i < search.solve->unknowns.count; i++)
         search.wanted[i] = amount_value(search.solve->wanted[i], &setup);
@@ -101,7 +103,10 @@ bool search_try(Search *search, const double *shares, double *misses) {
         search->last[solve->first_solved + i] = setup.values[solve->solved[i]];
     if (status != STATUS_STOPPED && status != STATUS_MOVING)
         return false;
+    if (status == STATUS_MOVING && solve->why_moving >= 0)
+        search->hindrance = (Unrest)search->last[solve->why_moving];
 
+    double worst = 0;
     for (int i = 0; i < solve->unknowns.count; i++) {
         double miss = search->last[solve->targets[i]] - search->wanted[i];
         if (!isfinite(miss))
@@ -109,8 +114,11 @@ bool search_try(Search *search, const double *shares, double *misses) {
         if (search->scales[i] == 0) /* with nothing else to go by, the first miss is the scale */
             search->scales[i] = fabs(miss);
         misses[i] = miss == 0 ? 0 : miss / search->scales[i];
+        worst = fmax(worst, fabs(misses[i]));
     }
-    if (search_last_is_sound(search) && !solve->is_boundary)
+    if (!search_last_is_sound(search))
+        search->moving_miss = fmin(search->moving_miss, worst);
+    else if (!solve->is_boundary)
         keep_if_best(search, &setup, shares, misses);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "experiment/experiment.h"
 #include "study/batch.h"
+#include "world/unrest.h"
 
 typedef struct {
     const Experiment *experiment;
@@ -21,6 +22,10 @@ typedef struct {
     double *best;
     double best_miss; /* the worst of its misses; INFINITY while there is none */
     double best_shares[MOST_UNKNOWNS];
+
+    Unrest hindrance;   /* of the last world that was still moving */
+    double moving_miss; /* the least among such worlds */
+    double jump;        /* the value at which the result passes its target without meeting it */
 } Search;
 
 Search search_begin(const Experiment *experiment, int64_t world, Worker *worker);
@@ -35,6 +40,11 @@ bool search_last_is_sound(const Search *search);
 /* Whether the best is within this share of the tolerance. */
 static inline bool search_is_within(const Search *search, double share) {
     return search->best_miss <= share * search->solve->tolerance;
+}
+
+/* Whether a world that was still moving met the target, which is thus within reach. */
+static inline bool search_is_met_in_motion(const Search *search) {
+    return search->moving_miss <= search->solve->tolerance;
 }
 
 /* Each leaves the answer as the best, if it is solved. */

@@ -118,10 +118,11 @@ static bool close_in(Bracket *bracket, const gsl_root_fsolver_type *method, doub
 SolveStatus search_one(Search *search) {
     Bracket bracket = {.search = search};
     bool has_any_result = false, is_bracketed = find_bracket(&bracket, &has_any_result);
-    if (is_bracketed)
-        close_in(&bracket, gsl_root_fsolver_brent, 1e-10);
+    bool has_closed = is_bracketed && close_in(&bracket, gsl_root_fsolver_brent, 1e-10);
     if (search_is_within(search, 1))
         return SOLVE_SOLVED;
+    if (has_closed && !search_is_met_in_motion(search))
+        search->jump = search->last[search->solve->first_solved];
     return !is_bracketed && isfinite(search->best_miss) ? SOLVE_OUT_OF_BOUNDS : SOLVE_NOT_CONVERGED;
 }
 

@@ -123,8 +123,9 @@ SolveStatus search_several(Search *search) {
     System system = {.search = search, .count = (size_t)search->solve->unknowns.count};
     /* Sobol's points start at the centre, and then spread evenly. */
     gsl_qrng *places = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)system.count);
-    for (int starts = 0, blanks = 0;
-         starts < MOST_STARTS && blanks < MOST_BLANK_STARTS && !search_is_within(search, 1);) {
+    for (int starts = 0, blanks = 0; starts < MOST_STARTS && blanks < MOST_BLANK_STARTS &&
+                                     !search_is_within(search, 1) &&
+                                     !(starts > 1 && search_is_met_in_motion(search));) {
         double shares[MOST_UNKNOWNS] = {0};
         gsl_qrng_get(places, shares);
         bool is_known = try_shares(&system, shares);

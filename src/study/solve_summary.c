@@ -38,6 +38,9 @@ static void add_to_point(SolvedPoint *point, const Experiment *experiment, const
         point->most[i] =
             fmax(point->most[i], schema_measured(schema, results, solve->first_reach + 2 * i + 1));
     }
+    point->has_moving |=
+        solve->hindrance >= 0 && schema_measured(schema, results, solve->hindrance) > 0;
+    point->jump = solve->jump < 0 ? NAN : schema_measured(schema, results, solve->jump);
     if (solve->is_noisy) {
         point->sum_of_squares += pow(schema_measured(schema, results, solve->first_solved), 2);
         point->low = schema_measured(schema, results, solve->interval);
@@ -52,6 +55,10 @@ void solve_summary_add(SolveSummary *summary, const Experiment *experiment, int6
         return;
     summary->counts[(int)outcome]++;
     summary->runs += (int64_t)schema_measured(&experiment->schema, results, experiment->solve.runs);
+    int column = experiment->solve.hindrance;
+    double hindrance = column < 0 ? NAN : schema_measured(&experiment->schema, results, column);
+    if (hindrance >= 0 && hindrance < UNREST_COUNT)
+        summary->by_hindrance[(int)hindrance]++;
     SolvedPoint *points[] = {
         find_point(summary->first, &summary->first_count, experiment, world),
         outcome == SOLVE_SOLVED

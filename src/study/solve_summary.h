@@ -3,6 +3,7 @@
 
 #include "experiment/experiment.h"
 #include "stats/fitted.h"
+#include "world/unrest.h"
 
 enum { POINTS_SHOWN = 6 };
 
@@ -13,10 +14,13 @@ typedef struct {
     double sums[MOST_UNKNOWNS], sum_of_squares; /* of the answers */
     double low, high;                           /* the interval of one noisy answer */
     double least[MOST_UNKNOWNS], most[MOST_UNKNOWNS];
+    double jump;
+    bool has_moving; /* among the worlds that were tried */
 } SolvedPoint;
 
 typedef struct {
     int64_t counts[SOLVE_OUTCOMES], runs;
+    int64_t by_hindrance[UNREST_COUNT];
     int first_count, unsolved_count;
     SolvedPoint first[POINTS_SHOWN], unsolved[POINTS_SHOWN];
 } SolveSummary;

@@ -6,6 +6,7 @@ Summary summary_begin(const Experiment *experiment, Arena *arena) {
                        .schema = schema,
                        .least = ARENA_NEW(arena, double, (size_t)schema->results.count),
                        .most = ARENA_NEW(arena, double, (size_t)schema->results.count),
+                       .counts = ARENA_NEW(arena, int64_t, (size_t)schema->results.count),
                        .diverged.result = schema->status,
                        .by_error.result = schema_result(schema, "deceleration_error"),
                        .by_residual_speed.result = schema_result(schema, "residual_speed"),
@@ -47,6 +48,7 @@ void summary_add(Summary *summary, int64_t world, const double *results) {
     for (int i = 0; i < summary->schema->results.count; i++) {
         if (isnan(results[i]))
             continue;
+        summary->counts[i]++;
         if (!(results[i] >= summary->least[i]))
             summary->least[i] = results[i];
         if (!(results[i] <= summary->most[i]))

@@ -25,6 +25,7 @@ typedef struct {
     int64_t by_unrest[UNREST_COUNT];
     int64_t retried_count, split_count; /* worlds that had such steps */
     double *least, *most;               /* of each result; NaN where no world has a value */
+    int64_t *counts;                    /* of the worlds that have each */
     Ranking diverged, by_error, by_residual_speed;
     int why_moving, retried_steps, split_steps, whole_timestep; /* their positions, or -1 */
 } Summary;

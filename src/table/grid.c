@@ -51,6 +51,11 @@ static bool store(Reader *reader, const Row *row) {
         const char *unit;
         reader->grid->lines[reader->stored / (size_t)row->count] = row->place.line;
         double *value = &reader->grid->values[reader->stored++];
+        if (!*row->cells[i])
+            return refuse(reader->error, row->place, "column %d is empty; %s", i + 1,
+                          reader->stored == 1
+                              ? "if this row and column hold coordinates, leave them out"
+                              : "a grid needs a number in every cell");
         if (!cell_read(row->cells[i], reader->notation.mark, value, &unit) || *unit)
             return refuse(reader->error, row->place, "'%s' in column %d is not a bare number",
                           row->cells[i], i + 1);

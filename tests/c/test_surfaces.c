@@ -196,6 +196,42 @@ static void test_a_cart_coasts_to_rest(void **state) {
     }
 }
 
+/* With no surface layer, its wheels touch now with one end and now with the other. */
+static void test_a_parked_cart_on_rocking_wheels_stays(void **state) {
+    (void)state;
+    Rig rig = new_rig(RS_MODEL_CLAMPED);
+    rig.iterations = 200;
+    rig.timestep = 2e-3;
+    rig_add_plane(&rig, VEC3_UP, 1e-10);
+    dWorldSetContactSurfaceLayer(rig.world, 0);
+    dWorldSetGravity(rig.world, 0.87 * CRR * RIG_GRAVITY, 0, -RIG_GRAVITY);
+    dBodyID chassis = add_cart(&rig, 40, true);
+    for (int i = 0; i < rig.geom_count; i++) {
+        dBodyID body = dGeomGetBody(rig.geoms[i]);
+        if (body) {
+            dBodySetLinearVel(body, 0, 0, 0);
+            dBodySetAngularVel(body, 0, 0, 0);
+        }
+    }
+    rig_run(&rig, 2500);
+    assert_near(dBodyGetPosition(chassis)[0], 0, 0.1 * RADIUS);
+    rig_destroy(&rig);
+}
+
+static void test_a_step_that_was_not_begun_is_refused(void **state) {
+    (void)state;
+    Rig rig = new_rig(RS_MODEL_CLAMPED);
+    rig_add_plane(&rig, VEC3_UP, 1e-6);
+    dWorldSetContactSurfaceLayer(rig.world, 1e-4);
+    add_ball(&rig, 1);
+    rig_run(&rig, 1);
+    dContact contact = {.surface = rig.surface};
+    assert_int_equal(dCollide(rig.geoms[1], rig.geoms[0], 1, &contact.geom, sizeof contact), 1);
+    assert_int_equal(rs_add_contacts(rig.rolling, &rig.resistance, &contact, 1, rig.contacts),
+                     RS_NO_STEP);
+    rig_destroy(&rig);
+}
+
 static void test_a_sleeping_ball_gathers_no_torque_and_wakes_as_it_should(void **state) {
     (void)state;
     for (int i = 0; i < 4; i++) {
@@ -254,6 +290,8 @@ int main(void) {
         cmocka_unit_test(test_a_lift_changes_the_load),
         cmocka_unit_test(test_the_guard_for_joined_bodies_skips_no_wall_of_a_tray),
         cmocka_unit_test(test_a_cart_coasts_to_rest),
+        cmocka_unit_test(test_a_parked_cart_on_rocking_wheels_stays),
+        cmocka_unit_test(test_a_step_that_was_not_begun_is_refused),
         cmocka_unit_test(test_a_sleeping_ball_gathers_no_torque_and_wakes_as_it_should),
         cmocka_unit_test(test_a_mesh_and_a_height_field_resist_as_a_plane_does),
     };

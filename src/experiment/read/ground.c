@@ -269,6 +269,31 @@ static bool check_not_numbered(const Reader *reader, const Grid *grid, Place pla
                   has_header ? "row" : "column", *first, *first + 1, *first + 2);
 }
 
+/* Whether the first row or column rises evenly, apart from its corner, and stands off from the
+ * next. `along` and `inward` are strides. */
+static bool looks_like_ruler(const double *values, size_t count, size_t along, size_t inward) {
+    double step = values[2 * along] - values[along], gap = 0, next_gap = 0;
+    for (size_t i = 1; i < count; i++) {
+        const double *value = values + i * along;
+        if (i > 1 && !(fabs(*value - values[(i - 1) * along] - step) < 0.02 * fabs(step)))
+            return false;
+        gap = fmax(gap, fabs(value[0] - value[inward]));
+        next_gap = fmax(next_gap, fabs(value[inward] - value[2 * inward]));
+    }
+    return gap > 5 * next_gap;
+}
+
+static void note_coordinates(Reader *reader, const Grid *grid) {
+    size_t columns = (size_t)grid->column_count, rows = (size_t)grid->row_count;
+    bool in_row = columns > 3 && rows > 2 && looks_like_ruler(grid->values, columns, 1, columns);
+    bool in_column = rows > 3 && columns > 2 && looks_like_ruler(grid->values, rows, columns, 1);
+    if (in_row || in_column)
+        add_note(reader, arena_format(&reader->scratch,
+                                      "the first %s of the map looks like coordinates, but is read "
+                                      "as heights. Save the heights alone.",
+                                      in_row ? "row" : "column"));
+}
+
 static bool read_heightmap(Reader *reader) {
     Table table;
     Grid grid;
@@ -298,6 +323,7 @@ static bool read_heightmap(Reader *reader) {
                           "the height in column %d is beyond the limit of %g m",
                           i % grid.column_count + 1, FARTHEST);
     }
+    note_coordinates(reader, &grid);
     Arena *arena = &reader->experiment->arena;
     ObstacleLayout *map = reader->obstacle;
     map->surface = surface_of_map(arena, grid.values, grid.column_count, grid.row_count);

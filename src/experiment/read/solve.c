@@ -136,6 +136,20 @@ static void add_columns(Experiment *experiment) {
         solve->interval = add_pair(experiment, results->items[solve->first_solved], "low", "high");
     solve->runs = add_column(experiment, COLUMNS[0]);
     solve->outcome = add_column(experiment, COLUMNS[1]);
+    solve->why_moving = schema_result(&experiment->schema, "why_moving");
+    solve->hindrance = solve->jump = -1;
+    if (solve->why_moving >= 0) {
+        ResultColumn hindrance = results->items[solve->why_moving];
+        hindrance.name = "solve_why_moving";
+        hindrance.long_name = "why the last moving world of the search did not stop";
+        solve->hindrance = add_column(experiment, hindrance);
+    }
+    if (solve->unknowns.count == 1 && !solve->is_noisy && !solve->is_boundary)
+        solve->jump =
+            add_column(experiment, (ResultColumn){.name = "solve_jump",
+                                                  results->items[solve->first_solved].dimension,
+                                                  "where the result jumps past its target",
+                                                  ""});
     solve->first_reach = results->count;
     for (int i = 0; i < solve->unknowns.count && !solve->is_boundary; i++)
         add_pair(experiment, results->items[solve->targets[i]], "least", "most");

@@ -49,7 +49,8 @@ static Unsupported find_unsupported(const Setup *setup) {
     double room =
         M_PI * pow(setup->drum_radius - largest / 2, 2) * (setup->drum_length - largest / 2);
     if (setup->drum_radius < 2 * largest || grains_volume(setup) > MOST_SOLIDS * room)
-        return (Unsupported){"the drum is too small for its grains: it may be about half full",
+        return (Unsupported){"the drum is too small for its grains: they would fill over half of "
+                             "it; leave out drum_radius to get one that fits",
                              PARAMETER_drum_radius};
     if (setup->drum_speed == 0 && !isfinite(setup->duration))
         return (Unsupported){"a drum that stands still needs a duration", PARAMETER_drum_speed};
