@@ -1,6 +1,6 @@
-# Which coefficient gives a green its Stimpmeter reading? The ball rolls 30 inches down a ramp at
-# 20 degrees, so it falls 26 cm. The real ramp is a smooth V; this one is flat, and resists as the
-# green does.
+# Which coefficient gives a green its Stimpmeter reading? The instrument is a smooth groove at 20
+# degrees, and is usually quoted as releasing the ball at 6 ft/s. The ramp here is flat and resists
+# as the green does, so its height is found too: it is the one that gives that speed.
 title: The coefficient of a green, from its Stimpmeter reading
 scene: ramp
 variables:
@@ -9,11 +9,11 @@ parameters:
   radius: 21.3 mm
   mass: 45.9 g
   incline: 20 deg
-  height: 26 cm
   friction: 0.5
   timestep: 0.5 ms
 solve:
-  for: {crr: [0.01, 0.3]}
-  until: {stop_distance: reading}
+  for: {crr: [0.01, 0.2], height: [20 cm, 60 cm]}
+  until: {stop_distance: reading, roll_speed: 1.83 m/s}
+  tolerance: 1e-3  # the speed at the foot changes in small steps
 figures:
   - {name: coefficient, kind: line, x: reading, y: crr}

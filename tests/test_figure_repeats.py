@@ -1,5 +1,6 @@
 """Means over seeds, and contours."""
 
+import json
 import sys
 
 import numpy as np
@@ -46,7 +47,9 @@ def test_refusals(rollsweep, keys, cause):
 def test_a_figure_along_the_seeds_shows_their_mean(rollsweep):
     text = "scene: heap\nparameters: {count: 20, seed: [1, 2, 3]}\n"
     path = rollsweep.file(text + "figures: [{name: a, x: seed, y: centre_height}]")
-    values, mean = drawn(path).axes[0].lines[:2]
+    described = json.loads(rollsweep("plot", path, "--json").stdout)["figures"][0]
+    with Results(path) as results:
+        values, mean = draw(results, FigureSpec(**described)).axes[0].lines[:2]
     assert mean.get_ydata()[0] == pytest.approx(np.mean(values.get_ydata()))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import ROOT
 from laws import worst, worst_error
 from scipy.integrate import solve_ivp
 from scipy.optimize import fsolve
@@ -202,3 +203,9 @@ def test_a_target_inside_a_jump_names_its_place(rollsweep):
     assert float(data.solve_jump) == pytest.approx(
         (2 * G * (0.05 + 0.05 * 0.92) / 1.4) ** 0.5, 0.02
     )
+
+
+def test_the_stimpmeter_gives_the_coefficient_of_its_release_speed(rollsweep):
+    text = (ROOT / "experiments/stimpmeter.yaml").read_text()
+    data = xr.load_dataset(rollsweep.file(text, "--set", "reading=10 ft"))
+    assert float(data.crr) == pytest.approx(1.4 * 1.83**2 / (2 * G * 3.048), rel=4e-3)

@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from .grain_view import GrainView, grain_views
 from .ground import KINDS as GROUND_KINDS
 from .ground import Ground
-from .ground_view import draw_ground
+from .ground_view import Backdrop, draw_ground
 from .raycast import OBSTACLES, Array, Canvas, draw_body, draw_obstacle, draw_shadow, unit
 from .results import FAILURES
 
@@ -52,6 +52,7 @@ class View:
             8 * self.radius, rise + 5 * self.radius if self.eye_level is not None else 0
         )
         self.still: Canvas | None = None
+        self.backdrop: Backdrop | None = None
         self.grounds: list[Ground] = []
         self.take_in_ground()
 
@@ -67,14 +68,26 @@ class View:
             self.least_height = max(self.least_height, GROUND_VIEW * self.radius)
             whole = self.canvas(everywhere, 2 * border)
             if whole.height <= WIDEST_STILL_VIEW * self.radius:
+                self.draw_grounds(whole)
                 self.still = self.with_obstacles(whole)
+
+    def draw_grounds(self, canvas: Canvas) -> None:
+        obstacles = self.panel["obstacles"]
+        floors = [each["position"][2] for each in obstacles if each["kind"] == "plane"]
+        for ground in self.grounds:
+            draw_ground(canvas, ground, self.radius, min([ground.lowest - self.radius, *floors]))
+
+    def with_grounds(self, canvas: Canvas) -> Canvas:
+        if not self.grounds or canvas.height > self.least_height:  # no backdrop serves a zoom
+            self.draw_grounds(canvas)
+            return canvas
+        if not (self.backdrop and self.backdrop.covers(canvas)):
+            self.backdrop = Backdrop(canvas, self.draw_grounds)
+        return self.backdrop.cut(canvas)
 
     def with_obstacles(self, canvas: Canvas) -> Canvas:
         obstacles = [each for each in self.panel["obstacles"] if each["kind"] not in GROUND_KINDS]
         levers = [each["lever"] for each in obstacles if each["kind"] != "plane"]
-        floors = [each["position"][2] for each in obstacles if each["kind"] == "plane"]
-        for ground in self.grounds:
-            draw_ground(canvas, ground, self.radius, min([ground.lowest - self.radius, *floors]))
         for obstacle in obstacles:
             material = list(dict.fromkeys([*levers, obstacle["lever"]])).index(obstacle["lever"])
             draw_obstacle(canvas, obstacle, OBSTACLES[material % len(OBSTACLES)], self.radius)
@@ -92,7 +105,9 @@ class View:
     @lru_cache(maxsize=8)  # a world that has ended keeps its last picture
     def picture(self, number: int) -> Image.Image:
         poses, solids = self.poses[number], self.panel["bodies"]
-        canvas = deepcopy(self.still) or self.with_obstacles(self.canvas(poses[:, :3]))
+        canvas = deepcopy(self.still) or self.with_obstacles(
+            self.with_grounds(self.canvas(poses[:, :3]))
+        )
         for solid, pose in zip(solids, poses):
             draw_shadow(canvas, pose[:3], solid["radius"])
         for index, (solid, pose) in enumerate(zip(solids, poses)):

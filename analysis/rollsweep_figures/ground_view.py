@@ -1,5 +1,8 @@
 """Curved ground in a replay."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from .ground import Ground
@@ -58,3 +61,30 @@ def draw_ground(canvas: Canvas, ground: Ground, radius: float, bottom: float) ->
     colour[np.isnan(before)] = EDGE
     shown = ~np.isnan(before) | (points[:, 2] > bottom)
     canvas.paint(pixels[shown], depth[shown], colour[shown])
+
+
+class Backdrop:
+    """The ground round a view. Rays are parallel, so a camera that pans can cut frames from it."""
+
+    def __init__(self, view: Canvas, draw: Callable[[Canvas], None]) -> None:
+        self.margin = np.array(view.shape) // [4, 2]
+        rows, columns = view.shape + 2 * self.margin
+        self.canvas = replace(view, height=view.pixel * rows, shape=(rows, columns))
+        draw(self.canvas)
+
+    def shift(self, view: Canvas) -> Array:
+        places = view.sides @ (view.centre - self.canvas.centre) / view.pixel
+        return np.asarray(np.rint(places), dtype=int)
+
+    def covers(self, view: Canvas) -> bool:
+        return bool((abs(self.shift(view)) <= self.margin).all())
+
+    def cut(self, view: Canvas) -> Canvas:
+        """The view, moved by less than a pixel, with the ground on it."""
+        whole, shift = self.canvas, self.shift(view)
+        part = replace(view, centre=whole.centre + view.pixel * shift @ view.sides)
+        top, left = self.margin + shift
+        window = np.s_[top : top + view.shape[0], left : left + view.shape[1]]
+        part.depth = whole.depth.reshape(whole.shape)[window].flatten()
+        part.colour = whole.colour.reshape(*whole.shape, 3)[window].copy().reshape(-1, 3)
+        return part
