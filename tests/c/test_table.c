@@ -41,7 +41,7 @@ static void test_a_faulty_grid_names_its_line(void **state) {
     const char *const cases[][2] = {
         {"1,2\n\n3\n", "text:3: this row has 1 cells, and line 1 has 2"},
         {"l,2,3\n4,5,6\n", "text:1: 'l' in column 1 is not a bare number"},
-        {"1,2,3\n4,,6\n", "text:2: '' in column 2 is not a bare number"},
+        {"1,2,3\n4,,6\n", "text:2: column 2 is empty; a grid needs a number in every cell"},
         {"1.5;2\n3;4,5\n", "text:2: '4,5' has another decimal mark than line 1"},
         {"words\n", "text:1: there is no row of numbers"},
     };
