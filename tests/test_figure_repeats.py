@@ -1,16 +1,12 @@
 """Means over seeds, and contours."""
 
 import json
-import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT
-
-sys.path.insert(0, str(ROOT / "analysis"))
-from rollsweep_figures.figures import draw  # noqa: E402
-from rollsweep_figures.results import Results  # noqa: E402
-from rollsweep_figures.spec import FigureSpec  # noqa: E402
+from rollsweep_figures.figures import draw
+from rollsweep_figures.results import Results
+from rollsweep_figures.spec import FigureSpec
 
 MAP = "parameters: {crr: [0.02, 0.04, 0.08], gravity: [5, 10, 15], duration: 1}\n"
 

@@ -1,15 +1,12 @@
 import os
 import re
-import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT, Shell
-
-sys.path.insert(0, str(ROOT / "analysis"))
-from rollsweep_figures.figures import draw  # noqa: E402
-from rollsweep_figures.results import Results  # noqa: E402
-from rollsweep_figures.spec import FigureSpec  # noqa: E402
+from conftest import Shell
+from rollsweep_figures.figures import draw
+from rollsweep_figures.results import Results
+from rollsweep_figures.spec import FigureSpec
 
 TITLE = r"<script>alert(1)</script> costs $5 or $\frac{6} \$"
 TEXT = f"""title: '{TITLE}'

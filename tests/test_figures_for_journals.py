@@ -2,18 +2,15 @@
 
 import json
 import re
-import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT, Shell
+from conftest import Shell
 from PIL import Image
-
-sys.path.insert(0, str(ROOT / "analysis"))
-from rollsweep_figures.data import UnfitData  # noqa: E402
-from rollsweep_figures.figures import draw  # noqa: E402
-from rollsweep_figures.results import Results  # noqa: E402
-from rollsweep_figures.spec import FigureSpec  # noqa: E402
+from rollsweep_figures.data import UnfitData
+from rollsweep_figures.figures import draw
+from rollsweep_figures.results import Results
+from rollsweep_figures.spec import FigureSpec
 
 SWEEP = """parameters:
   speed: [0.5, 1, 1.5]

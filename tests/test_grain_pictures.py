@@ -1,18 +1,15 @@
 """Figures, reports and replays of heaps and drums."""
 
-import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from conftest import ROOT, Shell
+from conftest import Shell
 from PIL import Image, ImageSequence
-
-sys.path.insert(0, str(ROOT / "analysis"))
-from rollsweep_figures.figures import draw  # noqa: E402
-from rollsweep_figures.results import Results  # noqa: E402
-from rollsweep_figures.spec import FigureSpec  # noqa: E402
+from rollsweep_figures.figures import draw
+from rollsweep_figures.results import Results
+from rollsweep_figures.spec import FigureSpec
 
 HEAP = """scene: heap
 parameters: {crr: [0.2, 0.4], seed: [1, 2, 3], count: 120, tube_radius: 25 mm}

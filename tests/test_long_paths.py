@@ -1,18 +1,14 @@
 """Trajectories with far more samples than a figure has pixels."""
 
 import resource
-import sys
 import tracemalloc
 
 import numpy as np
 import pytest
-from conftest import ROOT
-
-sys.path.insert(0, str(ROOT / "analysis"))
-from rollsweep_figures.figures import draw  # noqa: E402
-from rollsweep_figures.paths import COLUMNS, telling_points  # noqa: E402
-from rollsweep_figures.results import Results  # noqa: E402
-from rollsweep_figures.spec import FigureSpec  # noqa: E402
+from rollsweep_figures.figures import draw
+from rollsweep_figures.paths import COLUMNS, telling_points
+from rollsweep_figures.results import Results
+from rollsweep_figures.spec import FigureSpec
 
 
 def twenty_paths(samples, sampled=False):

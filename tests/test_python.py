@@ -11,9 +11,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from conftest import BUILD, ROOT
-
-sys.path.insert(0, str(ROOT / "analysis"))
-import rollsweep as package  # noqa: E402
+import rollsweep as package
 
 pytestmark = pytest.mark.unsanitized
 

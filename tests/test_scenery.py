@@ -2,20 +2,16 @@
 
 import json
 import os
-import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT
 from matplotlib.patches import Polygon
-
-sys.path.insert(0, str(ROOT / "analysis"))
-from rollsweep_figures.figures import draw  # noqa: E402
-from rollsweep_figures.ground import Ground  # noqa: E402
-from rollsweep_figures.ground_view import draw_ground  # noqa: E402
-from rollsweep_figures.raycast import Canvas, unit  # noqa: E402
-from rollsweep_figures.results import Results  # noqa: E402
-from rollsweep_figures.spec import FigureSpec  # noqa: E402
+from rollsweep_figures.figures import draw
+from rollsweep_figures.ground import Ground
+from rollsweep_figures.ground_view import draw_ground
+from rollsweep_figures.raycast import Canvas, unit
+from rollsweep_figures.results import Results
+from rollsweep_figures.spec import FigureSpec
 
 TABLE = """scene: custom
 variables: {aside: [0.3, 0.4]}
