@@ -43,7 +43,8 @@ def test_seeds_are_drawn_as_a_mean_with_students_interval(heap):
     mean, margin = angles.mean(axis=1), STUDENT * angles.std(axis=1, ddof=1) / 3**0.5
     assert np.isfinite(mean).all()
     axes = default_figure(heap, "angle").axes[0]
-    np.testing.assert_allclose(axes.lines[0].get_ydata(), mean)
+    (curve,) = [line for line in axes.lines if line.get_label() == "simulated"]
+    np.testing.assert_allclose(curve.get_ydata(), mean)
     bars = np.array(axes.collections[0].get_segments())[..., 1]
     np.testing.assert_allclose(bars.T, [mean - margin, mean + margin], atol=0.01)
 

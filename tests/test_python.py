@@ -8,6 +8,7 @@ from pathlib import Path
 import nbclient
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from conftest import BUILD, ROOT
@@ -80,6 +81,12 @@ def test_an_output_is_replaced_only_by_force():
         (lambda: package.run("none.yaml"), "^none.yaml: cannot read"),
         (lambda: package.open(ROOT / "README.md"), "not a results file"),
         (lambda: package.calibrate("none.csv", radius=1), "^none.csv: cannot read"),
+        (lambda: package.calibrate("a.csv", radius=[1, 2]), "radius takes one value"),
+        (lambda: package.calibrate(pd.DataFrame({"t": [1]}), radius=1), "to_csv"),
+        (lambda: package.run(reuse=True), "give the Dataset"),
+        (lambda: package.plot(package.run().stop_distance), "give the Dataset"),
+        (lambda: package.run(parameters={"duration": np.timedelta64(5, "ns")}), "seconds"),
+        (lambda: package.run(parameters={"mass": np.ma.masked_equal([1, 2], 2)}), "mass"),
     ],
 )
 def test_a_refusal_is_an_exception_with_the_programs_message(call, message):
@@ -92,6 +99,54 @@ def test_notes_and_failed_worlds_are_warnings():
         package.run(parameters={"coefficient": 2})
     with pytest.warns(package.RollsweepNote, match="diverged at 1 of 1"):
         package.run(scene="groove", parameters={"cfm": 1e-25})
+    with pytest.warns(package.RollsweepNote, match="1 of 2 worlds had not stopped.*slowing"):
+        package.run(parameters={"crr": [0.001, 0.1]})
+    Path("stops.csv").write_text("speed (m/s),stop_distance (m)\n1,0.9\n2,3.6\n")
+    with pytest.warns(package.RollsweepNote, match="lower bound"):
+        package.fit({"fit": {"for": {"crr": [0.085, 0.3]}}}, "stops.csv")
+
+
+def test_a_changed_dataset_is_not_taken_for_its_file():
+    results = package.run({"parameters": {"crr": [0.1, 0.2]}}, parameters={"speed": 2})
+    assert results.speed == 2 and results.crr.size == 2
+    figure = {"name": "a", "x": "crr", "y": "stop_distance"}
+    part = results.isel(crr=[0])
+    for use in (
+        lambda: package.save(part, "a.h5"),
+        lambda: package.plot(part, figure),
+        lambda: package.plot(results, {**figure, "data": part}),
+    ):
+        with pytest.warns(package.RollsweepNote, match="without your changes"):
+            use()
+    results["stop_distance"] *= 100
+    with pytest.raises(package.ExperimentError, match="no longer"):
+        package.verify(results)
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    Path("home").mkdir()
+    package.save(package.run(parameters={"crr": 0.1}, output="~/a.h5"), "~/kept/b.h5")
+    assert package.open("~/kept/b.h5").equals(package.open("home/a.h5"))
+    assert not Path("~").exists()
+
+
+def test_every_column_of_a_list_counts(rollsweep):
+    along = [(t / 10, t / 10 - 0.05 * (t / 10) ** 2) for t in range(60)]
+    rows = "".join(f"{t},{0.6 * s},{0.8 * s}\n" for t, s in along)
+    Path("roll.csv").write_text("t (s),x (m),y (m)\n" + rows)
+    for columns in (["x", "y"], np.array([2, 3])):
+        found = package.calibrate("roll.csv", radius=np.float64(0.03), position=columns)
+        assert found["crr"] == pytest.approx(0.14 / 9.81)
+    twice = ["--position", "x", "--position", "y"]
+    said = rollsweep("calibrate", "roll.csv", "--radius", "3cm", "--json", *twice).stderr
+    assert "--position is given more than once" in said
+
+
+def test_reuse_in_place_says_why_it_keeps_the_file():
+    package.run(parameters={"crr": [0.1, 0.2]}, output="a.h5")
+    with pytest.raises(package.ExperimentError, match="would drop.*with force=True$"):
+        package.run(parameters={"crr": [0.1, 0.3]}, output="a.h5", reuse="a.h5")
 
 
 def test_a_named_file_is_found_from_the_current_folder():

@@ -3,9 +3,10 @@ does all the physics, units and checking."""
 
 import rollsweep_figures  # noqa: F401  # it sets up HDF5, before xarray loads that
 
-from .files import open, plot, save, verify
+from .files import plot, save, verify
 from .measurements import calibrate, fit
 from .program import ExperimentError, RollsweepError, RollsweepNote
+from .reading import open
 from .sweeps import run
 
 __all__ = [

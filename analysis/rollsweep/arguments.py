@@ -6,22 +6,29 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .program import PIPE, FilePath
+from .program import PIPE, ExperimentError, FilePath
+from .reading import whole_file
 
 # JSON leaves these letters as they are, but to YAML they are line breaks or not allowed.
 UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
+REPEATED, COLUMNS = ("predict", "reuse"), ("position", "speed")  # options that take a list
+MERGED = ("parameters", "variables")
+
 
 def plain(value: Any) -> Any:
-    if hasattr(value, "data_vars") and "source" in value.encoding:  # results, as a figure's data
-        return value.encoding["source"]
+    if hasattr(value, "data_vars"):  # results, as a figure's data
+        return str(whole_file(value, "a figure's data"))
     if hasattr(value, "__array__"):
-        return value.__array__().tolist()
+        if value.__array__().dtype.kind in "mM":
+            raise ExperimentError("give times as numbers of seconds, or as text such as '5 ms'")
+        # A masked value becomes None, which the program refuses.
+        return (value if hasattr(value, "filled") else value.__array__()).tolist()
     if isinstance(value, os.PathLike):
-        return os.fspath(value)
+        return os.path.expanduser(value)
     if isinstance(value, Mapping):
         return dict(value)
-    if isinstance(value, Iterable):
+    if isinstance(value, Iterable) and not isinstance(value, (bytes, bytearray)):
         return list(value)
     raise TypeError(f"rollsweep cannot use a value of type {type(value).__name__}")
 
@@ -32,42 +39,59 @@ def as_yaml(value: Any) -> str:
 
 
 def operand(path: FilePath) -> str:
-    name = os.fspath(path)
+    name = os.path.expanduser(path)
     return f"./{name}" if name.startswith("-") else name
 
 
 def operands(paths: FilePath | Iterable[FilePath]) -> list[str]:
+    if hasattr(paths, "to_csv"):
+        raise ExperimentError("give the name of a file; to_csv(name, index=False) writes one")
     return [operand(paths)] if isinstance(paths, (str, os.PathLike)) else list(map(operand, paths))
 
 
+def option_values(name: str, value: Any) -> list[Any]:
+    """One for each time that the option is given."""
+    if name in (*REPEATED, "output", "figure"):
+        values = operands(value)
+    elif isinstance(value, Mapping):
+        return [f"{key}={each}" for key, each in value.items()]
+    elif isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1):
+        values = [",".join(map(str, value))] if name in COLUMNS else list(value)
+    else:
+        values = [value.item() if hasattr(value, "item") else value]
+    if len(values) != 1 and name not in REPEATED:
+        raise ExperimentError(f"{name} takes one value, and not {len(values)}")
+    return values
+
+
 def options(**values: Any) -> list[str]:
-    """True is a switch, a list repeats its option, and a dict repeats it as KEY=VALUE."""
+    """True is a switch, and a dict repeats its option as KEY=VALUE."""
     words = []
     for name, value in values.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
-        if isinstance(value, Mapping):
-            words += [f"{flag}={key}={each}" for key, each in value.items()]
-        elif isinstance(value, (list, tuple)):
-            words += [f"{flag}={each}" for each in value]
-        elif value is True:
+        if value is True:
             words.append(flag)
         elif value is not None and value is not False:
-            words.append(f"{flag}={value}")
+            words += [f"{flag}={each}" for each in option_values(name, value)]
     return words
 
 
 def experiment_arguments(
-    path: FilePath | None, sections: Mapping[str, Any]
+    path: FilePath | Mapping[str, Any] | None, sections: Mapping[str, Any]
 ) -> tuple[list[str], str]:
-    """The words that name an experiment, and the text to send it. With a file, each parameter or
-    variable overrides its own entry, and any other section replaces the file's."""
+    """The words that name an experiment, and the text to send it. With a file or a dict, each
+    parameter or variable overrides its own entry, and any other section is replaced."""
     given = {name: value for name, value in sections.items() if value is not None}
+    if isinstance(path, Mapping):
+        for name in given.keys() & path.keys() & set(MERGED):
+            given[name] = {**path[name], **given[name]}
+        return experiment_arguments(None, {**path, **given})
     if path is None:
         text = "".join(f"{name}: {as_yaml(value)}\n" for name, value in given.items())
         return [PIPE], text or "scene: incline\n"
     changes = {}
     for name, value in given.items():
-        if name in ("parameters", "variables") and isinstance(value, Mapping):
+        if name in MERGED and isinstance(value, Mapping):
             changes.update({f"{name}.{key}": as_yaml(each) for key, each in value.items()})
         else:
             changes[name] = value if name == "title" else as_yaml(value)

@@ -1,11 +1,12 @@
 """From measurements to parameters."""
 
 import json
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .arguments import experiment_arguments, operands, options
-from .program import FilePath, call
+from .program import FilePath, RollsweepNote, call
 
 Files = FilePath | Iterable[FilePath]
 
@@ -34,11 +35,9 @@ def fit(
     The experiment is a file, or a dict of its sections. `parameters` override its own, and each
     option of the command is a keyword, such as `output="fit.h5"`.
     """
-    if isinstance(experiment, Mapping):
-        merged = {**experiment.get("parameters", {}), **(parameters or {})}
-        words, text = experiment_arguments(None, {**experiment, "parameters": merged})
-    else:
-        words, text = experiment_arguments(experiment, {"parameters": parameters})
+    words, text = experiment_arguments(experiment, {"parameters": parameters})
     words += [*operands(measured), *operands(more), *options(json=True, **flags)]
     found: dict[str, Any] = json.loads(call(["fit", *words], text)[1])
+    for finding in found["findings"]:
+        warnings.warn(finding["message"], RollsweepNote, stacklevel=2)
     return found

@@ -18,6 +18,12 @@ PIPE = "/dev/stdin"
 
 BAD_INPUT = 2
 
+# The program's advice names its options, which are keywords here.
+IN_PYTHON = {
+    "with --force": "with force=True",
+    "under 'figures:' in a file given as --config": "as the second argument of plot()",
+}
+
 
 class RollsweepError(RuntimeError):
     """The program failed. The text is its own message."""
@@ -118,6 +124,8 @@ def call(
     if child.returncode in accepted:
         return child.returncode, text
     message = "\n".join(line for line in lines if not line.startswith("note: "))
+    for words, keywords in IN_PYTHON.items():
+        message = message.replace(words, keywords)
     if child.returncode == 128 + signal.SIGINT:
         raise KeyboardInterrupt(message)
     failure = ExperimentError if child.returncode == BAD_INPUT else RollsweepError

@@ -3,19 +3,24 @@
 import atexit
 import functools
 import hashlib
+import itertools
 import os
 import shutil
 import tempfile
 import warnings
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import files
+from . import reading
 from .arguments import experiment_arguments, options
 from .program import ExperimentError, FilePath, RollsweepNote, call, is_watched, program_path
 
 if TYPE_CHECKING:
     import xarray as xr
+
+# They name the files that have no name, and so label them as a figure's data.
+RUN_NUMBERS = itertools.count(1)
 
 
 @functools.cache
@@ -25,9 +30,11 @@ def scratch_folder() -> str:
     return folder
 
 
-def unfinished_path(words: list[str], text: str, experiment: FilePath | None) -> Path:
+def unfinished_path(words: list[str], text: str, experiment: object) -> Path:
     """The same for the same call, so that a later Python finds the work of an interrupted one."""
-    files_used = [program_path(), *([Path(experiment)] if experiment else [])]
+    files_used = [program_path()]
+    if isinstance(experiment, (str, os.PathLike)):
+        files_used.append(reading.path_of(experiment))
     stamps = [path.stat().st_mtime_ns for path in files_used if path.exists()]
     digest = hashlib.sha256(repr([words, text, os.getcwd(), stamps]).encode()).hexdigest()
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rollsweep"
@@ -35,41 +42,52 @@ def unfinished_path(words: list[str], text: str, experiment: FilePath | None) ->
     return folder / f"{digest[:16]}.h5"
 
 
-def warn_of_failures(results: "xr.Dataset") -> None:
-    """The program's summary would say so, but nobody sees that here."""
+def counts(flags: "xr.DataArray") -> dict[str, int]:
+    meanings = enumerate(flags.attrs["flag_meanings"].split())
+    return {meaning: count for value, meaning in meanings if (count := int((flags == value).sum()))}
+
+
+def failures(results: "xr.Dataset") -> Iterator[str]:
+    """The program's summary would name them, but nobody sees that here."""
     doubtful = {
         "status": ("diverged", "unresolved"),
         "solve_status": ("out_of_bounds", "not_converged"),
     }
+    total = results["status"].size
     for name in doubtful.keys() & results.data_vars.keys():
-        for value, meaning in enumerate(results[name].attrs["flag_meanings"].split()):
-            if meaning in doubtful[name] and (count := int((results[name] == value).sum())):
-                message = (
-                    f"{name} is {meaning} at {count} of {results[name].size} points, which are NaN"
-                )
-                warnings.warn(message, RollsweepNote, stacklevel=3)
+        for meaning, count in counts(results[name]).items():
+            if meaning in doubtful[name]:
+                yield f"{name} is {meaning} at {count} of {total} points, which are NaN"
+    moving = counts(results["status"]).get("moving")
+    if moving and results.attrs["scene"] != "drum":  # a drum never rests
+        causes = counts(results["why_moving"]) if "why_moving" in results else {}
+        why = ", ".join(cause for cause in causes if cause != "not_moving")
+        yield (
+            f"{moving} of {total} worlds had not stopped when their duration ran out"
+            + (f"; why_moving is {why}" if why else "")
+        )
 
 
 def run(
-    experiment: FilePath | None = None,
+    experiment: FilePath | Mapping[str, Any] | None = None,
     *,
     output: FilePath | None = None,
     threads: int | None = None,
     force: bool = False,
-    reuse: "files.Source | list[files.Source] | None" = None,
+    reuse: "reading.Source | list[reading.Source] | None" = None,
     progress: bool | None = None,
     **sections: Any,
 ) -> "xr.Dataset":
-    """Runs an experiment: a file, keywords for its sections, or a file that keywords override.
+    """Runs an experiment: a file or a dict, keywords for its sections, or both.
 
     A list, range or array is an axis. If `output` exists and holds these worlds, it is returned;
     otherwise it is replaced only with `force`. `reuse` names earlier results whose worlds are
     copied. After an interrupt, the same call goes on from where it stopped.
     """
     words, text = experiment_arguments(experiment, sections)
-    path = Path(output) if output else unfinished_path(words, text, experiment)
-    sources = reuse if isinstance(reuse, list) else [] if reuse is None else [reuse]
-    earlier = [files.path_of(source) for source in sources]
+    path = reading.path_of(output) if output else unfinished_path(words, text, experiment)
+    sources = reuse if isinstance(reuse, (list, tuple)) else [] if reuse is None else [reuse]
+    earlier = [reading.path_of(source) for source in sources]
     words += options(output=path, threads=threads, force=force, reuse=earlier)
     words += options(
         keep=bool(output) and not force and not earlier, resume=not output and not force
@@ -77,11 +95,13 @@ def run(
     try:
         call(["run", *words], text, is_watched() if progress is None else progress)
     except ExperimentError as error:
-        if str(error).startswith(str(path)):
+        if str(error).startswith(f"{path}: cannot be reused") and not earlier:
             raise ExperimentError(f"{error}; force=True starts afresh") from None
         raise
     if not output:
-        path = Path(shutil.move(path, tempfile.mkdtemp(dir=scratch_folder())))
-    results = files.open(path)
-    warn_of_failures(results)
+        folder = tempfile.mkdtemp(dir=scratch_folder())
+        path = Path(shutil.move(path, f"{folder}/run-{next(RUN_NUMBERS)}.h5"))
+    results = reading.open(path)
+    for message in failures(results):
+        warnings.warn(message, RollsweepNote, stacklevel=2)
     return results

@@ -76,10 +76,11 @@ def inches_of(artist: Any) -> Any:
 
 
 def legend_below(figure: Figure, keys: list[Any], title: str | None) -> Any:
-    """With as many columns as fit."""
+    """With as many columns as fit. A centred title would pass for a second label of x."""
     look = {"loc": "lower center", "columnspacing": 1, "borderaxespad": 0, "borderpad": 0.2}
     for columns in range(min(len(keys), 6), 0, -1):
-        legend = figure.legend(handles=keys, title=title, ncol=columns, **look)
+        by_rows = [key for column in range(columns) for key in keys[column::columns]]
+        legend = figure.legend(handles=by_rows, title=title, ncol=columns, alignment="left", **look)
         if columns == 1 or inches_of(legend)[0] < figure.get_figwidth() - 2 * PAD:
             break
         legend.remove()

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,6 +66,9 @@ static bool store_option(Arguments *arguments, int code, const char *value, Erro
         return refuse(error, option_place(arguments, option->name),
                       "the value must be one line of text");
     const char *earlier = arguments->values[index];
+    if (earlier && strcmp(earlier, value) != 0 && !strstr(option->help, "repeatable"))
+        fprintf(stderr, "note: --%s is given more than once, and only the last value counts\n",
+                option->name);
     arguments->values[index] =
         earlier ? arena_format(&arguments->arena, "%s\n%s", earlier, value) : value;
     return true;

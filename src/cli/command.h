@@ -13,7 +13,7 @@ typedef struct {
     const char *name;
     char letter;
     const char *value; /* its placeholder in the help; NULL for a switch */
-    const char *help;
+    const char *help;  /* says "repeatable" if every value counts, and not just the last */
 } Option;
 
 typedef struct Command Command;

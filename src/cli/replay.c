@@ -147,7 +147,7 @@ const Command COMMAND_REPLAY = {
     .options =
         {
             {"at", 0, "KEY=VALUE",
-             "one for each axis, or world=NUMBER; KEY=A,B for several worlds"},
+             "one for each axis, or world=NUMBER; KEY=A,B for several worlds; repeatable"},
             {"output", 'o', "OUT.gif",
              "or a folder; by default RESULTS-replay.gif. The CSV goes beside it"},
             {"from", 0, "T", "start the animation at this time"},

@@ -32,8 +32,13 @@ bool reuse_check(Sweep *sweep, const char *path, int64_t *count, Error *error) {
     Stored stored;
     bool fits =
         stored_open(&stored, path, error) && take_worlds(sweep, &stored, false, count, error);
-    if (fits && path_same_file(path, sweep->path) && *count == stored.slot_count)
-        sweep->replaces = true;
+    if (fits && path_same_file(path, sweep->path) && !sweep->replaces) {
+        sweep->replaces = *count == stored.slot_count;
+        fits = sweep->replaces ||
+               refuse_file(error, path,
+                           "already exists, with worlds that this sweep would drop; choose another "
+                           "output, or replace it with --force");
+    }
     stored_close(&stored);
     return fits;
 }
