@@ -55,7 +55,11 @@ def option_values(name: str, value: Any) -> list[Any]:
         values = operands(value)
     elif isinstance(value, Mapping):
         return [f"{key}={each}" for key, each in value.items()]
-    elif isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1):
+    elif (
+        isinstance(value, Iterable)
+        and not isinstance(value, str)
+        and getattr(value, "shape", None) != ()
+    ):
         values = [",".join(map(str, value))] if name in COLUMNS else list(value)
     else:
         values = [value.item() if hasattr(value, "item") else value]

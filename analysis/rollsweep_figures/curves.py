@@ -22,7 +22,7 @@ MARKS_ON_A_LONG_CURVE = 6
 COINCIDENT = 0.01  # of the figure's height: nearer marks would hide each other
 THEORY = {"color": "#c4c4c4", "lw": 3.5, "zorder": 1.8}
 MEAN = "mean, with its\n95 % interval"
-UNSOLVED = {"marker": "x", "ls": "", "ms": 6, "mew": 1.2}
+UNSOLVED: dict[str, Any] = {"marker": "x", "ls": "", "ms": 6, "mew": 1.2}
 FAILURE_MARKERS = dict(zip(FAILURES, "XP"))
 
 
@@ -100,7 +100,7 @@ def staggered(shown: Any, index: int, count: int) -> list[int]:
     """The points of a long curve that have a mark. They differ from those of the other curves."""
     places = np.flatnonzero(shown)
     shares = (np.arange(MARKS_ON_A_LONG_CURVE) + (index + 0.5) / count) / MARKS_ON_A_LONG_CURVE
-    return places[(shares * places.size).astype(int)].tolist() if places.size else []
+    return list(map(int, places[(shares * places.size).astype(int)])) if places.size else []
 
 
 def depths(data: xr.Dataset, spec: FigureSpec) -> list[int]:

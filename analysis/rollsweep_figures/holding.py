@@ -19,7 +19,7 @@ SAMPLES = 600  # along each side: about one for every other pixel
 
 def along(centres: xr.DataArray, edges: Any, scale: str) -> tuple[Any, bool]:
     """Places across one side of the map, and whether they are values or the numbers of cells."""
-    spacing = np.geomspace if scale == "log" else np.linspace
+    spacing: Any = np.geomspace if scale == "log" else np.linspace
     return spacing(edges[0], edges[-1], SAMPLES), not is_text(centres) and centres.size > 1
 
 
@@ -66,7 +66,8 @@ def draw_holding_limit(
     slope, words = steepest_slope(part, sides)
     spare = slope - np.abs(np.tan(np.radians(spread(part, "incline", sides))))
     spare = spare * spread(part, "radius", sides)  # or it has a pole where the radius is zero
-    spare = np.ma.masked_invalid(np.broadcast_to(spare, (SAMPLES, SAMPLES)))
+    spare = np.broadcast_to(spare, (SAMPLES, SAMPLES))
+    spare = np.ma.masked_invalid(spare)  # type: ignore[no-untyped-call]
     axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())  # the line must not widen the map
     look = {"lw": 1.2, "label": words, "path_effects": [withStroke(linewidth=2.6, foreground="w")]}
     lines: Any = contour_generator(x, y, spare, line_type="Separate").lines(0)

@@ -134,7 +134,7 @@ def set_scene(axes: Any, spec: FigureSpec, points: Array) -> None:
         return
     for side, limits in enumerate((spec.xlim, spec.ylim)):
         if any(end is not None for end in limits):
-            points[:, side] = np.clip(points[:, side], *limits)
+            points[:, side] = points[:, side].clip(*limits)
     corners, stretch = window(points, spec)
     for side, limits in enumerate((spec.xlim, spec.ylim)):
         for row, end in enumerate(limits):

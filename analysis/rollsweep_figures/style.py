@@ -58,7 +58,7 @@ def note(words: str) -> None:
     warnings.warn(words, FigureNote, stacklevel=2)
 
 
-class Page(Figure):
+class Page(Figure):  # type: ignore[misc]  # matplotlib 3.6 has no types
     """A figure whose legend is placed last, once it has its size."""
 
     def __init__(self) -> None:
