@@ -132,9 +132,9 @@ def set_scene(axes: Any, spec: FigureSpec, points: Array) -> None:
     points = points[np.isfinite(points).all(axis=1)]
     if not points.size:
         return
-    for side, limits in enumerate((spec.xlim, spec.ylim)):
-        if any(end is not None for end in limits):
-            points[:, side] = points[:, side].clip(*limits)
+    for side, (low, high) in enumerate((spec.xlim, spec.ylim)):
+        ends = (-np.inf if low is None else low, np.inf if high is None else high)
+        points[:, side] = points[:, side].clip(*ends)
     corners, stretch = window(points, spec)
     for side, limits in enumerate((spec.xlim, spec.ylim)):
         for row, end in enumerate(limits):
