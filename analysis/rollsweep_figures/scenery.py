@@ -132,7 +132,8 @@ def set_scene(axes: Any, spec: FigureSpec, points: Array) -> None:
     points = points[np.isfinite(points).all(axis=1)]
     if not points.size:
         return
-    for side, (low, high) in enumerate((spec.xlim, spec.ylim)):
+    for side, limits in enumerate((spec.xlim, spec.ylim)):
+        low, high = limits or (None, None)
         ends = (-np.inf if low is None else low, np.inf if high is None else high)
         points[:, side] = points[:, side].clip(*ends)
     corners, stretch = window(points, spec)
