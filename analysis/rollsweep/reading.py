@@ -1,0 +1,61 @@
+"""From a results file to a Dataset, and back to the file."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Union
+
+from .program import ExperimentError, FilePath, RollsweepNote, call
+
+# xarray is loaded late, since the command of a wheel passes through this package.
+if TYPE_CHECKING:
+    import xarray as xr
+
+Source = Union["xr.Dataset", FilePath]
+
+
+def path_of(results: Source) -> Path:
+    if isinstance(results, (str, os.PathLike)):
+        return Path(os.path.expanduser(results))
+    path = getattr(results, "encoding", {}).get("source")
+    if not path or "resolved" not in results.attrs:
+        raise ExperimentError("give the Dataset as run() or open() returned it, or the file's name")
+    if not os.path.exists(path):
+        raise ExperimentError(
+            f"{path}: the file of these results is gone; save() or output= keeps one for later"
+        )
+    if any(results.attrs.get(key) != value for key, value in open(path, whole=False).attrs.items()):
+        raise ExperimentError(
+            f"{path}: the file has changed since these results were read; open() it again"
+        )
+    return Path(path)
+
+
+def is_changed(results: Source, path: Path) -> bool:
+    return not isinstance(results, (str, os.PathLike)) and not results.equals(open(path))
+
+
+def whole_file(results: Source, user: str) -> Path:
+    path = path_of(results)
+    if is_changed(results, path):
+        message = f"{user} takes the whole results file, without your changes to the Dataset"
+        warnings.warn(message, RollsweepNote, stacklevel=3)
+    return path
+
+
+def open(results: Source, group: str | None = None, *, whole: bool = True) -> "xr.Dataset":
+    """Reads a results file, or its group "trajectory", "grains" or "statistics".
+
+    With `whole=False`, values are read only when they are used.
+    """
+    import xarray as xr
+
+    path = path_of(results).resolve()
+    try:
+        with xr.open_dataset(path, group=group, engine="netcdf4") as dataset:
+            if group is None and "resolved" not in dataset.attrs:
+                raise OSError
+            return dataset.load() if whole else dataset
+    except OSError:
+        call(["show", path])  # which says what is wrong with the file, if anything is
+        raise ExperimentError(f"{path}: it has no group {group}; see `record`") from None
