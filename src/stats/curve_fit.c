@@ -104,7 +104,10 @@ static bool fit_points(Points *points, double hidden_drift, CurveFit *fit) {
         return false;
     for (size_t i = 0; i < points->count; i++)
         points->cosines[i] = 1 / hypot(1, curve_at(&fit->curve, points->x[i]).slope);
-    fit->rms = fit_pieces(points, choose_pieces(points), &fit->curve);
+    size_t pieces = choose_pieces(points);
+    if (pieces == 0)
+        return false;
+    fit->rms = fit_pieces(points, pieces, &fit->curve);
     size_t terms = fit->curve.terms;
     Redundancy redundancy = redundancy_of(points->residuals, points->count, terms, hidden_drift);
     fit->freedom = redundancy.freedom;
