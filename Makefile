@@ -17,7 +17,8 @@ VERSION := 0.2.0
 ABI := 0
 
 BUILD ?= build
-CFLAGS ?= -O3 -g -flto=auto -fno-plt
+# Packing the parts of a Vec3 into vector registers stalls on the stores before it, and slows a step.
+CFLAGS ?= -O3 -g -flto=auto -fno-plt -fno-tree-slp-vectorize
 INSTALL_MISSING ?= yes
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
