@@ -69,37 +69,50 @@ static double moment_of_inertia(const Patch *patch, dBodyID body, const dMass *m
     return dCalcVectorDot3(axis, momentum);
 }
 
-static bool drop_vanishing(Vec3 *vector) {
-    Vec3 given = *vector;
-    *vector =
-        (Vec3){fabs(given.x) < VANISHING ? 0 : given.x, fabs(given.y) < VANISHING ? 0 : given.y,
-               fabs(given.z) < VANISHING ? 0 : given.z};
-    return vector->x != given.x || vector->y != given.y || vector->z != given.z;
+static bool is_vanishing(double value) {
+    return fabs(value) < VANISHING && value != 0;
 }
 
-static void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *side) {
-    dBodyID body = side->body = dGeomGetBody(geom);
-    side->inverse_mass = side->inverse_inertia = 0;
-    if (!body) {
-        side->arm = side->motion.linear = side->motion.angular = VEC3_ZERO;
-        return;
-    }
-    const dReal *position = dBodyGetPosition(body);
-    const dReal *velocity = dBodyGetLinearVel(body);
-    const dReal *angular_velocity = dBodyGetAngularVel(body);
+static bool drop_vanishing(Vec3 *vector) {
+    if (!is_vanishing(vector->x) && !is_vanishing(vector->y) && !is_vanishing(vector->z))
+        return false;
+    *vector =
+        (Vec3){is_vanishing(vector->x) ? 0 : vector->x, is_vanishing(vector->y) ? 0 : vector->y,
+               is_vanishing(vector->z) ? 0 : vector->z};
+    return true;
+}
+
+static void measure_motion(Side *side, Vec3 centre) {
+    const dReal *position = dBodyGetPosition(side->body);
+    const dReal *velocity = dBodyGetLinearVel(side->body);
+    const dReal *angular_velocity = dBodyGetAngularVel(side->body);
     side->position = VEC3_FROM(position);
     side->arm = vec_sub(centre, side->position);
     side->motion = (Motion){VEC3_FROM(velocity), VEC3_FROM(angular_velocity)};
-    if (dBodyIsKinematic(body))
-        return;
+}
+
+static void measure_free_body(const Patch *patch, Side *side) {
     if (drop_vanishing(&side->motion.linear))
-        dBodySetLinearVel(body, VEC3_XYZ(side->motion.linear));
+        dBodySetLinearVel(side->body, VEC3_XYZ(side->motion.linear));
     if (drop_vanishing(&side->motion.angular))
-        dBodySetAngularVel(body, VEC3_XYZ(side->motion.angular));
+        dBodySetAngularVel(side->body, VEC3_XYZ(side->motion.angular));
     dMass mass;
-    dBodyGetMass(body, &mass);
+    dBodyGetMass(side->body, &mass);
     side->inverse_mass = 1 / mass.mass;
-    side->inverse_inertia = 1 / moment_of_inertia(patch, body, &mass);
+    side->inverse_inertia = 1 / moment_of_inertia(patch, side->body, &mass);
+}
+
+static void measure_side(const Patch *patch, dGeomID geom, Vec3 centre, Side *side) {
+    side->body = dGeomGetBody(geom);
+    side->inverse_mass = side->inverse_inertia = 0;
+    if (!side->body) {
+        side->arm = VEC3_ZERO;
+        side->motion = (Motion){VEC3_ZERO, VEC3_ZERO};
+        return;
+    }
+    measure_motion(side, centre);
+    if (!dBodyIsKinematic(side->body))
+        measure_free_body(patch, side);
 }
 
 void rs_contact_axes(const dContact *contact, Vec3 axes[2]) {
@@ -122,6 +135,17 @@ static Vec3 belt_velocity(const Patch *patch) {
     velocity =
         vec_add_scaled(velocity, axes[1], surface->mode & dContactMotion2 ? surface->motion2 : 0);
     return vec_scale(velocity, patch->is_swapped && patch->second.body ? -1 : 1);
+}
+
+void rs_patch_measure_lone(Patch *patch) {
+    const dContactGeom *point = &patch->points[0].contact.geom;
+    Side *ball = &patch->first;
+    measure_motion(ball, VEC3_FROM(point->pos));
+    measure_free_body(patch, ball);
+    patch->normal = VEC3_FROM(point->normal);
+    patch->spin = vec_dot(ball->motion.angular, patch->normal);
+    patch->roll = vec_across(ball->motion.angular, patch->normal);
+    patch->velocity = motion_at(ball->motion, ball->arm);
 }
 
 void rs_patch_measure(Patch *patch) {

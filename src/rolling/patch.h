@@ -90,6 +90,9 @@ typedef struct Patch {
 /* Reads the outline of the points, and the bodies' masses and motion. */
 void rs_patch_measure(Patch *patch);
 
+/* The same, for a lone ball, free to move, that was last measured against the same static geom. */
+void rs_patch_measure_lone(Patch *patch);
+
 /* The part of an angular velocity or angle that counts as roll. */
 static inline Vec3 patch_roll_part(const Patch *patch, Vec3 angular_velocity) {
     return patch->is_line ? vec_scale(patch->line, vec_dot(angular_velocity, patch->line))

@@ -217,6 +217,34 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance,
     return RS_OK;
 }
 
+/* The patch of a lone ball that touches as plainly as it did in the last step, or NULL. */
+static Patch *lasting_lone_patch(const RsRolling *rolling, const dContact *contact) {
+    Patch *patch = (Patch *)rolling->patches.live;
+    bool lasts = rolling->step.has_lone_balls && !rolling->law && patch && !patch->entry.touched &&
+                 patch->entry.first == contact->geom.g1 &&
+                 patch->entry.second == contact->geom.g2 && patch->entry.number == 0 &&
+                 patch->point_count == 1 && !patch->is_swapped && !patch->second.body &&
+                 !(contact->surface.mode & (dContactMotion1 | dContactMotion2));
+    if (!lasts || dGeomGetBody(contact->geom.g2))
+        return NULL;
+    dBodyID ball = dGeomGetBody(contact->geom.g1);
+    return ball == patch->first.body && is_dynamic(ball) && is_awake(ball) ? patch : NULL;
+}
+
+/* Does what add_patch() would, without the search and the second body. */
+static void renew_lone_patch(Patch *patch, const RsResistance *resistance, const dContact *contact,
+                             dJointGroupID group) {
+    patch->entry.touched = true;
+    patch->is_new = false;
+    patch->points[0].contact = *contact;
+    patch->group = group;
+    patch->brake = (Brake){0};
+    rs_patch_measure_lone(patch);
+    rs_forecast_step(patch);
+    MODELS[resistance->model]->resist(patch, resistance);
+    rs_joints_attach(patch);
+}
+
 /* Inlined whole, as its many small calls would cost a lone ball a noticeable part of its step. */
 __attribute__((flatten)) RsStatus rs_add_contacts(RsRolling *rolling,
                                                   const RsResistance *resistance,
@@ -226,6 +254,11 @@ __attribute__((flatten)) RsStatus rs_add_contacts(RsRolling *rolling,
         return RS_BAD_ARGUMENT;
     if (rolling->step.timestep == 0)
         return RS_NO_STEP;
+    Patch *lone = count == 1 ? lasting_lone_patch(rolling, contacts) : NULL;
+    if (lone && MODELS[resistance->model]->resist) {
+        renew_lone_patch(lone, resistance, contacts, group);
+        return RS_OK;
+    }
     RsStatus status = RS_OK;
     for (int done = 0, taken = 1; done < count && status == RS_OK; done += taken) {
         const dContactGeom *leading = &contacts[done].geom;

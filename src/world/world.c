@@ -5,11 +5,19 @@ static const double SPEED_OF_LIGHT = 299792458;
 /* Of one step. An impact takes two or three. */
 enum { MOST_PARTS = 1000 };
 
+/* An observer that looks at every step. */
+typedef struct {
+    void (*observe)(void *notes, World *world);
+    void *notes;
+} Watcher;
+
 typedef struct {
     World world;
     Engine *engine;
     const Observer *const *observers;
     void **notes; /* of each observer */
+    Watcher *watchers;
+    int watcher_count;
     int64_t split_steps;
     double launch_speed; /* of the fastest point of any body */
 } Run;
@@ -44,6 +52,9 @@ static void begin_observers(Run *run, Arena *arena) {
         const Observer *observer = run->observers[count];
         void *notes = observer->notes_size ? arena_allocate(arena, 1, observer->notes_size) : NULL;
         (void)ARENA_PUSH(arena, run->notes, count, notes);
+        if (observer->observe)
+            (void)ARENA_PUSH(arena, run->watchers, run->watcher_count,
+                             ((Watcher){observer->observe, notes}));
         if (observer->begin)
             observer->begin(notes, &run->world);
     }
@@ -92,9 +103,8 @@ static Status simulate(Run *run, const StepHook *hook) {
         double rest = world->setup->timestep - collide_ahead(run, world->setup->timestep);
         if (engine_has_sunk(run->engine))
             return STATUS_UNRESOLVED;
-        for (int i = 0; run->observers[i]; i++)
-            if (run->observers[i]->observe)
-                run->observers[i]->observe(run->notes[i], world);
+        for (int i = 0; i < run->watcher_count; i++)
+            run->watchers[i].observe(run->watchers[i].notes, world);
 
         if (state->step == last || world->is_over)
             return world->status;
