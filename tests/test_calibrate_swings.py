@@ -149,6 +149,8 @@ def test_what_is_no_side_view_of_a_roll_is_refused(rollsweep):
     assert "not one track" in refusal(rollsweep, SWING, "--up=x")
     assert "too few rows" in refusal(rollsweep, (time[:9], x[:9], y[:9]), "--up=y")
     assert "no motion" in refusal(rollsweep, (time, 0 * x + 1, 0 * y + 1), "--up=y")
+    hops = np.arange(len(x)) % 2
+    assert "fix no track" in refusal(rollsweep, (time, hops + 1, 0 * y + 1), "--up=y")
     for end in 50, None:
         for across, up in (x, -y), (100 * x, 100 * y):
             columns = time[:end], across[:end], up[:end]

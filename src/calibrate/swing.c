@@ -71,10 +71,12 @@ static bool find_path(Picture picture, Place place, double hidden_drift, CurveFi
     if (picture.count < FEWEST_CURVE_POINTS)
         return refuse(error, place, "too few rows: %zu show motion, and a curved track needs %d",
                       picture.count, FEWEST_CURVE_POINTS);
+    if (gsl_stats_min(picture.x, 1, picture.count) == gsl_stats_max(picture.x, 1, picture.count))
+        return refuse(error, place, "no motion: the body does not move across the picture");
     if (!curve_fit(picture.x, picture.y, picture.count, hidden_drift, path))
         return refuse(error, place,
-                      "the points fix no track: the body does not move across the picture, or a "
-                      "position lies far from all the others");
+                      "the points fix no track: they are at too few places, or one lies far from "
+                      "all the others");
     double width = path->curve.right - path->curve.left;
     for (size_t i = 0; i < picture.count; i++) {
         CurvePoint at = curve_at(&path->curve, picture.x[i]);
