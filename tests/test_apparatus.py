@@ -301,7 +301,7 @@ GRAINS = "grains: [{count: 9, fill: {size: [1, 1, 1]}}]\n"
         ("start: [0, 0]\nobstacles: [{kind: plane, starts: 1}]", 3, "no velocity"),
         ("start: [0, 0]\n" + FLOOR + "measure: [heap]", 4, "grains"),
         (GRAINS + FLOOR + "measure: [drum]", 4, "angular_velocity"),
-        (GRAINS + FLOOR + "regions: [{name: stop, size: [1, 1, 1]}]", 4, "stop_time clashes"),
+        (GRAINS + FLOOR + "regions: [&a {name: a, size: [1, 1, 1]}, *a]", 4, "another region"),
         (GRAINS + FLOOR + "regions: [{name: a, radius: 1}]", 4, "height"),
         (GRAINS + FLOOR + "parameters: {count: [1, 2]}", 4, "change nothing"),
         (FLOOR + "grains: [{fill: {size: [1, 1, 1]}}]\nsolver: exact", 4, "up to 256"),

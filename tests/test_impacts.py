@@ -157,11 +157,3 @@ def test_rods_that_meet_are_doubted_and_a_gain_of_energy_is_told(rollsweep):
     assert (data.impact_gain >= gain - 1e-3).all()  # of the worst blow; another may lose some
     said = rollsweep("show", "sweep1.h5").stdout
     assert "rod_impacts" in said and ("gained energy" in said) == bool(gain.max() > 1e-3)
-
-
-def test_a_variable_hides_a_later_result_of_its_name(rollsweep):
-    data = rollsweep.sweep(
-        "drop", "variables: {erp_rebound: [4, 5]}", height="erp_rebound", duration=1
-    )
-    assert data.erp_rebound.values.tolist() == [4, 5] and "impact_gain" in data
-    assert rollsweep("verify", "sweep1.h5").stdout.startswith("bit-identical")

@@ -8,6 +8,7 @@
 #include "experiment/read/inherit.h"
 #include "experiment/read/layout.h"
 #include "experiment/read/mixed_units.h"
+#include "experiment/read/namesakes.h"
 #include "experiment/read/overrides.h"
 #include "experiment/read/parameters.h"
 #include "experiment/read/record.h"
@@ -66,21 +67,6 @@ static bool read_heading(Experiment *experiment, Error *error) {
     return true;
 }
 
-/* A released experiment may use the name of a later result for an unknown, or for another result.
- * That column then has no name, and is not stored. */
-static void hide_namesakes(Experiment *experiment) {
-    const ResultColumns *results = &experiment->schema.results;
-    for (int i = 0; i < results->count; i++) {
-        const char *name = results->items[i].name;
-        ParameterId namesake = schema_parameter(&experiment->schema, name);
-        bool is_unstored = namesake >= PARAMETER_COUNT &&
-                           (!experiment->schema.is_stored[namesake] ||
-                            unknown_position(&experiment->solve.unknowns, namesake) >= 0);
-        if (is_unstored || names_find(NAMES_OF(results->items, i), name) >= 0)
-            results->items[i].name = "";
-    }
-}
-
 static bool complete_schema(Experiment *experiment, const json_t *resolved, Error *error) {
     Schema *schema = &experiment->schema;
     for (ParameterId id = 0; id < schema->parameter_count; id++) {
@@ -91,8 +77,7 @@ static bool complete_schema(Experiment *experiment, const json_t *resolved, Erro
             powers_dimension(experiment->variables[id].powers) != DIMENSION_COUNT;
     }
     schema->results = scene_columns(experiment->scene, &experiment->arena);
-    hide_namesakes(experiment);
-    if (!read_solve_targets(experiment, error))
+    if (!settle_namesakes(experiment, error) || !read_solve_targets(experiment, error))
         return false;
     schema->measured_count = schema->results.count;
     schema->measured = schema->results.items;
@@ -101,7 +86,7 @@ static bool complete_schema(Experiment *experiment, const json_t *resolved, Erro
     for (int i = 0; i < schema->measured_count; i++) {
         ParameterId namesake = schema_parameter(schema, schema->measured[i].name);
         if (!*schema->measured[i].name || (namesake >= 0 && schema->is_stored[namesake]))
-            continue; /* a variable hides it */
+            continue; /* it has given way to a namesake */
         schema->sources[schema->results.count] = i;
         columns_add(&experiment->arena, &schema->results, &schema->measured[i], 1, NULL);
     }
@@ -156,7 +141,7 @@ static bool check_placing(Experiment *experiment, Error *error) {
 
 /* A stored experiment is not held to checks that came after it. */
 static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *error) {
-    if (!read_scene(experiment, error) || !check_result_names(experiment, error) ||
+    if (!read_scene(experiment, error) ||
         (resolved && !inherit_defaults(experiment, resolved, error)) ||
         !link_solve_targets(experiment, error) || !read_sample(experiment, error) ||
         !read_parameters(experiment, error) || !read_solve_unknowns(experiment, error) ||

@@ -68,7 +68,6 @@ typedef struct {
     int why_moving, hindrance; /* of one world, and of the search */
     int jump;                  /* -1 unless one unknown is closed in on a number */
     int interval;              /* low and high, if it is noisy */
-    /* Each of these is -1 if a variable has its name. */
     int ambiguity, blanks;
     int others[MOST_UNKNOWNS]; /* a second answer */
 } Solve;

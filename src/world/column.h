@@ -16,7 +16,6 @@ typedef struct {
     NameAt *flags;        /* the meaning of each value of a flag */
     bool needs_rest;      /* in a world that is cut off in motion, it tells only of `duration` */
     bool is_solver_error; /* of grains, so another build may well have less or more of it */
-    bool can_be_hidden;   /* as of an observer, for a column that was added to an older one */
 } ResultColumn;
 
 typedef struct {

@@ -20,20 +20,16 @@ void grains_change_defaults(Setup *defaults) {
     defaults->coefficient = defaults->mass = NAN;
 }
 
-/* Grains fall faster in a larger pile, and must not go further in a step for that. */
-#define TIMESTEP_WITHOUT_BOUNCE "0.1 * sqrt(radius / gravity) / sqrt(max(1, cbrt(count / 500)))"
-
 double grains_usual_step(const Stage *stage, const Setup *setup) {
     return 0.1 *
            sqrt(stage->grain_radius / setup->gravity / fmax(1, cbrt(stage->grain_count / 500.0)));
 }
 
-const Rule FORMER_GRAIN_RULES[] = {{PARAMETER_timestep, TIMESTEP_WITHOUT_BOUNCE}, {0}};
-
-/* Each bounce gains a little energy from the step, which must stay below what the bounce loses. */
+/* Grains fall faster in a larger pile, and must not go further in a step for that. Each bounce
+ * gains a little energy from the step, which must stay below what the bounce loses. */
 static const Rule RULES[] = {
-    {PARAMETER_timestep,
-     TIMESTEP_WITHOUT_BOUNCE " * max(0.1, min((1 - restitution) / (1 - 0.8), 1))"},
+    {PARAMETER_timestep, "0.1 * sqrt(radius / gravity) / sqrt(max(1, cbrt(count / 500)))"
+                         " * max(0.1, min((1 - restitution) / (1 - 0.8), 1))"},
     {PARAMETER_ball_friction, "friction"},
     {PARAMETER_ball_crr, "if(crr, crr, coefficient / radius)"},
     {0},

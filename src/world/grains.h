@@ -17,9 +17,6 @@
 
 #define GRAIN_SIZES PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread
 
-/* Those that differed when release 0.2 made its files. */
-extern const Rule FORMER_GRAIN_RULES[];
-
 /* Solids over the volume of a settled column, roughly. */
 #define USUAL_PACKING 0.55
 

@@ -44,7 +44,6 @@ typedef struct {
     int column_count;
     /* There is an instance for each subject, and the subject's name goes before its columns. */
     enum { OF_THE_WORLD, OF_EACH_NAMED_BODY, OF_EACH_REGION } subject;
-    bool can_be_hidden; /* it came after release 0.2.0, so a variable may have a column's name */
     bool (*applies_to)(const struct Layout *layout); /* optional; any other scene leaves it out */
 
     /* All the rest is optional. `notes` is its own memory, of `notes_size` bytes, zeroed.

@@ -62,8 +62,8 @@ typedef struct Scene {
     ObserverInstance *instances;
 } Scene;
 
-/* The scenes of the first release all have the columns of an impact, though few have one. */
-#define FIRST_RELEASE_OBSERVERS                                                                    \
+/* How the first body slows, stops and strikes, and how its world ends. */
+#define FIRST_BODY_OBSERVERS                                                                       \
     &OBSERVER_FIT, &OBSERVER_STOP, &OBSERVER_TRAVEL, &OBSERVER_IMPACT, &OBSERVER_OUTCOME,          \
         &OBSERVER_FINAL_POSITION
 

@@ -41,14 +41,18 @@ static Figure line_figure(const Experiment *experiment, const char *name, const 
     return figure;
 }
 
+static void add_line_figure(Experiment *experiment, const char *name, const char *result) {
+    Figure figure = line_figure(experiment, name, result);
+    if (figure.x && schema_result(&experiment->schema, result) >= 0)
+        experiment->figures[experiment->figure_count++] = figure;
+}
+
 static void add_figures_of_unknowns(Experiment *experiment) {
     const Unknowns *unknowns = &experiment->solve.unknowns;
     experiment->figures = ARENA_NEW(&experiment->arena, Figure, MOST_UNKNOWNS);
     for (int i = 0; i < unknowns->count; i++) {
         const char *name = experiment->schema.parameters[unknowns->ids[i]].name;
-        Figure figure = line_figure(experiment, name, name);
-        if (figure.x)
-            experiment->figures[experiment->figure_count++] = figure;
+        add_line_figure(experiment, name, name);
     }
 }
 
@@ -63,20 +67,16 @@ void add_default_figures(Experiment *experiment) {
         result ? schema->results.items[schema_result(schema, result)].dimension : TIME;
     const char *name = dimension == ANGLE ? "angle" : dimension == MASS_FLOW ? "rate" : "time";
     experiment->figures = ARENA_NEW(&experiment->arena, Figure, 3);
-    Figure figure = result ? line_figure(experiment, name, result)
-                           : line_figure(experiment, "distance", "stop_distance");
-    if (figure.x)
-        experiment->figures[experiment->figure_count++] = figure;
-    if (figure.x && !result)
-        experiment->figures[experiment->figure_count++] =
-            line_figure(experiment, "deceleration", "deceleration");
+    add_line_figure(experiment, result ? name : "distance", result ? result : "stop_distance");
+    if (!result)
+        add_line_figure(experiment, "deceleration", "deceleration");
     if (schema_recording(schema, RECORD_GRAINS) && !experiment_is_sampled(experiment)) {
-        figure = begin_figure(experiment, "grains", "grains");
+        Figure figure = begin_figure(experiment, "grains", "grains");
         figure.panel = show_axis(experiment, MOST_PANELS, &figure);
         experiment->figures[experiment->figure_count++] = figure;
     }
     if (schema_recording(schema, RECORD_LAYERS) && !experiment_is_sampled(experiment)) {
-        figure = begin_figure(experiment, "layers", "layers");
+        Figure figure = begin_figure(experiment, "layers", "layers");
         figure.x = "depth";
         figure.y = "downhill_speed";
         figure.color = show_axis(experiment, MOST_CURVES, &figure);

@@ -1,7 +1,6 @@
 #include "experiment/read/inherit.h"
 
 #include "experiment/read/overrides.h"
-#include "world/grains.h"
 
 #include <string.h>
 
@@ -33,6 +32,9 @@ static bool stores_solver(const json_t *resolved) {
 bool inherit_defaults(Experiment *experiment, const json_t *resolved, Error *error) {
     Arena *arena = &experiment->arena;
     static const Rule ALWAYS_EXACT[] = {{PARAMETER_solver, "0"}, {0}};
+    static const Rule FORMER_GRAIN_RULES[] = {
+        {PARAMETER_timestep, "0.1 * sqrt(radius / gravity) / sqrt(max(1, cbrt(count / 500)))"},
+        {0}};
     if (!stores_solver(resolved) && scene_uses(experiment->scene, PARAMETER_solver))
         scene_add_rules(experiment->scene,
                         scene_has_grains(experiment->scene) ? FORMER_GRAIN_RULES : ALWAYS_EXACT,

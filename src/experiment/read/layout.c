@@ -1,10 +1,9 @@
 #include "experiment/read/layout.h"
 
 #include "experiment/read/groups.h"
+#include "experiment/read/namesakes.h"
 #include "experiment/read/obstacles.h"
-#include "experiment/read/variables.h"
 #include "experiment/read/volumes.h"
-#include "world/recording.h"
 
 static const LayoutKey BODY_KEYS[] = {
     {"name", "A plain word. It gives the body results and trajectories of its own, as NAME_x."},
@@ -67,40 +66,15 @@ static bool read_launch(Experiment *experiment, const Node *node, BodyLayout *bo
                            body->angular_velocity, error);
 }
 
-/* `taken` has the datasets of the bodies before it, and gets its own. */
-static bool check_body_name(Experiment *experiment, BodyLayout *body, ResultColumns *taken,
-                            Error *error) {
-    if (!check_new_name(body->name, "a body", body->place, error))
-        return false;
-    Layout alone = {.body_count = 1, .bodies = body};
-    Arena *arena = &experiment->arena;
-    ResultColumns fields = recording_fields(RECORD_TRAJECTORY, &alone, arena), own = {0};
-    int shared = recording_fields(RECORD_TRAJECTORY, NULL, arena).count;
-    columns_add(arena, &own, OBSERVER_NAMED_BODIES.columns, OBSERVER_NAMED_BODIES.column_count,
-                body->name);
-    columns_add(arena, &own, fields.items + shared, fields.count - shared, NULL);
-    for (int i = 0; i < own.count; i++) {
-        const char *name = own.items[i].name, *owner = name_owner(name);
-        if (!owner && schema_parameter(&experiment->schema, name) >= 0)
-            owner = "a variable";
-        if (!owner && names_find(column_names(taken), name) >= 0)
-            owner = "a result of another body";
-        if (owner)
-            return refuse(error, body->place,
-                          "'%s' cannot name a body: its result %s clashes with %s of that name",
-                          body->name, name, owner);
-    }
-    columns_add(arena, taken, own.items, own.count, NULL);
-    return true;
-}
-
 static bool read_body(Experiment *experiment, const Node *node, BodyLayout *body,
                       ResultColumns *taken, Error *error) {
     body->place = node->place;
     return expect_map(node, "a body", NAMES_OF(BODY_KEYS, COUNT_OF(BODY_KEYS)), error) &&
            expect_key(node, "a body", "position", error) &&
            read_text(map_get(node, "name"), "name", &body->name, error) &&
-           (!body->name || check_body_name(experiment, body, taken, error)) &&
+           (!body->name ||
+            check_subject_name(experiment, &(Layout){.body_count = 1, .bodies = body}, taken,
+                               error)) &&
            read_position(experiment, map_get(node, "position"), "position", body, error) &&
            read_launch(experiment, node, body, error) &&
            read_local_values(experiment, node, OF_BODY, &body->values, error);
@@ -152,38 +126,4 @@ bool read_layout(Experiment *experiment, Error *error) {
     experiment->layout.uses = experiment->uses;
     experiment->layout.use_count = experiment->use_count;
     return is_read;
-}
-
-static Place place_of_name(const Experiment *experiment, const char *subject, const char *name) {
-    const Layout *layout = &experiment->layout;
-    for (int i = 0; i < layout->region_count; i++)
-        if (layout->regions[i].name == subject)
-            return layout->regions[i].place;
-    const Node *variable = map_get(map_get(experiment->root, "variables"), name);
-    return (variable ? variable : experiment->root)->place;
-}
-
-bool check_result_names(Experiment *experiment, Error *error) {
-    const Scene *scene = experiment->scene;
-    ResultColumns columns = {0};
-    for (const ObserverInstance *each = scene->instances;
-         each < scene->instances + scene->instance_count; each++) {
-        int earlier = columns.count;
-        columns_add(&experiment->arena, &columns, each->observer->columns,
-                    each->observer->column_count, each->name);
-        bool is_region = each->observer->subject == OF_EACH_REGION && scene->has_layout;
-        bool gives_way = each->observer->can_be_hidden && each->name;
-        for (int i = earlier; i < columns.count && !gives_way; i++) {
-            const char *name = columns.items[i].name, *owner = is_region ? name_owner(name) : NULL;
-            if (!owner && each->name && schema_parameter(&experiment->schema, name) >= 0)
-                owner = "a variable";
-            if (!owner && names_find(NAMES_OF(columns.items, earlier), name) >= 0)
-                owner = "another result";
-            if (owner)
-                return refuse(error, place_of_name(experiment, each->name, name),
-                              "the result %s clashes with %s of that name; choose another name",
-                              name, owner);
-        }
-    }
-    return true;
 }

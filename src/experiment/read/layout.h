@@ -7,6 +7,3 @@
 const LayoutKey *body_key_at(int index);
 
 bool read_layout(Experiment *experiment, Error *error);
-
-/* Once the scene is created: no result may have the name of anything else. */
-bool check_result_names(Experiment *experiment, Error *error);

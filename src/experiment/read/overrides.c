@@ -9,9 +9,6 @@ DEFINE_NAMES(section_name, "title", "scene", "variables", "parameters", "obstacl
              "bodies", "sample", "solve", "fit", "record", "statistics", "figures", "grains",
              "regions", "measure")
 
-/* An older experiment may have a variable with the name of one of the sections from here on. */
-enum { FIRST_HIDEABLE_SECTION = 13 };
-
 bool open_section(Arena *arena, Node *root, const char *name, Place place, Node **section,
                   Error *error) {
     *section = map_get(root, name);
@@ -47,8 +44,7 @@ static bool apply_override(Experiment *experiment, char *key, Error *error) {
     else if (!document_parse(arena, text, strlen(text), place, &value, NULL, error))
         return false;
     bool is_variable = map_get(map_get(experiment->root, "variables"), key);
-    int whole = name_index(section_name, key);
-    if (whole >= 0 && !(is_variable && whole >= FIRST_HIDEABLE_SECTION)) {
+    if (!is_variable && name_index(section_name, key) >= 0) {
         map_put(arena, experiment->root, key, value);
         return true;
     }

@@ -1,6 +1,7 @@
 #include "experiment/read/solve.h"
 
 #include "experiment/read/formulas.h"
+#include "experiment/read/namesakes.h"
 #include "experiment/read/unknowns.h"
 
 static DEFINE_NAMES(solve_key, "for", "until", "tolerance")
@@ -122,8 +123,10 @@ static bool read_target(Experiment *experiment, const Node *key, const Node *val
     return solve->is_boundary;
 }
 
-/* Returns its position. */
+/* Returns its position. If its name is taken it has none, and is not stored. */
 static int add_column(Experiment *experiment, ResultColumn column) {
+    if (name_is_taken(&experiment->schema, column.name))
+        column.name = "";
     columns_add(&experiment->arena, &experiment->schema.results, &column, 1, NULL);
     return experiment->schema.results.count - 1;
 }
@@ -132,9 +135,11 @@ static void add_solved(Experiment *experiment, ParameterId id) {
     const Parameter *parameter = &experiment->schema.parameters[id];
     experiment->schema.is_stored[id] = false;
     experiment->solve.solved[experiment->solve.solved_count++] = id;
-    add_column(
-        experiment,
-        (ResultColumn){.name = parameter->name, parameter->dimension, parameter->long_name, ""});
+    int namesake = schema_result(&experiment->schema, parameter->name);
+    if (namesake >= 0)
+        experiment->schema.results.items[namesake].name = "";
+    ResultColumn column = {.name = parameter->name, parameter->dimension, parameter->long_name, ""};
+    columns_add(&experiment->arena, &experiment->schema.results, &column, 1, NULL);
 }
 
 static int add_pair(Experiment *experiment, ResultColumn of, const char *lower, const char *upper) {
@@ -179,25 +184,17 @@ static void add_columns(Experiment *experiment) {
         add_pair(experiment, results->items[solve->targets[i]], "least", "most");
 }
 
-/* A variable keeps its name, and then there is no such column: -1. */
-static int add_unless_named(Experiment *experiment, ResultColumn column) {
-    const Schema *schema = &experiment->schema;
-    bool is_taken =
-        schema_parameter(schema, column.name) >= 0 || schema_result(schema, column.name) >= 0;
-    return is_taken ? -1 : add_column(experiment, column);
-}
-
 static void add_doubts(Experiment *experiment) {
     Solve *solve = &experiment->solve;
     Arena *arena = &experiment->arena;
-    solve->ambiguity = add_unless_named(experiment, COLUMNS[2]);
+    solve->ambiguity = add_column(experiment, COLUMNS[2]);
     for (int i = 0; i < solve->unknowns.count; i++) {
         ResultColumn other = experiment->schema.results.items[solve->first_solved + i];
         other.name = arena_format(arena, "%s_other", other.name);
         other.long_name = arena_format(arena, "%s, in another answer", other.long_name);
-        solve->others[i] = add_unless_named(experiment, other);
+        solve->others[i] = add_column(experiment, other);
     }
-    solve->blanks = add_unless_named(experiment, COLUMNS[3]);
+    solve->blanks = add_column(experiment, COLUMNS[3]);
 }
 
 bool read_solve_targets(Experiment *experiment, Error *error) {
@@ -223,10 +220,6 @@ bool read_solve_targets(Experiment *experiment, Error *error) {
             error, until->place,
             "the results of grains scatter, so solve for one unknown, and sweep the others");
     add_columns(experiment);
-    for (int i = solve->first_solved + solve->solved_count; i < schema->results.count; i++)
-        if (schema_parameter(schema, schema->results.items[i].name) >= 0)
-            return refuse(error, until->place, "the variable %s clashes with a result of solve",
-                          schema->results.items[i].name);
     add_doubts(experiment);
     return true;
 }

@@ -9,8 +9,5 @@ bool declare_variables(Experiment *experiment, Error *error);
 /* A word that can name a dataset. */
 bool check_word(const char *name, const char *what, Place place, Error *error);
 
-/* Such a word that is no name of the program's own. */
-bool check_new_name(const char *name, const char *what, Place place, Error *error);
-
-/* What the program itself calls by this name, as "a result"; or NULL. */
-const char *name_owner(const char *name);
+/* Whether a results file needs this name for itself. Any other may be the user's. */
+bool name_is_reserved(const char *name);

@@ -1,6 +1,6 @@
 #include "experiment/read/volumes.h"
 
-#include "experiment/read/variables.h"
+#include "experiment/read/namesakes.h"
 
 /* A volume has the last of these. */
 static const LayoutKey REGION_KEYS[] = {
@@ -45,12 +45,13 @@ bool read_fill(Experiment *experiment, const Node *fill, VolumeLayout *volume, E
 }
 
 static bool read_region(Experiment *experiment, const Node *node, RegionLayout *region,
-                        Error *error) {
+                        ResultColumns *taken, Error *error) {
     region->place = node->place;
     return expect_map(node, "a region", NAMES_OF(REGION_KEYS, COUNT_OF(REGION_KEYS)), error) &&
            expect_key(node, "a region", "name", error) &&
            read_text(map_get(node, "name"), "name", &region->name, error) &&
-           check_word(region->name, "a region", node->place, error) &&
+           check_subject_name(experiment, &(Layout){.region_count = 1, .regions = region}, taken,
+                              error) &&
            read_truth(map_get(node, "removes"), "removes", &region->removes, error) &&
            read_volume(experiment, node, &region->volume, error);
 }
@@ -64,8 +65,9 @@ bool read_regions(Experiment *experiment, Error *error) {
         return false;
     layout->region_count = list->count;
     layout->regions = ARENA_NEW(&experiment->arena, RegionLayout, (size_t)list->count);
+    ResultColumns taken = {0};
     for (int i = 0; i < list->count; i++)
-        if (!read_region(experiment, list->items[i], &layout->regions[i], error))
+        if (!read_region(experiment, list->items[i], &layout->regions[i], &taken, error))
             return false;
     return true;
 }

@@ -80,6 +80,6 @@ static void report(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_BED_FLOW = {
-    OBSERVER_COLUMNS(COLUMNS), .can_be_hidden = true, .notes_size = sizeof(Watch), .begin = begin,
-    .observe = observe,        .report = report,
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Watch), .begin = begin, .observe = observe,
+    .report = report,
 };

@@ -20,5 +20,4 @@ static void conclude(const World *world, double *results) {
         results[0] = C * bulk_density * sqrt(setup->gravity) * pow(fmax(0, opening), 2.5);
 }
 
-const Observer OBSERVER_BEVERLOO = {OBSERVER_COLUMNS(COLUMNS), .can_be_hidden = true,
-                                    .conclude = conclude};
+const Observer OBSERVER_BEVERLOO = {OBSERVER_COLUMNS(COLUMNS), .conclude = conclude};

@@ -35,8 +35,7 @@ static void report_left(void *notes, World *world, double *results) {
     results[0] = grains_pile(world).count;
 }
 
-const Observer OBSERVER_GRAINS_LEFT = {OBSERVER_COLUMNS(LEFT), .can_be_hidden = true,
-                                       .report = report_left};
+const Observer OBSERVER_GRAINS_LEFT = {OBSERVER_COLUMNS(LEFT), .report = report_left};
 
 static const ResultColumn STOP[] = {
     {.name = "stop_distance",

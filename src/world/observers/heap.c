@@ -68,8 +68,7 @@ static const ResultColumn COLUMNS[] = {
                       DENSITY,
                       "bulk density",
                       "The mass of the grains over the volume of the column that gives "
-                      "packing_fraction.",
-                      .can_be_hidden = true},
+                      "packing_fraction."},
 };
 
 enum { DIRECTIONS = 72 };

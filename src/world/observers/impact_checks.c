@@ -72,6 +72,7 @@ static void report(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_IMPACT_CHECKS = {
-    OBSERVER_COLUMNS(COLUMNS), .can_be_hidden = true,   .notes_size = sizeof(Balance),
-    .observe = observe,        .observe_part = observe, .report = report,
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Balance),
+    .observe = observe,        .observe_part = observe,
+    .report = report,
 };

@@ -44,5 +44,5 @@ static void report(void *notes, World *world, double *results) {
         results[END_TIME] = pouring_last_entry(stage, &world->state);
 }
 
-const Observer OBSERVER_POUR = {OBSERVER_COLUMNS(COLUMNS), .can_be_hidden = true,
-                                .applies_to = layout_pours, .report = report};
+const Observer OBSERVER_POUR = {OBSERVER_COLUMNS(COLUMNS), .applies_to = layout_pours,
+                                .report = report};

@@ -65,11 +65,7 @@ static void report(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_ROLLING_BODIES = {
-    OBSERVER_COLUMNS(COLUMNS),
-    .subject = OF_EACH_NAMED_BODY,
-    .can_be_hidden = true,
-    .notes_size = sizeof(Roll),
-    .begin = begin,
-    .observe = observe,
-    .report = report,
+    OBSERVER_COLUMNS(COLUMNS),  .subject = OF_EACH_NAMED_BODY,
+    .notes_size = sizeof(Roll), .begin = begin,
+    .observe = observe,         .report = report,
 };

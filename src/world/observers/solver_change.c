@@ -17,5 +17,5 @@ static void conclude(const World *world, double *results) {
     results[0] = world->effort.iterative_since;
 }
 
-const Observer OBSERVER_SOLVER_CHANGE = {OBSERVER_COLUMNS(COLUMNS), .can_be_hidden = true,
-                                         .applies_to = applies_to, .conclude = conclude};
+const Observer OBSERVER_SOLVER_CHANGE = {OBSERVER_COLUMNS(COLUMNS), .applies_to = applies_to,
+                                         .conclude = conclude};

@@ -41,6 +41,5 @@ static void report(void *notes, World *world, double *results) {
         results[0] = 1 - carrying->along / carrying->most;
 }
 
-const Observer OBSERVER_WALL_SLIP = {OBSERVER_COLUMNS(COLUMNS), .can_be_hidden = true,
-                                     .notes_size = sizeof(Carrying), .observe = observe,
-                                     .report = report};
+const Observer OBSERVER_WALL_SLIP = {OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Carrying),
+                                     .observe = observe, .report = report};

@@ -22,8 +22,7 @@ const Scene SCENE_COLLISION = {
     .summary = "On the flat, a ball rolls head-on into another of the same size, at rest.",
     .takes = PARAMETER_LIST(PARAMETER_gap, PARAMETER_mass_ratio, PARAMETER_ball_friction),
     .ignores = PARAMETER_LIST(PARAMETER_incline),
-    .observers =
-        OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, DIAGNOSTIC_OBSERVERS, &OBSERVER_IMPACT_CHECKS),
+    .observers = OBSERVER_LIST(FIRST_BODY_OBSERVERS, DIAGNOSTIC_OBSERVERS, &OBSERVER_IMPACT_CHECKS),
     .build = build,
     .file = FILE_TEXT,
     .predict = predict,

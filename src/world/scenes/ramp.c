@@ -39,8 +39,7 @@ const Scene SCENE_RAMP = {
     .takes = PARAMETER_LIST(PARAMETER_height),
     .ignores = PARAMETER_LIST(PARAMETER_speed, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin),
     .takes_cylinders = true,
-    .observers =
-        OBSERVER_LIST(FIRST_RELEASE_OBSERVERS, DIAGNOSTIC_OBSERVERS, &OBSERVER_IMPACT_CHECKS),
+    .observers = OBSERVER_LIST(FIRST_BODY_OBSERVERS, DIAGNOSTIC_OBSERVERS, &OBSERVER_IMPACT_CHECKS),
     .build = scene_build_layout,
     .file = FILE_TEXT,
     .find_unsupported = find_unsupported,
