@@ -15,7 +15,7 @@
 # All but `make`, `install`, `uninstall` and `dist` first install the Debian packages that they
 # lack, unless INSTALL_MISSING=no.
 
-VERSION := 0.3.0
+VERSION := 0.4.0
 ABI := 0
 
 BUILD ?= build

@@ -166,3 +166,14 @@ def test_a_body_that_sinks_through_a_soft_contact_is_unresolved(rollsweep):
     assert data.status.values.tolist() == [MOVING, UNRESOLVED] and np.isnan(data.distance[1])
     summary = rollsweep("show", path).stdout
     assert "1 unresolved" in summary and "may have passed through" in summary
+
+
+def test_a_step_that_is_never_taken_is_not_split(rollsweep):
+    """The ball would meet the wall in its third step."""
+    scene = """obstacles: [{kind: plane}, {kind: plane, position: [0.13, 0], normal: [-1, 0, 0]}]
+start: [0, 0, radius]
+"""
+    results = rollsweep.sweep(
+        "custom", scene, radius=0.01, speed=5, timestep=0.01, duration=[0.02, 0.03]
+    )
+    assert list(results.split_steps) == [0, 1]

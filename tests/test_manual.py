@@ -106,7 +106,9 @@ def test_links_to_sections_find_their_heading(page):
     assert [(target, anchor) for target, anchor in targets if anchor not in anchors(target)] == []
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "data/README.md"], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "data/README.md"], ids=lambda page: page.stem
+)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,6 +1,5 @@
 """The column that a heap's grains make in their tube: `packing_fraction` and `bulk_density`."""
 
-import h5py
 import numpy as np
 import pytest
 import xarray as xr
@@ -43,14 +42,3 @@ def test_a_variable_may_be_called_bulk_density(rollsweep):
     data = rollsweep.sweep("heap", variables, count=20, density="bulk_density / 0.6", duration=0.3)
     assert data.bulk_density.values.tolist() == [1200, 1500]
     assert rollsweep("verify", "sweep1.h5").stdout.startswith("bit-identical")
-
-
-@pytest.mark.unsanitized
-@pytest.mark.parametrize("steps, code, said", [(2, 0, "too densely"), (1, 3, "packing_fraction")])
-def test_an_earlier_packing_is_excused_only_by_a_long_step(rollsweep, steps, code, said):
-    parameters = f"count: 40, tube_radius: 2 cm, crr: 0.4, timestep: {steps * STEP}"
-    path = rollsweep.file(f"scene: heap\nparameters: {{{parameters}}}")
-    with h5py.File(path, "r+") as file:
-        file.attrs.update(rollsweep_version="0.2.0", rollsweep_source="another")
-        file["packing_fraction"][...] = 1.5 * file["packing_fraction"][...]
-    assert said in rollsweep("verify", path, code=code).stdout

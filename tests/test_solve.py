@@ -309,9 +309,7 @@ regions: [{name: far, size: [1, 1, 1], position: [1.5, 0, 0]}]
     assert f"{int(data.solve_blanks)} of the {int(data.solve_runs)} worlds gave no far_" in summary
 
 
-def test_only_a_released_file_may_differ_in_the_worlds_tried(rollsweep):
-    released = ROOT / "tests/formats/0.2-solve-ball.h5"
-    assert "DIFFERENT" not in rollsweep("verify", released).stdout
+def test_verify_compares_the_worlds_tried(rollsweep):
     path = rollsweep.file(REACH)
     with h5py.File(path, "r+") as file:
         file["solve_runs"][1] += 1

@@ -6,9 +6,8 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
-from conftest import ROOT, Shell
+from conftest import Shell
 
-FORMATS = ROOT / "tests/formats"
 COARSE = "timestep: 5 ms, iterations: 10"  # what is tested is not how true a heap is
 HEAP = "scene: heap\nparameters: {count: 60, tube_radius: 20 mm, " + COARSE + ", %s}\n"
 TINY = HEAP.replace("count: 60, tube_radius: 20 mm", "count: 24, tube_radius: 12 mm")
@@ -134,25 +133,7 @@ def test_a_search_among_heaps_is_repeated_with_other_seeds(rollsweep):
     assert "crr" in rollsweep("verify", changed(rollsweep, path, "crr", np.negative), code=3).stdout
 
 
-def test_impacts_of_the_first_release_agree_within_a_few_steps(rollsweep):
-    path = FORMATS / "1-collision.h5"
-    assert "other timesteps" in rollsweep("verify", path).stdout
-    rollsweep("verify", path, "--rtol", "1e-6", code=3)
-    path = changed(rollsweep, path, "target_distance", lambda x: 1.2 * x, (0, 1))
-    assert "1 value, in 1 world" in rollsweep("verify", path, code=3).stdout
-
-
-def test_the_path_of_an_old_impact_is_compared(rollsweep):
-    path = changed(rollsweep, FORMATS / "1-custom.h5", "trajectory/x", lambda x: 2 * x, (0, 1))
-    assert "trajectory/x" in rollsweep("verify", path, code=3).stdout
-
-
-def test_a_lone_ball_of_the_first_release_gets_no_slack(rollsweep):
-    path = changed(rollsweep, FORMATS / "1.h5", "distance", lambda x: x * (1 + 1e-5))
-    assert "distance" in rollsweep("verify", path, code=3).stdout
-
-
-def test_an_impact_of_a_later_release_gets_no_slack(rollsweep):
+def test_an_impact_of_another_build_gets_no_slack(rollsweep):
     path = as_of_another_build(rollsweep.file("scene: collision\nrecord: {every: 0.5}"))
     for name in "target_distance", "trajectory/x":
         altered = changed(rollsweep, path, name, lambda x: x * (1 + 1e-5))

@@ -46,12 +46,12 @@ static void note_failure(const Replay *replay, const Preview *preview) {
             status_name(preview->status), preview->end_time, failure_advice(preview->status));
 }
 
-static void note_difference(Stored *stored, Correction correction) {
-    if (correction != CORRECTION_NONE) {
+static void note_difference(Stored *stored) {
+    if (provenance_is_older(&stored->provenance)) {
         fprintf(stderr,
-                "note: the replay differs from the file, and the law has since been corrected: in "
-                "the release that made the file, %s; run it again\n",
-                correction_text(correction));
+                "note: the replay differs from the file, which release %.20s made; CHANGELOG.md "
+                "says what has changed since\n",
+                stored->provenance.values[0]);
         return;
     }
     Provenance own = provenance_of_this_build(&stored->arena);
@@ -70,7 +70,7 @@ static bool preview(Replay *replay, Stored *stored, Error *error) {
             return false;
         note_failure(replay, &replay->previews[i]);
         if (replay->previews[i].differs)
-            note_difference(stored, replay->previews[i].correction);
+            note_difference(stored);
     }
     return true;
 }

@@ -50,32 +50,16 @@ static void print_differences(Stored *stored, const Comparison *comparison) {
         print_field("", "...");
 }
 
-static const struct {
-    const char *cause, *omitted;
-} SCATTERS[PERTURBATION_COUNT] = {
-    [PERTURB_SEED] = {"other seeds, since grains are chaotic",
-                      "trajectories and single grains are not compared; of recorded grains, their "
-                      "number, mean and spread are"},
-    [PERTURB_TIMESTEP] = {"other timesteps, since the law of contacts has been corrected",
-                          "their trajectories are compared only at some times"},
-    [PERTURB_WALL_TIMESTEP] =
-        {"other timesteps, since the forces of meeting a second surface have been corrected",
-         "their trajectories are compared only at some times"},
-    [PERTURB_COARSE_TIMESTEP] = {"other timesteps, since a fast body then sank into what it hit",
-                                 "their trajectories are not compared"},
-    [PERTURB_ROUNDING] = {"rounding, which excuses results that are only noise", NULL},
-};
-
 static void print_scatter(Stored *stored, const ScatterCheck *check) {
-    for (int kind = 0; kind < PERTURBATION_COUNT; kind++) {
-        int64_t count = check->world_counts[kind];
-        if (count == 0)
-            continue;
-        printf("%-10s %" PRId64 " world%s compared within the scatter of %s\n", "scatter", count,
-               count == 1 ? " was" : "s were", SCATTERS[kind].cause);
-        if (SCATTERS[kind].omitted && stored->experiment.schema.recording_count > 0)
-            print_field("", SCATTERS[kind].omitted);
-    }
+    const Perturbation *perturbation = perturbation_of(&stored->experiment);
+    if (check->world_count == 0)
+        return;
+    printf("%-10s %" PRId64 " world%s compared within the scatter of other %s, %s\n", "scatter",
+           check->world_count, check->world_count == 1 ? " was" : "s were", perturbation->runs,
+           perturbation->reason);
+    if (perturbation->changes_course && stored->experiment.schema.recording_count > 0)
+        print_field("", "trajectories and single grains are not compared; of recorded grains, "
+                        "their number, mean and spread are");
     if (check->run_count > 0)
         printf("%-10s that took %" PRId64 " more runs\n", "", check->run_count);
     if (check->rare_count > 0)
@@ -86,35 +70,10 @@ static void print_scatter(Stored *stored, const ScatterCheck *check) {
                check->skipped_count);
 }
 
-static int64_t count_unchecked(const ScatterCheck *check) {
-    int64_t count = 0;
-    for (int correction = 0; correction < CORRECTION_COUNT; correction++)
-        count += check->unchecked_counts[correction];
-    return count;
-}
-
-static void print_unchecked(const ScatterCheck *check) {
-    for (Correction correction = 0; correction < CORRECTION_COUNT; correction++) {
-        int64_t count = check->unchecked_counts[correction];
-        if (count > 0)
-            printf("%-10s %" PRId64 " world%s: in the release that made the file, %s\n",
-                   "unchecked", count, count == 1 ? "" : "s", correction_text(correction));
-    }
-    if (count_unchecked(check) > 0)
-        print_field(
-            "",
-            "that has since been corrected; run it again, from `rollsweep show FILE --experiment`");
-}
-
 static bool print_verdict(Stored *stored, const Verification *verification, Error *error) {
     const Comparison *comparison = &verification->comparison;
-    int64_t unchecked = count_unchecked(&verification->scatter);
     if (comparison->value_count > 0)
         print_differences(stored, comparison);
-    else if (unchecked > 0)
-        printf("not fully checked: %" PRId64 " world%s could not be checked, because the law has "
-               "since been corrected; nothing else differs\n",
-               unchecked, unchecked == 1 ? "" : "s");
     else if (verification->scatter.run_count > 0)
         puts("within scatter: another build made the file, and its results are not identical");
     else if (comparison->inexact_count > 0)
@@ -127,7 +86,9 @@ static bool print_verdict(Stored *stored, const Verification *verification, Erro
     printf("%-10s %" PRId64 " of %" PRId64 " were run again\n", "worlds", verification->wanted,
            stored->slot_count);
     print_scatter(stored, &verification->scatter);
-    print_unchecked(&verification->scatter);
+    if (comparison->value_count > 0 && provenance_is_older(&stored->provenance))
+        print_field("release", "an earlier one made the file; CHANGELOG.md says what has changed "
+                               "since. To run it again, use `rollsweep show FILE --experiment`");
 
     Provenance build = provenance_of_this_build(&stored->arena);
     if (is_same_build(stored))

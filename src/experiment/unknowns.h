@@ -71,11 +71,3 @@ typedef struct {
     int ambiguity, blanks;
     int others[MOST_UNKNOWNS]; /* a second answer */
 } Solve;
-
-/* Whether this result tells of the worlds that the search happened to try, not of its answer. */
-static inline bool solve_tells_of_search(const Solve *solve, int position) {
-    int reaches = solve->is_boundary ? 0 : 2 * solve->unknowns.count;
-    return solve->unknowns.count > 0 &&
-           (position == solve->runs || position == solve->hindrance ||
-            (position >= solve->first_reach && position < solve->first_reach + reaches));
-}

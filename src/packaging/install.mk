@@ -18,7 +18,7 @@ PYTHON_SITE ?= $(shell for python in python3 /usr/bin/python3; do \
 PYTHON_LINK = $(ROOT)/$(PYTHON_SITE)/rollsweep.pth
 
 # With their folders, so that the links between them hold.
-DOC_FILES := README.md LICENSE CITATION.cff $(wildcard docs/*.md docs/figures/*.* docs/figures/*/*/* experiments/*.yaml \
+DOC_FILES := README.md CHANGELOG.md LICENSE CITATION.cff $(wildcard docs/*.md docs/figures/*.* docs/figures/*/*/* experiments/*.yaml \
     experiments/*.csv experiments/*.obj experiments/*.ipynb experiments/*/* data/*.* data/*/* src/example/*) tests/bench/README.md src/rolling/rollsweep.h
 
 install: all

@@ -113,17 +113,7 @@ static void keep_common_rows(Comparer *comparer, Grid *found, Grid *grid) {
     *stored_rows = *fresh_rows = (hsize_t)common;
 }
 
-/* A file that says nothing of second answers was solved by a search that tried fewer worlds. */
-static bool tells_of_earlier_search(const Experiment *experiment, const char *name) {
-    const Schema *schema = &experiment->schema;
-    int result = schema_result(schema, name);
-    return result >= 0 && schema_result(schema, "solve_not_unique") < 0 &&
-           solve_tells_of_search(&experiment->solve, schema->sources[result]);
-}
-
 static void compare_dataset(Comparer *comparer, const char *group, const char *name) {
-    if (!*group && tells_of_earlier_search(&comparer->fresh->experiment, name))
-        return;
     H5 *old = &comparer->stored->h5, *new = &comparer->fresh->h5;
     comparer->elements_per_slot = count_per_slot(comparer->fresh, group, name);
     comparer->path = arena_format(&comparer->stored->arena, "%s%s", group, name);

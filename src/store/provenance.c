@@ -37,8 +37,8 @@ Provenance provenance_of_this_build(Arena *arena) {
     }};
 }
 
-bool provenance_is_before(const Provenance *provenance, const char *release) {
-    return strverscmp(provenance->values[0], release) < 0;
+bool provenance_is_older(const Provenance *provenance) {
+    return strverscmp(provenance->values[0], ROLLSWEEP_VERSION) < 0;
 }
 
 int provenance_difference(const Provenance *a, const Provenance *b) {

@@ -14,8 +14,8 @@ typedef struct {
 
 Provenance provenance_of_this_build(Arena *arena);
 
-/* Whether it is of a release before this one, such as "0.3.0". */
-bool provenance_is_before(const Provenance *provenance, const char *release);
+/* Whether it is of an earlier release than this build, whose laws may have been others. */
+bool provenance_is_older(const Provenance *provenance);
 
 /* The first index at which they differ; or -1. */
 int provenance_difference(const Provenance *a, const Provenance *b);

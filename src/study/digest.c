@@ -6,16 +6,16 @@
 #include <gsl/gsl_rstat.h>
 #include <string.h>
 
-enum { PATH_ROWS = 16, ROWS_PER_READ = 4096 };
+enum { ROWS_PER_READ = 4096 };
 
 static bool is_path(const Recording *recording) {
     return recording->kind == RECORD_TRAJECTORY;
 }
 
-static void add_fields(Digest *digest, const Recording *recording, DigestPart part,
-                       const char *prefix, Arena *arena) {
+static void add_moments(Digest *digest, const Recording *recording, const char *prefix,
+                        Arena *arena) {
     for (int i = 0; i < recording->fields.count; i++) {
-        DigestItem item = {recording->fields.items[i], part};
+        DigestItem item = {recording->fields.items[i], DIGEST_MOMENT};
         item.column.name =
             arena_format(arena, "%s%s/%s", prefix, recording->group, item.column.name);
         (void)ARENA_PUSH(arena, digest->items, digest->count, item);
@@ -29,32 +29,15 @@ Digest digest_of_schema(const Schema *schema, Arena *arena) {
                          ((DigestItem){schema->results.items[i], DIGEST_RESULT}));
     for (int i = 0; i < schema->recording_count; i++) {
         const Recording *recording = &schema->recordings[i];
-        if (is_path(recording)) {
-            for (int row = 0; row < PATH_ROWS; row++)
-                add_fields(&digest, recording, DIGEST_PATH, "", arena);
+        if (is_path(recording))
             continue;
-        }
         ResultColumn rows = {.name = arena_format(arena, "the number of %s", recording->group),
                              .type = COLUMN_COUNT};
         (void)ARENA_PUSH(arena, digest.items, digest.count, ((DigestItem){rows, DIGEST_ROW_COUNT}));
-        add_fields(&digest, recording, DIGEST_MOMENT, "the mean of ", arena);
-        add_fields(&digest, recording, DIGEST_MOMENT, "the spread of ", arena);
+        add_moments(&digest, recording, "the mean of ", arena);
+        add_moments(&digest, recording, "the spread of ", arena);
     }
     return digest;
-}
-
-/* A world that ends sooner stays where it ended. */
-static bool read_path(const Journal *journal, int64_t slot, int index, int64_t row_count,
-                      int64_t path_rows, double **values, Error *error) {
-    int field_count = journal->schema->recordings[index].fields.count;
-    for (int i = 0; i < PATH_ROWS; i++, *values += field_count) {
-        int64_t row = smaller_of(i * (path_rows - 1) / (PATH_ROWS - 1), row_count - 1);
-        for (int field = 0; field < field_count; field++)
-            (*values)[field] = NAN;
-        if (row >= 0 && !journal_read_rows(journal, slot, index, row, 1, *values, error))
-            return false;
-    }
-    return true;
 }
 
 static bool read_moments(const Journal *journal, int64_t slot, int index, int64_t row_count,
@@ -82,24 +65,16 @@ static bool read_moments(const Journal *journal, int64_t slot, int index, int64_
     return is_read;
 }
 
-bool digest_read(const Journal *journal, int64_t slot, int64_t *path_rows, double *values,
-                 Error *error) {
+bool digest_read(const Journal *journal, int64_t slot, double *values, Error *error) {
     const Schema *schema = journal->schema;
     Arena arena = {0};
     Record *record = journal_new_records(journal, &arena, 1);
     bool is_read = journal_read(journal, slot, 1, record, error);
     memcpy(values, record->results, (size_t)schema->results.count * sizeof *values);
     values += schema->results.count;
-    for (int i = 0; i < schema->recording_count && is_read; i++) {
-        int64_t row_count = record->row_counts[i];
-        if (!is_path(&schema->recordings[i])) {
-            is_read = read_moments(journal, slot, i, row_count, &values, &arena, error);
-            continue;
-        }
-        if (*path_rows == 0)
-            *path_rows = larger_of(1, row_count);
-        is_read = read_path(journal, slot, i, row_count, *path_rows, &values, error);
-    }
+    for (int i = 0; i < schema->recording_count && is_read; i++)
+        if (!is_path(&schema->recordings[i]))
+            is_read = read_moments(journal, slot, i, record->row_counts[i], &values, &arena, error);
     arena_free(&arena);
     return is_read;
 }

@@ -49,25 +49,15 @@ static bool measure(void *context, const World *world) {
     return true;
 }
 
-/* The name of one; or NULL. */
-static const char *differing_result(const Schema *schema, const double *stored,
-                                    const double *measured) {
+static bool results_differ(const Schema *schema, const double *stored, const double *measured) {
     for (int i = 0; i < schema->results.count; i++) {
         const ResultColumn *column = &schema->results.items[i];
         bool is_telling = column->dimension == LENGTH || column->type != COLUMN_REAL;
         if (is_telling &&
             fabs(measured[schema->sources[i]] - stored[i]) > 1e-6 * fabs(stored[i]) + 1e-9)
-            return column->name;
+            return true;
     }
-    return NULL;
-}
-
-static Correction correction_behind(const Stored *stored, int64_t world, const double *results,
-                                    const char *name) {
-    Engine *engine = engine_create();
-    Changes changes = changes_of_world(stored, world, results, engine);
-    engine_destroy(engine);
-    return correction_of(&changes, name);
+    return false;
 }
 
 /* The first step and the last are always written. */
@@ -108,10 +98,7 @@ bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Previ
     run_before(&camera, experiment, measure, measured);
     *preview = camera.preview;
     preview->status = (Status)measured[schema->sources[schema->status]];
-    const char *differing = differing_result(schema, before, measured);
-    preview->differs = differing;
-    preview->correction =
-        differing ? correction_behind(stored, world, before, differing) : CORRECTION_NONE;
+    preview->differs = results_differ(schema, before, measured);
     return true;
 }
 

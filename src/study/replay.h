@@ -3,7 +3,7 @@
 #pragma once
 
 #include "document/json.h"
-#include "study/correction.h"
+#include "store/read.h"
 #include "world/observer.h"
 
 enum { MOST_REPLAY_ROWS = 10000000 };
@@ -17,8 +17,7 @@ typedef struct {
     int64_t world;
     Setup setup;
     Status status;
-    bool differs;          /* from the results in the file */
-    Correction correction; /* that may explain it */
+    bool differs; /* from the results in the file */
     double end_time, fastest_turning;
     double grain_time; /* in which a grain falls about a radius; 0 without grains */
     int64_t steps_per_row;

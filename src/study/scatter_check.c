@@ -65,21 +65,11 @@ static bool add_suspect(Checker *checker, int64_t slot, Error *error) {
         .runs = {new_values(checker)},
         .run_count = 1,
         .verdicts = ARENA_NEW(&checker->arena, Verdict, (size_t)checker->standard.digest.count)};
-    suspect->setup = experiment_setup(&checker->stored->experiment, world_of(checker, suspect));
-    return stored_copy_world(checker->stored, slot, &checker->scratch, 0, error) &&
-           digest_read(&checker->scratch, 0, &suspect->path_rows, suspect->stored, error) &&
-           digest_read(&checker->sweep->journal, slot, &suspect->path_rows, suspect->runs[0],
-                       error);
-}
-
-static bool choose_perturbation(void *context, Worker *worker, int64_t index) {
-    Checker *checker = context;
-    Suspect *suspect = &checker->suspects[index];
-    suspect->changes = changes_of_world(checker->stored, world_of(checker, suspect),
-                                        suspect->stored, worker->engine);
+    if (!stored_copy_world(checker->stored, slot, &checker->scratch, 0, error) ||
+        !digest_read(&checker->scratch, 0, suspect->stored, error))
+        return false;
     judge_unknowns(&checker->stored->experiment, suspect);
-    suspect->kind = perturbation_of(&checker->stored->experiment, &suspect->changes);
-    return true;
+    return digest_read(&checker->sweep->journal, slot, suspect->runs[0], error);
 }
 
 static bool run_disturbed(void *context, Worker *worker, int64_t index) {
@@ -87,19 +77,11 @@ static bool run_disturbed(void *context, Worker *worker, int64_t index) {
     Task task = checker->tasks[index];
     Experiment alone =
         perturbed_experiment(&checker->stored->experiment, world_of(checker, task.suspect),
-                             task.suspect->kind, task.run);
-    int64_t slot = omp_get_thread_num(), path_rows = task.suspect->path_rows;
+                             checker->standard.perturbation, task.run);
+    int64_t slot = omp_get_thread_num();
     return point_run(&alone, 0, &checker->scratch, slot, worker) &&
-           (!worker_goes_on(worker) || digest_read(&checker->scratch, slot, &path_rows,
-                                                   task.suspect->runs[task.run], &worker->error));
-}
-
-/* How many runs will be needed is not known, so progress is told in worlds that are decided. */
-static bool run_quietly(Checker *checker, Batch batch, Error *error) {
-    Control control = checker->sweep->control;
-    control.progress = NULL;
-    batch.context = checker;
-    return batch_run(&batch, &control, checker->stored->path, error);
+           (!worker_goes_on(worker) ||
+            digest_read(&checker->scratch, slot, task.suspect->runs[task.run], &worker->error));
 }
 
 static bool has_shift(const Checker *checker, Verdict verdict) {
@@ -119,8 +101,11 @@ static bool run_round(Checker *checker, int run_count, Error *error) {
         }
     }
     checker->check->run_count += task_count;
-    return task_count == 0 ||
-           run_quietly(checker, (Batch){.count = task_count, .task = run_disturbed}, error);
+    /* How many runs will be needed is not known, so progress is told in worlds that are decided. */
+    Control quiet = checker->sweep->control;
+    quiet.progress = NULL;
+    Batch batch = {.count = task_count, .task = run_disturbed, .context = checker};
+    return task_count == 0 || batch_run(&batch, &quiet, checker->stored->path, error);
 }
 
 static void judge_shifts(Checker *checker) {
@@ -145,7 +130,7 @@ static void judge_shifts(Checker *checker) {
 static const char *describe_item(const Checker *checker, const Suspect *suspect, int item) {
     Arena *arena = &checker->stored->arena;
     Scatter scatter = suspect_scatter(suspect, item);
-    if (!PERTURBATIONS[suspect->kind].changes_course)
+    if (!checker->standard.perturbation->changes_course)
         return arena_format(arena, "%s in the file, %s now",
                             number_text(suspect->stored[item]).text,
                             number_text(suspect->runs[0][item]).text);
@@ -153,22 +138,11 @@ static const char *describe_item(const Checker *checker, const Suspect *suspect,
                             ? arena_format(arena, "%g to %g", scatter.least, scatter.most)
                             : arena_format(arena, "%g", scatter.least);
     return arena_format(arena, "%g in the file, %s now over %d %s", suspect->stored[item], range,
-                        suspect->run_count, PERTURBATIONS[suspect->kind].runs);
-}
-
-static Correction why_unchecked(const Checker *checker, const Suspect *suspect) {
-    int item = 0;
-    while (suspect->verdicts[item] != VERDICT_UNCHECKED)
-        item++;
-    return correction_of(&suspect->changes, checker->standard.digest.items[item].column.name);
+                        suspect->run_count, checker->standard.perturbation->runs);
 }
 
 static void report_world(Checker *checker, const Suspect *suspect) {
-    if (suspect->verdict == VERDICT_UNCHECKED) {
-        checker->check->unchecked_counts[why_unchecked(checker, suspect)]++;
-        return;
-    }
-    checker->check->world_counts[suspect->kind]++;
+    checker->check->world_count++;
     bool is_chance =
         suspect->verdict == VERDICT_RARE && checker->check->rare_count < checker->most_rare;
     checker->check->rare_count += is_chance;
@@ -199,8 +173,6 @@ static bool restore_world(Checker *checker, int64_t slot, Error *error) {
 /* `*decided` counts on from earlier groups. */
 static bool judge_group(Checker *checker, int64_t *decided, Error *error) {
     const ProgressHooks *progress = checker->sweep->control.progress;
-    if (!run_quietly(checker, (Batch){.count = checker->count, .task = choose_perturbation}, error))
-        return false;
     for (int round = 0; round < COUNT_OF(ROUNDS) && !has_shift(checker, VERDICT_DIFFERS); round++) {
         if (!run_round(checker, ROUNDS[round], error))
             return false;
@@ -218,9 +190,7 @@ static bool judge_group(Checker *checker, int64_t *decided, Error *error) {
     for (int i = 0; i < checker->count; i++) {
         const Suspect *suspect = &checker->suspects[i];
         report_world(checker, suspect);
-        bool changes_course = PERTURBATIONS[suspect->kind].changes_course ||
-                              (suspect->verdict == VERDICT_UNCHECKED &&
-                               correction_of(&suspect->changes, "trajectory") != CORRECTION_NONE);
+        bool changes_course = checker->standard.perturbation->changes_course;
         if (!(changes_course ? restore_world : restore_results)(checker, suspect->slot, error))
             return false;
     }
@@ -269,14 +239,14 @@ bool scatter_check(Stored *stored, Sweep *sweep, int64_t checked, const Comparis
     const Schema *schema = &stored->experiment.schema;
     const Control *control = &sweep->control;
     Digest digest = digest_of_schema(schema, &stored->arena);
-    Checker checker = {
-        .stored = stored,
-        .sweep = sweep,
-        .findings = findings,
-        .check = check,
-        .standard = {digest, strict->tolerance, RISK / ((double)checked * digest.count)},
-        .most_rare = most_rare_worlds(checked),
-        .record = journal_new_records(&sweep->journal, &stored->arena, 1)};
+    Checker checker = {.stored = stored,
+                       .sweep = sweep,
+                       .findings = findings,
+                       .check = check,
+                       .standard = {digest, perturbation_of(&stored->experiment), strict->tolerance,
+                                    RISK / ((double)checked * digest.count)},
+                       .most_rare = most_rare_worlds(checked),
+                       .record = journal_new_records(&sweep->journal, &stored->arena, 1)};
     if (!restore_agreeing_results(&checker, strict, error))
         return false;
     if (strict->world_count == 0)

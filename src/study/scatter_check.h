@@ -7,11 +7,10 @@
 #include "study/sweep.h"
 
 typedef struct {
-    int64_t world_counts[PERTURBATION_COUNT];   /* that were compared in each way */
-    int64_t unchecked_counts[CORRECTION_COUNT]; /* that each correction took beyond that */
-    int64_t run_count;                          /* of disturbed worlds */
-    int64_t rare_count;                         /* that are unlike any run, but may be chance */
-    int64_t skipped_count;                      /* once the file was known to differ */
+    int64_t world_count;   /* that were compared with disturbed runs */
+    int64_t run_count;     /* of disturbed worlds */
+    int64_t rare_count;    /* that are unlike any run, but may be chance */
+    int64_t skipped_count; /* once the file was known to differ */
 } ScatterCheck;
 
 /* `sweep` holds the worlds as they are today, of which `checked` were run and `strict` found some

@@ -2,7 +2,6 @@
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
-#include <string.h>
 
 enum { FEWEST_RUNS_TO_EXCLUDE = 8, FEWEST_POOLED = 2, EARLY_LOOKS = 6 };
 
@@ -46,35 +45,17 @@ static double usual_value(const Suspect *suspect, int item) {
                                                                                       : NAN;
 }
 
-/* The most that this field is along the path, which may well pass through zero. */
-static double size_of_path(const Digest *digest, const Suspect *suspect, const char *name) {
-    double size = 0;
-    for (int item = 0; item < digest->count; item++)
-        if (strcmp(digest->items[item].column.name, name) == 0)
-            size = fmax(size, fabs(suspect->runs[0][item]));
-    return size;
-}
-
-static double slack_of(const Standard *standard, const Suspect *suspect, int item,
-                       const Scatter *scatter) {
-    const DigestItem *what = &standard->digest.items[item];
-    if (what->part == DIGEST_ROW_COUNT)
+static double slack_of(const Standard *standard, int item, const Scatter *scatter) {
+    if (standard->digest.items[item].part == DIGEST_ROW_COUNT)
         return 0;
-    double size = what->part == DIGEST_PATH
-                      ? size_of_path(&standard->digest, suspect, what->column.name)
-                      : fabs(scatter->median);
-    return standard->tolerance.absolute + standard->tolerance.relative * size +
-           perturbation_slack(suspect->kind, &suspect->setup, &what->column, size,
-                              scatter->deviation);
+    return standard->tolerance.absolute +
+           (standard->tolerance.relative + standard->perturbation->slack) * fabs(scatter->median);
 }
 
-static bool is_compared(const Standard *standard, const Suspect *suspect, int item) {
-    const Perturbation *perturbation = &PERTURBATIONS[suspect->kind];
-    DigestPart part = standard->digest.items[item].part;
-    if (standard->digest.items[item].column.is_solver_error)
-        return false;
-    return part == DIGEST_RESULT ||
-           (part == DIGEST_PATH ? perturbation->keeps_paths : perturbation->changes_course);
+static bool is_compared(const Standard *standard, int item) {
+    const DigestItem *what = &standard->digest.items[item];
+    return !what->column.is_solver_error &&
+           (what->part == DIGEST_RESULT || standard->perturbation->changes_course);
 }
 
 /* Runs end as the stored world did if they have its flags, lack the results that it lacks, and
@@ -120,16 +101,16 @@ static bool is_outside(const ResultColumn *column, const Scatter *scatter, doubl
 static Verdict judge_item(const Standard *standard, const Suspect *suspect, int item,
                           const bool *is_like, int like_count) {
     double value = suspect->stored[item];
-    if (!is_compared(standard, suspect, item) || count_runs_with(suspect, item, value) > 0)
+    if (!is_compared(standard, item) || count_runs_with(suspect, item, value) > 0)
         return VERDICT_AGREES;
     bool is_last = suspect->run_count == MOST_RUNS;
-    bool may_be_rare = PERTURBATIONS[suspect->kind].changes_course;
+    bool may_be_rare = standard->perturbation->changes_course;
     Verdict unmatched = !is_last ? VERDICT_OPEN : may_be_rare ? VERDICT_RARE : VERDICT_DIFFERS;
     Scatter all = suspect_scatter(suspect, item);
     const ResultColumn *column = &standard->digest.items[item].column;
     if (column->type == COLUMN_FLAG || !isfinite(value) || all.count == 0)
         return unmatched;
-    if (fabs(value - all.median) <= slack_of(standard, suspect, item, &all) ||
+    if (fabs(value - all.median) <= slack_of(standard, item, &all) ||
         scatter_includes(&all, value, standard->risk))
         return VERDICT_AGREES;
 
@@ -145,17 +126,6 @@ static Verdict judge_item(const Standard *standard, const Suspect *suspect, int 
     return may_be_rare && is_chance ? unmatched : VERDICT_DIFFERS;
 }
 
-static bool is_corrected(const Standard *standard, const Suspect *suspect, int item) {
-    return correction_of(&suspect->changes, standard->digest.items[item].column.name) !=
-           CORRECTION_NONE;
-}
-
-/* What cannot be found to differ is not worth many runs. */
-static Verdict allow_for_correction(Verdict verdict, int run_count) {
-    bool may_yet_agree = verdict == VERDICT_OPEN && run_count < FEWEST_RUNS_TO_EXCLUDE;
-    return verdict == VERDICT_AGREES || may_yet_agree ? verdict : VERDICT_UNCHECKED;
-}
-
 void judge_world(const Standard *standard, Suspect *suspect) {
     bool is_like[MOST_RUNS] = {false}, has[VERDICT_DIFFERS + 1] = {false};
     int like_count = find_like_endings(standard, suspect, is_like);
@@ -163,15 +133,12 @@ void judge_world(const Standard *standard, Suspect *suspect) {
         Verdict *verdict = &suspect->verdicts[item];
         if (*verdict == VERDICT_OPEN)
             *verdict = judge_item(standard, suspect, item, is_like, like_count);
-        if (is_corrected(standard, suspect, item))
-            *verdict = allow_for_correction(*verdict, suspect->run_count);
         has[*verdict] = true;
     }
-    suspect->verdict = has[VERDICT_DIFFERS]     ? VERDICT_DIFFERS
-                       : has[VERDICT_OPEN]      ? VERDICT_OPEN
-                       : has[VERDICT_RARE]      ? VERDICT_RARE
-                       : has[VERDICT_UNCHECKED] ? VERDICT_UNCHECKED
-                                                : VERDICT_AGREES;
+    suspect->verdict = has[VERDICT_DIFFERS] ? VERDICT_DIFFERS
+                       : has[VERDICT_OPEN]  ? VERDICT_OPEN
+                       : has[VERDICT_RARE]  ? VERDICT_RARE
+                                            : VERDICT_AGREES;
 }
 
 /* Sums over worlds, each in its own standard deviations. */
@@ -198,19 +165,19 @@ static void add_to_pool(Pool *pool, const Standard *standard, const Suspect *sus
     for (size_t run = 0; run < count; run++)
         pool->runs[run] += (values[run] - mean) / scale;
     pool->deviation += own.deviation / scale;
-    pool->slack += fmax(own.deviation, slack_of(standard, suspect, item, &own)) / scale;
+    pool->slack += fmax(own.deviation, slack_of(standard, item, &own)) / scale;
 }
 
 /* Worlds of one seed start alike, so they are not independent. The sum over the stored worlds is
  * therefore held against the same sum over each set of runs, which share seeds in the same way. */
 Verdict judge_shift(const Standard *standard, const Suspect *suspects, int count, int item,
                     double *shift) {
+    if (!standard->perturbation->changes_course || !is_compared(standard, item) ||
+        standard->digest.items[item].column.type == COLUMN_FLAG)
+        return VERDICT_AGREES;
     Pool pool = {0};
     for (const Suspect *suspect = suspects; suspect < suspects + count; suspect++)
-        if (PERTURBATIONS[suspect->kind].is_unbiased && is_compared(standard, suspect, item) &&
-            !is_corrected(standard, suspect, item) &&
-            standard->digest.items[item].column.type != COLUMN_FLAG)
-            add_to_pool(&pool, standard, suspect, item);
+        add_to_pool(&pool, standard, suspect, item);
     if (pool.count < FEWEST_POOLED)
         return VERDICT_AGREES;
     int run_count = suspects->run_count;

@@ -12,17 +12,13 @@ enum { MOST_RUNS = MOST_SCATTER_SAMPLES };
 typedef enum {
     VERDICT_OPEN, /* it needs more runs; never after MOST_RUNS */
     VERDICT_AGREES,
-    VERDICT_UNCHECKED, /* not within its scatter, which a correction explains */
-    VERDICT_RARE,      /* unlike any run, in a way that is chance in a few of many worlds */
+    VERDICT_RARE, /* unlike any run, in a way that is chance in a few of many worlds */
     VERDICT_DIFFERS
 } Verdict;
 
 /* A stored world that is not what this build gives. */
 typedef struct {
-    int64_t slot, path_rows;
-    Setup setup;
-    PerturbationKind kind;
-    Changes changes;
+    int64_t slot;
     double *stored;          /* its digest */
     double *runs[MOST_RUNS]; /* theirs; the first is undisturbed */
     int run_count;
@@ -32,6 +28,7 @@ typedef struct {
 
 typedef struct {
     Digest digest;
+    const Perturbation *perturbation;
     Tolerance tolerance;
     double risk; /* of a false alarm, for one number */
 } Standard;
