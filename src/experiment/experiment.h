@@ -22,14 +22,23 @@ typedef struct {
     const Formula *formula; /* that it is set to; or NULL */
 } Variable;
 
+/* How the file of a height map or a profile was read when its worlds ran. */
+typedef struct {
+    const char *format;
+    bool shares_unit; /* a column without one took its neighbour's */
+} GroundReading;
+
 typedef struct {
     Arena arena;
     const char *text;      /* as written */
     const char *overrides; /* KEY=VALUE lines */
     Node *root;            /* with the overrides applied */
     bool differs_from_text;
-    bool is_of_first_release; /* from a file of 0.1.0, whose contact law has since been corrected */
-    const struct json_t *stored; /* `resolved`, while a results file is being read back; or NULL */
+    /* `resolved`, while a results file is being read back; or NULL. Such an experiment has run, so
+     * it is not held to checks that may have come after it. */
+    struct json_t *stored;
+    int ground_reading_count;
+    GroundReading *ground_readings; /* of a results file, for each obstacle */
     Attachments attachments;
 
     const char *title;

@@ -1,11 +1,12 @@
 #include "experiment/load.h"
 
 #include "base/files.h"
+#include "document/json.h"
+#include "experiment/migration.h"
 #include "experiment/pitfalls.h"
 #include "experiment/read/figures.h"
 #include "experiment/read/fit.h"
 #include "experiment/read/formulas.h"
-#include "experiment/read/inherit.h"
 #include "experiment/read/layout.h"
 #include "experiment/read/mixed_units.h"
 #include "experiment/read/namesakes.h"
@@ -24,7 +25,6 @@ typedef struct {
     const char *name, *bytes;
     size_t size;
     const char *overrides;
-    const json_t *resolved; /* of a results file; or NULL */
 } Source;
 
 static bool check_sections(const Node *root, Error *error) {
@@ -67,7 +67,7 @@ static bool read_heading(Experiment *experiment, Error *error) {
     return true;
 }
 
-static bool complete_schema(Experiment *experiment, const json_t *resolved, Error *error) {
+static bool complete_schema(Experiment *experiment, Error *error) {
     Schema *schema = &experiment->schema;
     for (ParameterId id = 0; id < schema->parameter_count; id++) {
         bool has_value = experiment->is_given[id] || !isnan(experiment->fixed.values[id]) ||
@@ -90,7 +90,7 @@ static bool complete_schema(Experiment *experiment, const json_t *resolved, Erro
         schema->sources[schema->results.count] = i;
         columns_add(&experiment->arena, &schema->results, &schema->measured[i], 1, NULL);
     }
-    if (resolved && !inherit_schema(experiment, resolved, error))
+    if (experiment->stored && !migrate_schema(experiment, error))
         return false;
     schema->status = schema_result(schema, "status");
     return schema->status >= 0 || refuse_file(error, "resolved", "it lists no status");
@@ -139,14 +139,12 @@ static bool check_placing(Experiment *experiment, Error *error) {
     return false;
 }
 
-/* A stored experiment is not held to checks that came after it. */
-static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *error) {
+static bool read_worlds(Experiment *experiment, Error *error) {
     if (!read_scene(experiment, error) ||
-        (resolved && !inherit_defaults(experiment, resolved, error)) ||
+        (experiment->stored && !migrate_defaults(experiment, error)) ||
         !link_solve_targets(experiment, error) || !read_sample(experiment, error) ||
         !read_parameters(experiment, error) || !read_solve_unknowns(experiment, error) ||
-        !check_variables_are_used(experiment, error) ||
-        !complete_schema(experiment, resolved, error))
+        !check_variables_are_used(experiment, error) || !complete_schema(experiment, error))
         return false;
     if (experiment_is_sampled(experiment))
         sampling_prepare(&experiment->sampling,
@@ -154,16 +152,17 @@ static bool read_worlds(Experiment *experiment, const json_t *resolved, Error *e
     experiment_find_link_ends(experiment);
     note_mixed_units(experiment);
     experiment->is_layout_checked = true;
-    return check_support(experiment, error) && (resolved || check_placing(experiment, error));
+    return check_support(experiment, error) &&
+           (experiment->stored || check_placing(experiment, error));
 }
 
 static bool parse(Experiment *experiment, Source source, Error *error);
 
-static bool is_valid_as_written(const Experiment *experiment, const json_t *resolved) {
+static bool is_valid_as_written(const Experiment *experiment) {
     Experiment written = {.attachments.folder = experiment->attachments.folder};
     Error ignored;
-    Source source = {"", experiment->text, strlen(experiment->text), "", NULL};
-    bool valid = resolved || parse(&written, source, &ignored);
+    Source source = {"", experiment->text, strlen(experiment->text), ""};
+    bool valid = experiment->stored || parse(&written, source, &ignored);
     experiment_free(&written);
     return valid;
 }
@@ -177,7 +176,7 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
         !check_formulas_are_whole(experiment->root, error) ||
         !move_solver(arena, experiment->root, error) || !check_sections(experiment->root, error) ||
         !apply_overrides(experiment, error) || !read_heading(experiment, error) ||
-        !read_worlds(experiment, source.resolved, error) || !read_statistics(experiment, error) ||
+        !read_worlds(experiment, error) || !read_statistics(experiment, error) ||
         !read_record(experiment, error) || !read_fit(experiment, error))
         return false;
 
@@ -185,15 +184,14 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
     Node *figures = map_get(experiment->root, "figures");
     if (read_figures(experiment, figures, false, error))
         return true;
-    return *source.overrides && figures->place.line > 0 &&
-           is_valid_as_written(experiment, source.resolved) &&
+    return *source.overrides && figures->place.line > 0 && is_valid_as_written(experiment) &&
            read_figures(experiment, figures, true, error);
 }
 
 bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
                       const char *overrides, Error *error) {
     *experiment = (Experiment){.attachments.folder = "."};
-    return parse(experiment, (Source){source, bytes, size, overrides, NULL}, error);
+    return parse(experiment, (Source){source, bytes, size, overrides}, error);
 }
 
 bool experiment_load(Experiment *experiment, const char *path, const char *overrides,
@@ -211,10 +209,10 @@ bool experiment_restore(Experiment *experiment, const char *config, const char *
     json_t *json = json_loads(resolved, 0, NULL);
     *experiment = (Experiment){.stored = json};
     bool parsed =
-        json ? inherit_attachments(experiment, json, stored, error) &&
-                   parse(experiment, (Source){"config", config, strlen(config), overrides, json},
-                         error)
-             : refuse_file(error, "resolved", "it is not JSON");
+        json_is_object(json)
+            ? migrate_sources(experiment, stored, error) &&
+                  parse(experiment, (Source){"config", config, strlen(config), overrides}, error)
+            : refuse_file(error, "resolved", "it is not JSON");
     experiment->stored = NULL;
     json_decref(json);
     return parsed;
@@ -224,7 +222,7 @@ bool experiment_vary(Experiment *experiment, const Experiment *original, const c
                      const Attachments *attached, Error *error) {
     *experiment = (Experiment){.attachments = *attached};
     Source source = {original->root->place.source, original->text, strlen(original->text),
-                     overrides, NULL};
+                     overrides};
     return parse(experiment, source, error);
 }
 

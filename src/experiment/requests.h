@@ -30,7 +30,7 @@ typedef struct {
         int result;
         double tolerance, absolute_tolerance; /* the first is relative, and the two add up */
         const Axis *seeds;                    /* whose scatter is allowed for; or NULL */
-        bool only_extrapolates; /* as releases before 0.3.0 did, and their files still do */
+        bool only_extrapolates; /* as some stored files did: none is held against the finest */
     } convergence;
 } StatisticsRequest;
 

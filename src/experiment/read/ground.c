@@ -48,9 +48,8 @@ int ground_find_column(const Header *header, NameAt *names) {
     return found;
 }
 
-/* Release 0.2 took such a column for metres, and its results files are read back so. */
 void ground_share_unit(GroundReader *reader, Records *records, const int *columns, int count) {
-    if (!isnan(reader->unit) || (reader->stored && !json_object_get(reader->stored, "shared_unit")))
+    if (!isnan(reader->unit) || (reader->stored && !reader->stored->shares_unit))
         return;
     Phrase shared = records_share_unit(records, columns, count, LENGTH);
     reader->obstacle->shares_unit = *shared.text;
@@ -92,8 +91,9 @@ bool read_length_unit(const Node *map, double *size, Error *error) {
 bool read_ground(Experiment *experiment, const Node *node, ObstacleLayout *obstacle, Error *error) {
     if (!layout_is_ground(obstacle))
         return true;
-    size_t number = (size_t)(obstacle - experiment->layout.obstacles);
-    const json_t *stored = json_array_get(json_object_get(experiment->stored, "obstacles"), number);
+    ptrdiff_t number = obstacle - experiment->layout.obstacles;
+    const GroundReading *stored =
+        number < experiment->ground_reading_count ? &experiment->ground_readings[number] : NULL;
     GroundReader reader = {experiment, node, obstacle, stored, {0}, NAN, error};
     if (!read_length_unit(node, &reader.unit, error))
         return false;

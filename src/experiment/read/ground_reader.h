@@ -1,7 +1,6 @@
 /* What the readers of profiles and of height maps share. */
 #pragma once
 
-#include "document/json.h"
 #include "experiment/experiment.h"
 #include "table/grid.h"
 #include "table/records.h"
@@ -10,7 +9,7 @@ typedef struct {
     Experiment *experiment;
     const Node *node;
     ObstacleLayout *obstacle;
-    const json_t *stored; /* the obstacle in the results file that is being read back; or NULL */
+    const GroundReading *stored; /* if a results file is being read back; or NULL */
     Arena scratch;
     double unit; /* of the key `unit`; NaN without one */
     Error *error;

@@ -19,14 +19,12 @@ typedef struct {
     bool is_order_assumed;          /* of a list's columns, for want of a header */
 } Map;
 
-/* A results file names the format. Release 0.2 named none, and took every file for a plain grid. */
 static bool read_format(const GroundReader *reader, Format *format) {
     int index = FORMAT_UNKNOWN;
     if (!read_choice(map_get(reader->node, "format"), "format", NAMES(format_name), &index,
                      reader->error))
         return false;
-    const char *stored = json_string_value(json_object_get(reader->stored, "format"));
-    *format = !reader->stored ? index : stored ? name_index(format_name, stored) : FORMAT_GRID;
+    *format = reader->stored ? name_index(format_name, reader->stored->format) : index;
     return true;
 }
 

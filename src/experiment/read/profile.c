@@ -19,12 +19,7 @@ static bool begin_points(GroundReader *reader, int count, Place place, ProfilePo
 }
 
 static bool read_length(const GroundReader *reader, const Node *node, Amount *length) {
-    double bare, unit = isnan(reader->unit) ? 1 : reader->unit;
-    if (node->kind == NODE_SCALAR && !isnan(reader->unit) && number_parse(node->text, &bare)) {
-        *length =
-            amount_of(bare * unit); /* unrounded, as the checksums of released files have it */
-        return true;
-    }
+    double unit = isnan(reader->unit) ? 1 : reader->unit;
     Parameter role = amount_role("a point's x or z", LENGTH, -FARTHEST_GROUND);
     return read_scaled_amount(reader->experiment, node, &role, unit, length, reader->error);
 }

@@ -1,7 +1,6 @@
 #include "experiment/read/statistics.h"
 
 #include "base/numbers.h"
-#include "document/json.h"
 #include "experiment/read/figures.h"
 #include "experiment/read/selection.h"
 #include "stats/sobol_indices.h"
@@ -171,12 +170,9 @@ static bool read_convergence(Experiment *experiment, Error *error) {
     StatisticsRequest *wanted = &experiment->statistics;
     if (timesteps && timesteps->count >= 3 && !experiment_is_sampled(experiment))
         wanted->convergence.timesteps = timesteps;
-    const json_t *stored =
-        json_object_get(json_object_get(experiment->stored, "statistics"), "convergence");
-    bool is_former = stored && !json_object_get(stored, "absolute_tolerance");
-    wanted->convergence.only_extrapolates = is_former;
-    wanted->convergence.seeds = is_former ? NULL : repeats_axis(experiment);
-    const char *usual = is_former ? NULL : grains_main_result(experiment);
+    bool only_extrapolates = wanted->convergence.only_extrapolates;
+    wanted->convergence.seeds = only_extrapolates ? NULL : repeats_axis(experiment);
+    const char *usual = only_extrapolates ? NULL : grains_main_result(experiment);
     if (node && !wanted->convergence.timesteps)
         return refuse(error, node->place, "convergence needs a grid with three or more timesteps");
     return read_request(experiment, node, "convergence", convergence_key,

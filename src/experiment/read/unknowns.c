@@ -17,7 +17,8 @@ static bool can_be_unknown(const Experiment *experiment, ParameterId id, Place p
                       "%s is set to a variable or a formula; make that variable the unknown, or "
                       "give it a number",
                       parameter->name);
-    if (rival != NO_PARAMETER && experiment->is_given[rival])
+    /* In a results file, the rival may be a former default. */
+    if (rival != NO_PARAMETER && experiment->is_given[rival] && !experiment->stored)
         return refuse(error, place, "%s is an unknown, so leave %s out of the parameters",
                       parameter->name, parameter_name(rival));
     return scene_uses(experiment->scene, id) || refuse(error, place, "scene %s does not support %s",

@@ -1,0 +1,14 @@
+/* A results file keeps its meaning: what it was made with is taken from its attribute `resolved`,
+ * which is `experiment->stored` while it is read. Only this file knows how releases differ. */
+#pragma once
+
+#include "experiment/experiment.h"
+
+/* Before the text is read: the stored files, and the ways in which they and it were read. */
+bool migrate_sources(Experiment *experiment, const Attachments *stored, Error *error);
+
+/* Once there is a scene: each default that has changed since is as if it had been given. */
+bool migrate_defaults(Experiment *experiment, Error *error);
+
+/* Takes out of the schema what has been added since. */
+bool migrate_schema(Experiment *experiment, Error *error);
