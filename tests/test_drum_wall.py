@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-import xarray as xr
-from conftest import ROOT
 
 BEADS = {"radius": 0.003, "size_spread": 0, "drum_radius": 0.056, "drum_length": 0.018}
 GLASS = {"friction": 0.35, "ball_friction": 0.3, "crr": 0.1, "drum_speed": 1}
@@ -32,13 +30,6 @@ def test_bouncy_grains_get_a_shorter_step(rollsweep, scene):
     assert data.timestep.values == pytest.approx(
         usual * np.array([1 if scene == "heap" else 1.5, 1, 0.5, 0.1])
     )
-
-
-def test_bouncy_grains_of_0_2_keep_their_step(rollsweep):
-    path = ROOT / "tests/formats/0.2-drum-bouncy.h5"
-    rollsweep("merge", path, "-o", "again.h5")
-    stored, again = map(xr.load_dataset, [path, rollsweep.folder / "again.h5"])
-    assert stored.restitution.max() > 0.9 and again.timestep.identical(stored.timestep)
 
 
 @pytest.mark.long

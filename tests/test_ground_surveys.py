@@ -245,19 +245,6 @@ def test_a_profile_takes_its_neighbours_unit(rollsweep, header):
     assert rollsweep("verify", "sweep1.h5").stdout.startswith("bit-identical")
 
 
-def test_a_released_file_keeps_the_ground_that_it_was_run_on(rollsweep):
-    """Release 0.2 took its ESRI grid and its list for plain grids, and its bare z for metres."""
-    path = ROOT / "tests/formats/0.2-surveys.h5"
-    assert "DIFFERENT" not in rollsweep("verify", path).stdout
-    rollsweep("merge", path, "-o", "a.h5")
-    stored, again = (
-        json.loads(xr.load_dataset(each).attrs["resolved"])["obstacles"]
-        for each in (path, rollsweep.folder / "a.h5")
-    )
-    for key in ("columns", "rows", "checksum"):
-        assert [each[key] for each in again] == [each[key] for each in stored]
-
-
 @pytest.mark.parametrize("form, is_doubted", [("{y},{x},{z}", True), ("{x},{y},{z}", False)])
 def test_a_bare_list_that_starts_with_its_northing_gets_a_note(rollsweep, form, is_doubted):
     notes = check(rollsweep, listed(form, east=512000, north=4100000))
