@@ -1,3 +1,4 @@
+import json
 import os
 import resource
 import subprocess
@@ -62,6 +63,16 @@ class Shell:
     def sweep(self, scene="incline", extra="", **parameters):
         lines = [f"  {key}: {value}\n" for key, value in parameters.items()]
         return xr.load_dataset(self.file(f"scene: {scene}\nparameters:\n{''.join(lines)}{extra}"))
+
+
+def findings_of(results):
+    """Those of a results file or of its Dataset, by kind."""
+    if isinstance(results, xr.Dataset):
+        found = json.loads(results.attrs["findings"])
+    else:
+        shown = subprocess.check_output([PROGRAM, "show", results, "--json"])
+        found = json.loads(shown)["findings"]
+    return {each["kind"]: each for each in found}
 
 
 def limit_file_size(size):

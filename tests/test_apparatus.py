@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
-from conftest import ROOT
+from conftest import ROOT, findings_of
 from scipy.spatial import cKDTree
 
 G, RADIUS = 9.81, 0.005
@@ -76,15 +76,16 @@ def test_a_silo_by_hand_is_the_hopper_on_any_threads_and_shards(rollsweep):
     "change, flow, cause",
     [
         ("outlet_radius: 9 mm", 2, "jammed"),
-        ("outlet_radius: 22 mm, duration: 0.25", 3, "time ran out"),
+        ("outlet_radius: 22 mm, duration: 0.25", 3, "flow_out_of_time"),
     ],
 )
 def test_no_rate_has_its_cause(rollsweep, change, flow, cause):
     text = f"scene: hopper\nparameters: {{count: 150, tube_radius: 30 mm, {change}}}\n"
     rollsweep.write("a.yaml", text + "record: {grains: true}")
-    assert cause in rollsweep("run", "a.yaml", "-o", "a.h5").stdout
+    rollsweep("run", "a.yaml", "-o", "a.h5")
     data = xr.load_dataset(rollsweep.folder / "a.h5")
     kept = xr.load_dataset(rollsweep.folder / "a.h5", group="grains").z.count()
+    assert cause in findings_of(data)
     assert data.discharge_rate.isnull() and data.discharge_flow == flow
     assert kept == data.grains_left == 150 - data.discharge_count
     assert data.steps * data.timestep < 1 and (data.status == STOPPED) == (cause == "jammed")
@@ -101,7 +102,7 @@ def test_a_late_jam_keeps_its_rate_and_is_reported(rollsweep):
     data, _ = custom(rollsweep, cone, f"{fine}, {coarse}", "size_spread: 0", pit)
     assert data.out_rate > 0 and data.out_flow == 6 and data.grains_left == 1
     assert data.out_share == pytest.approx(150 / (150 + 1000 * 100 / 2500))
-    assert "jammed" in rollsweep("show", "sweep1.h5").stdout
+    assert "jammed_late" in findings_of(data)
 
 
 def test_millimetres_that_are_read_as_metres_get_a_note(rollsweep):
@@ -249,7 +250,7 @@ def test_grains_that_fall_off_end_the_world_and_are_reported(rollsweep):
     fill = "{count: 60, fill: {radius: 0.03, height: 0.3}}"
     data, _ = custom(rollsweep, pedestal, fill, "crr: 0.3")
     assert data.status == MOVING and data.steps * data.timestep < 3
-    assert "fell off" in rollsweep("show", "sweep1.h5").stdout
+    assert "fell_off" in findings_of(rollsweep.folder / "sweep1.h5")
 
 
 def test_the_outlet_is_an_axis_and_the_bin_keeps_its_grains(rollsweep):

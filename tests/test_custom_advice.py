@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import findings_of
 from PIL import Image
 
 FLOOR, BALL = "{kind: plane}", "{position: [0, 0]}"
@@ -128,7 +129,7 @@ def test_a_failed_world_is_named_wherever_it_shows(rollsweep):
     values = "radius: 1 cm, crr: 0.02, speed: 12, cfm: [1e-9, 0.005], duration: 0.2"
     path = rollsweep.file(scene(values, board, extra=extra))
     assert xr.load_dataset(path).status.values.tolist() == [2, 4]
-    assert "the first is at cfm=0.005" in rollsweep("show", path).stdout
+    assert "cfm=0.005" in findings_of(path)["unresolved"]["message"]
     rollsweep("plot", path, "-o", "drawn")
     assert has_red(rollsweep.folder / "drawn/all.png")
     assert not has_red(rollsweep.folder / "drawn/sound.png")

@@ -3,36 +3,36 @@
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import findings_of
 from laws import SHAPES, k_of
 
 LONE_BOX = "scene: custom\nobstacles: [{kind: box, size: [1, 1, 1]}]\nstart: [0, 0]\n"
 
 
 @pytest.mark.parametrize(
-    "scene, parameters, cause, words",
+    "scene, parameters, cause",
     [
-        (LONE_BOX, "speed: 2", "fell_off", "fell off"),
-        (LONE_BOX, "speed: 2, model: none, incline: 10", "fell_off", "fell off"),
-        ("scene: collision\n", "duration: 0.8, restitution: 1", "slowing", "longer duration"),
-        ("scene: ramp\n", "duration: 0.2", "slowing", "longer duration"),
-        ("scene: cart\n", "duration: 1", "slowing", "longer duration"),
-        ("scene: cart\n", "incline: 5, duration: 1", "too_steep", "too steep"),
-        ("scene: drop\n", "duration: 0.5", "in_the_air", "in the air"),
-        ("", "incline: 3", "too_steep", "too steep"),
-        ("", "incline: 1, friction: 0.01", "too_steep", "too steep"),
-        ("", "spin: 1", "spinning", "give spin_coefficient"),
-        ("", "spin: 100, spin_coefficient: 1 mm", "slowing", "longer duration"),
-        ("", "model: none", "model", "never stops"),
-        ("", "model: viscous", "model", "never stops"),
-        ("", "coefficient: 0", "no_resistance", "no resistance"),
+        (LONE_BOX, "speed: 2", "fell_off"),
+        (LONE_BOX, "speed: 2, model: none, incline: 10", "fell_off"),
+        ("scene: collision\n", "duration: 0.8, restitution: 1", "slowing"),
+        ("scene: ramp\n", "duration: 0.2", "slowing"),
+        ("scene: cart\n", "duration: 1", "slowing"),
+        ("scene: cart\n", "incline: 5, duration: 1", "too_steep"),
+        ("scene: drop\n", "duration: 0.5", "in_the_air"),
+        ("", "incline: 3", "too_steep"),
+        ("", "incline: 1, friction: 0.01", "too_steep"),
+        ("", "spin: 1", "spinning"),
+        ("", "spin: 100, spin_coefficient: 1 mm", "slowing"),
+        ("", "model: none", "model"),
+        ("", "model: viscous", "model"),
+        ("", "coefficient: 0", "no_resistance"),
     ],
 )
-def test_the_summary_says_why_a_world_did_not_stop(rollsweep, scene, parameters, cause, words):
-    rollsweep.write("a.yaml", f"{scene}parameters: {{{parameters}}}")
-    for summary in rollsweep("run", "a.yaml", "-o", "a.h5"), rollsweep("show", "a.h5"):
-        (line,) = [line for line in summary.stdout.splitlines() if "of the moving ones" in line]
-        assert words in line
-    why = xr.load_dataset(rollsweep.folder / "a.h5").why_moving
+def test_a_finding_says_why_a_world_did_not_stop(rollsweep, scene, parameters, cause):
+    data = xr.load_dataset(rollsweep.file(f"{scene}parameters: {{{parameters}}}"))
+    why = data.why_moving
+    causes = {*why.flag_meanings.split(), "model_never_stops"} & findings_of(data).keys()
+    assert causes == {"model_never_stops" if cause == "model" else cause}
     assert why.flag_meanings.split()[int(why)] == cause
 
 
@@ -50,9 +50,8 @@ def test_a_body_without_resistance_keeps_its_energy(rollsweep):
 
 def test_retried_steps_are_counted(rollsweep):
     """A groove's two contacts repeat each other, and so small a CFM is lost in rounding."""
-    rollsweep.write("a.yaml", "scene: groove\nparameters: {cfm: 1e-25, crr: 0.02}")
-    assert "steps were retried" in rollsweep("run", "a.yaml", "-o", "a.h5").stdout
-    assert xr.load_dataset(rollsweep.folder / "a.h5").retried_steps > 0
+    data = rollsweep.sweep("groove", cfm=1e-25, crr=0.02)
+    assert data.retried_steps > 0 and "solver_stalled" in findings_of(data)
 
 
 def test_a_wall_that_is_touched_in_flight_is_no_steep_slope(rollsweep):

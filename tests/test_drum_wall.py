@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import findings_of
 
 BEADS = {"radius": 0.003, "size_spread": 0, "drum_radius": 0.056, "drum_length": 0.018}
 GLASS = {"friction": 0.35, "ball_friction": 0.3, "crr": 0.1, "drum_speed": 1}
@@ -16,9 +17,9 @@ def test_one_ball_stays_behind_on_the_wall(rollsweep):
 def test_a_bed_that_slides_is_told_and_a_rough_wall_holds_it(rollsweep):
     pellets = {"count": 150, "radius": 0.002, "crr": 0.3, "ball_friction": 0.2, "duration": 1}
     slippery = rollsweep.sweep("drum", friction=0.2, **pellets)
-    assert slippery.wall_slip > 0.8 and "drum_wall: rough" in rollsweep("show", "sweep1.h5").stdout
+    assert slippery.wall_slip > 0.8 and "wall_slip" in findings_of(slippery)
     rough = rollsweep.sweep("drum", friction=[0.2, 1], drum_wall="rough", **pellets)
-    assert (rough.wall_slip < 0.15).all() and "slips" not in rollsweep("show", "sweep2.h5").stdout
+    assert (rough.wall_slip < 0.15).all() and "wall_slip" not in findings_of(rough)
     assert np.ptp(rough.dynamic_angle.values) == 0
     assert (rough.dynamic_angle > slippery.dynamic_angle + 8).all()
 

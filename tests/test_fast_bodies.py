@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import findings_of
 
 STOPPED, MOVING, UNRESOLVED = 1, 2, 4
 SHAPES = ["sphere", "cylinder", "capsule"]
@@ -164,8 +165,8 @@ def test_a_body_that_sinks_through_a_soft_contact_is_unresolved(rollsweep):
     path = rollsweep.file(f"scene: custom\nparameters: {values}{BOARD}")
     data = xr.load_dataset(path)
     assert data.status.values.tolist() == [MOVING, UNRESOLVED] and np.isnan(data.distance[1])
-    summary = rollsweep("show", path).stdout
-    assert "1 unresolved" in summary and "may have passed through" in summary
+    assert "1 unresolved" in rollsweep("show", path).stdout
+    assert findings_of(data)["unresolved"]["worlds"] == 1
 
 
 def test_a_step_that_is_never_taken_is_not_split(rollsweep):

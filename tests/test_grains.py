@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from conftest import findings_of
 from scipy.spatial import cKDTree
 
 STOPPED, MOVING = 1, 2
@@ -48,7 +49,8 @@ def test_every_model_runs_from_one_grain_up(rollsweep, scene):
 
 def test_a_heap_that_flows_on_says_so(rollsweep):
     rollsweep.write("a.yaml", "scene: heap\nparameters: {count: 100, model: none, duration: 1}")
-    assert "did not come to rest" in rollsweep("run", "a.yaml", "-o", "a.h5").stdout
+    rollsweep("run", "a.yaml", "-o", "a.h5")
+    assert "heap_not_at_rest" in findings_of(rollsweep.folder / "a.h5")
     data = xr.load_dataset(rollsweep.folder / "a.h5")
     assert data.status == MOVING and data.repose_angle.isnull()
 

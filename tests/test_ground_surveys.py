@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 import xarray as xr
-from conftest import PROGRAM, ROOT
+from conftest import PROGRAM, ROOT, findings_of
 
 RADIUS, REACHED_GAP = 0.02, 9
 XS, YS = np.arange(6) * 2.0, np.arange(4) * 2.0
@@ -180,7 +180,7 @@ def test_a_body_that_reaches_a_gap_ends_its_world(rollsweep):
     assert end.why_moving.values.tolist() == [0, REACHED_GAP]
     assert end.final_x[1] == pytest.approx(0.3 - RADIUS, abs=1e-3)
     assert np.isnan(end.stop_distance[1])
-    assert "gap" in rollsweep("show", "sweep1.h5").stdout
+    assert "reached_gap" in findings_of(rollsweep.folder / "sweep1.h5")
     assert rollsweep("verify", "sweep1.h5").stdout.startswith("bit-identical")
 
 

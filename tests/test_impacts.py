@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import findings_of
 
 G, R, STOPPED = 9.81, 0.03, 1
 FLOOR = "{kind: plane, restitution: 0}"
@@ -144,7 +145,7 @@ def test_a_rebound_that_erp_makes_is_measured_and_told(rollsweep):
     data = table(rollsweep, ["position: [0, 0]"], wall, speed=1, erp=[0, 0.2], **SMOOTH)
     assert data.erp_rebound.values == pytest.approx([0, 0.2 * 0.8], abs=1e-6)
     assert data.final_speed.values == pytest.approx(data.erp_rebound.values, abs=1e-6)
-    assert "erp made" in rollsweep("show", "sweep1.h5").stdout
+    assert "erp_rebound" in findings_of(rollsweep.folder / "sweep1.h5")
 
 
 def test_rods_that_meet_are_doubted_and_a_gain_of_energy_is_told(rollsweep):
@@ -155,5 +156,5 @@ def test_rods_that_meet_are_doubted_and_a_gain_of_energy_is_told(rollsweep):
     gain = data.energy_gain * 6.6 * G / (9.5**2 / 2)
     assert (data.rod_impacts > 0).all()
     assert (data.impact_gain >= gain - 1e-3).all()  # of the worst blow; another may lose some
-    said = rollsweep("show", "sweep1.h5").stdout
-    assert "rod_impacts" in said and ("gained energy" in said) == bool(gain.max() > 1e-3)
+    found = findings_of(rollsweep.folder / "sweep1.h5")
+    assert "rod_impacts" in found and ("impact_gain" in found) == bool(gain.max() > 1e-3)

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 import xarray as xr
-from conftest import ROOT
+from conftest import ROOT, findings_of
 from laws import deceleration, worst, worst_error
 
 STOPPED, MOVING = 1, 2
@@ -80,6 +80,6 @@ def test_the_scorecard_is_what_its_experiment_gives(rollsweep):
     assert subprocess.run(command, capture_output=True, text=True).stdout == page
 
 
-def test_the_summary_explains_a_ball_that_spins_on_the_spot(rollsweep):
+def test_a_finding_explains_a_ball_that_spins_on_the_spot(rollsweep):
     path = rollsweep.file("parameters: {spin: 1, spin_coefficient: [0, 0.01], duration: 6}")
-    assert "1 of the moving ones end on the spot" in rollsweep("show", path).stdout
+    assert findings_of(path)["spinning"]["worlds"] == 1

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from boxes import RADIUS, box_of_balls
+from conftest import findings_of
 from scipy.spatial.distance import pdist
 
 STOPPED = 1
@@ -14,8 +15,9 @@ ROUGH = "ball_friction: 0.3, ball_crr: 0.1, spin_coefficient: 1 mm"
 
 def run(rollsweep, text):
     rollsweep.write("pile.yaml", text)
-    printed = rollsweep("run", "pile.yaml", "-o", "pile.h5", "--force").stdout
-    return xr.load_dataset(rollsweep.folder / "pile.h5"), printed
+    rollsweep("run", "pile.yaml", "-o", "pile.h5", "--force").stdout
+    results = xr.load_dataset(rollsweep.folder / "pile.h5")
+    return results, findings_of(results)
 
 
 def centres(results, count):
@@ -24,8 +26,8 @@ def centres(results, count):
 
 @pytest.mark.parametrize("parameters", ["", ROUGH, ROUGH + ", restitution: 0.7"])
 def test_auto_leaves_the_exact_solver_for_a_pile_and_says_so(rollsweep, parameters):
-    results, printed = run(rollsweep, box_of_balls(50, parameters))
-    assert 0 < results["iterative_since"] < 2 and "iterative_since" in printed
+    results, found = run(rollsweep, box_of_balls(50, parameters))
+    assert 0 < results["iterative_since"] < 2 and "solver_changed" in found
     places = centres(results, 50)
     assert pdist(places).min() > 1.98 * RADIUS and places[:, 2].min() > 0.98 * RADIUS
     assert abs(places[:, :2]).max() < 0.116 - 0.98 * RADIUS
@@ -35,8 +37,8 @@ def test_auto_leaves_the_exact_solver_for_a_pile_and_says_so(rollsweep, paramete
 def test_a_few_balls_and_a_given_solver_stay_exact(rollsweep):
     for count, parameters in (6, ROUGH), (30, "solver: exact"):
         text = box_of_balls(count, parameters).replace("duration: 5", "duration: 0.3")
-        results, printed = run(rollsweep, text)
-        assert np.isnan(results["iterative_since"]) and "iterative_since" not in printed
+        results, found = run(rollsweep, text)
+        assert np.isnan(results["iterative_since"]) and "solver_changed" not in found
 
 
 def test_a_file_whose_solver_changed_verifies(rollsweep):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import findings_of
 from scipy.spatial.distance import pdist
 
 G, RADIUS = 9.81, 0.005
@@ -23,11 +24,11 @@ def scene(grains, obstacles=FAR_FLOOR, parameters="", rest=BELOW):
 
 
 def run(rollsweep, *arguments, **keywords):
-    """Its results, its grains and what it printed."""
+    """Its results, its grains and its findings."""
     rollsweep.write("pour.yaml", scene(*arguments, **keywords))
-    done = rollsweep("run", "pour.yaml", "-o", "pour.h5", "--force")
+    rollsweep("run", "pour.yaml", "-o", "pour.h5", "--force")
     path = rollsweep.folder / "pour.h5"
-    return xr.load_dataset(path), xr.load_dataset(path, group="grains"), done.stdout + done.stderr
+    return xr.load_dataset(path), xr.load_dataset(path, group="grains"), findings_of(path)
 
 
 def places(grains):
@@ -39,13 +40,13 @@ def test_a_region_below_takes_the_rate(rollsweep, seed):
     random = np.random.default_rng(seed)
     rate, count = random.uniform(0.1, 0.5), random.integers(200, 400)
     group = f"{{count: {count}, rate: {rate * 3.6} t/h, {SPOUT}}}"
-    results, _, printed = run(rollsweep, group, parameters=f"seed: {seed}")
+    results, _, found = run(rollsweep, group, parameters=f"seed: {seed}")
     assert results["out_rate"] == pytest.approx(rate, rel=0.03)
     assert results["poured_rate"] == pytest.approx(rate, rel=0.01)
     assert results["pour_end_time"] == pytest.approx((count - 1) * GRAIN / rate, abs=0.005)
     assert results["poured_mass"] == pytest.approx(count * GRAIN)
     assert results["out_count"] == count and results["status"] == STOPPED
-    assert "warning" not in printed
+    assert not [kind for kind in found if kind.startswith("pour_")]
 
 
 def test_a_sieve_is_poured_by_mass_and_well_mixed(rollsweep):
@@ -62,15 +63,15 @@ def test_a_pour_that_is_cut_short_accounts_for_every_grain(rollsweep):
     group = f"{{count: 300, rate: 0.2, {SPOUT}}}"
     around = "{name: spout, radius: 3 cm, height: 3 cm, position: [0, 0, 0.1]}, "
     rest = BELOW.replace("[{", "[" + around + "{", 1)
-    results, grains, printed = run(rollsweep, group, parameters="duration: 0.5 s", rest=rest)
+    results, grains, found = run(rollsweep, group, parameters="duration: 0.5 s", rest=rest)
     entered = 1 + int(results["steps"] * results["timestep"] * 0.2 / GRAIN)
     assert results["grains_waiting"] == 300 - entered
     assert results["grains_left"] + results["out_count"] == entered
     assert results["spout_share"] == pytest.approx(entered / 300)
     assert np.isfinite(grains["x"]).sum() == results["grains_left"] > 0
     assert results["status"] == MOVING and np.isnan(results["pour_end_time"])
-    assert "the time ran out" in printed and "never poured; give a longer duration" in printed
-    assert f"takes {300 * GRAIN / 0.2:.3g} s" in printed
+    assert {"flow_out_of_time", "pour_unfinished"} <= found.keys()
+    assert f"takes {300 * GRAIN / 0.2:.3g} s" in found["pour_outlasts_duration"]["message"]
 
 
 def test_grains_enter_clear_of_everything_and_inside_a_thin_wall(rollsweep):
@@ -105,10 +106,10 @@ def test_a_grain_meets_its_neighbours_as_soon_as_it_enters(rollsweep):
 
 def test_a_fill_that_cannot_take_the_rate_is_warned_of(rollsweep):
     """Grains cannot fall out of it faster than a solid rod would, once it had fallen its length."""
-    results, _, printed = run(rollsweep, f"{{count: 400, rate: 50, {SPOUT}}}")
+    results, _, found = run(rollsweep, f"{{count: 400, rate: 50, {SPOUT}}}")
     assert results["poured_rate"] < 2500 * np.pi * 0.03**2 * np.sqrt(2 * G * 0.03)
     assert results["pour_shortfall"] == pytest.approx(1 - results["poured_rate"] / 50)
-    assert results["grains_waiting"] == 0 and "make the fill wider" in printed
+    assert results["grains_waiting"] == 0 and "pour_too_slow" in found
 
 
 def test_a_pour_that_was_held_up_goes_on_at_its_rate(rollsweep):
@@ -120,10 +121,10 @@ def test_a_pour_that_was_held_up_goes_on_at_its_rate(rollsweep):
 def test_a_pour_that_is_blocked_for_good_ends_the_world(rollsweep):
     group = "{count: 300, rate: 0.2, fill: {radius: 2 cm, height: 3 cm, position: [0, 0, 0.04]}}"
     gate = CUP.replace("}", ", vanishes: settled}")
-    results, _, printed = run(rollsweep, group, gate, "duration: 60 s", "")
+    results, _, found = run(rollsweep, group, gate, "duration: 60 s", "")
     assert results["why_moving"] == POUR_BLOCKED and results["steps"] * results["timestep"] < 3
     assert results["grains_left"] + results["grains_waiting"] == 300
-    assert np.isnan(results["release_time"]) and "raise the fill" in printed
+    assert np.isnan(results["release_time"]) and "pour_blocked" in found
 
 
 def test_a_gate_waits_for_a_slow_pour_onto_a_bed(rollsweep):
@@ -206,13 +207,13 @@ def test_only_a_scene_that_pours_has_its_results(rollsweep):
 
 def test_a_rate_that_a_few_heavy_grains_set_is_marked(rollsweep):
     heavy = "{count: 5, density: 1e6, fill: {radius: 6 mm, height: 0.3, position: [0.1, 0, 1]}}"
-    results, _, printed = run(
+    results, _, found = run(
         rollsweep,
         f"{{count: 100, rate: 0.2, {SPOUT}}}, {heavy}",
         parameters="timestep: 0.1 ms, duration: 0.5 s",
     )
     assert results["out_flow"].attrs["flag_meanings"].split()[int(results["out_flow"])] == "sorted"
-    assert "no throughput" in printed
+    assert "flow_sorted" in found
 
 
 def test_check_shows_each_groups_mass_and_pouring_time(rollsweep):

@@ -94,22 +94,25 @@ def test_a_refusal_is_an_exception_with_the_programs_message(call, message):
         call()
 
 
-def test_notes_and_failed_worlds_are_warnings():
-    with pytest.warns(package.RollsweepNote, match="times the radius"):
-        package.run(parameters={"coefficient": 2})
-    with pytest.warns(package.RollsweepNote, match="diverged at 1 of 1"):
-        package.run(scene="groove", parameters={"cfm": 1e-25})
-    with pytest.warns(package.RollsweepNote, match="1 of 2 worlds had not stopped.*slowing"):
-        package.run(parameters={"crr": [0.001, 0.1]})
+def kinds_warned_of(function, *arguments, **keywords):
+    with pytest.warns(package.RollsweepNote) as caught:
+        function(*arguments, **keywords)
+    return [each.message.kind for each in caught if each.category is package.RollsweepFinding]
+
+
+def test_findings_are_warnings():
+    assert "unusual_resistance" in kinds_warned_of(package.run, parameters={"coefficient": 2})
+    assert "diverged" in kinds_warned_of(package.run, scene="groove", parameters={"cfm": 1e-25})
+    assert kinds_warned_of(package.run, parameters={"crr": [0.001, 0.1]}) == ["slowing"]
     Path("stops.csv").write_text("speed (m/s),stop_distance (m)\n1,0.9\n2,3.6\n")
-    with pytest.warns(package.RollsweepNote, match="lower bound"):
-        package.fit({"fit": {"for": {"crr": [0.085, 0.3]}}}, "stops.csv")
+    bounded = {"fit": {"for": {"crr": [0.085, 0.3]}}}
+    assert "on_bound" in kinds_warned_of(package.fit, bounded, "stops.csv")
 
 
 def test_an_answer_that_is_not_unique_is_a_warning():
     solve = {"for": {"heading": [-80, 80]}, "until": {"final_x": 0.2}}
-    with pytest.warns(package.RollsweepNote, match="not unique.*separate"):
-        package.run(parameters={"crr": 0.2}, solve=solve)
+    kinds = kinds_warned_of(package.run, parameters={"crr": 0.2}, solve=solve)
+    assert kinds == ["solve_separate_answers"]
 
 
 def test_a_changed_dataset_is_not_taken_for_its_file():

@@ -28,6 +28,7 @@ onload = () => {
   const texts = s => [...page.querySelectorAll(s)].map(e => e.textContent);
   document.querySelector("pre").textContent = JSON.stringify({
     title: page.title, h1: texts("h1"), h2: texts("h2"), pre: texts("pre"), rows: texts("tr"),
+    findings: [...page.querySelectorAll("h1 + #findings li")].map(e => e.dataset.kind),
     images: [...page.images].map(image => [image.alt, image.naturalWidth > 0]),
     foreign: page.querySelectorAll("script, link, b, [src]:not([src^='data:']), [href]").length,
     fetched: frames[0].performance.getEntriesByType("resource").length,
@@ -52,6 +53,7 @@ def test_the_page_is_whole_offline_and_text_stays_text(rollsweep):
     rollsweep("report", rollsweep.file(TEXT), "-o", "report.html")
     page = inspect_in_chromium(rollsweep)
     assert page["title"] == TITLE and page["h1"] == [TITLE] and page["pre"] == [TEXT]
+    assert "diverged" in page["findings"]
     assert page["foreign"] == page["fetched"] == 0
     assert page["images"] == [['a"><b', True], ["b", True]]
     assert {"What was run", "Figures", "Statistics", "Worst worlds", "Provenance"} <= set(

@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
-from conftest import ROOT
+from conftest import ROOT, findings_of
 from laws import worst, worst_error
 from scipy.integrate import solve_ivp
 from scipy.optimize import fsolve
@@ -67,7 +67,7 @@ def test_a_putt_across_a_slope_agrees_with_an_integration(rollsweep, bounds):
 
 def test_a_target_out_of_reach_costs_only_its_own_point(rollsweep):
     rollsweep.write("a.yaml", REACH)
-    summary = rollsweep("run", "a.yaml", "-o", "a.h5").stdout
+    rollsweep("run", "a.yaml", "-o", "a.h5")
     data = xr.load_dataset(rollsweep.folder / "a.h5")
     assert data.solve_status.values.tolist() == [OUT_OF_BOUNDS, SOLVED, SOLVED, OUT_OF_BOUNDS]
     assert data.crr[[0, 3]].isnull().all() and data.distance[[0, 3]].isnull().all()
@@ -76,7 +76,8 @@ def test_a_target_out_of_reach_costs_only_its_own_point(rollsweep):
     assert worst_error(solved.crr, expected) < 1e-5
     assert worst_error(solved.coefficient, 0.05 * expected) < 1e-5
     farthest = 1.4 * 0.1**2 / (2 * G * 0.01) - 0.1 * 0.005 / 2
-    assert f"to {farthest:.4g} m, at speed=0.1 m/s" in summary
+    lines = findings_of(data)["solve_out_of_bounds"]["message"].splitlines()
+    assert any("speed=0.1 m/s" in line and f"to {farthest:.4g} m" in line for line in lines)
     assert "not solved" in rollsweep.refusal("replay", "a.h5", "--at", "speed=30")
 
 
@@ -188,8 +189,9 @@ def test_a_target_can_be_swept(rollsweep):
 def test_a_target_that_is_met_while_spinning_says_so(rollsweep):
     reach = solve("speed: [0.1, 3]", "final_x: 1 m")
     path = rollsweep.write("a.yaml", f"parameters: {{crr: 0.1, spin: 5, duration: 5}}\n{reach}")
-    assert "spin_coefficient" in rollsweep("run", path, "-o", "a.h5").stdout
+    rollsweep("run", path, "-o", "a.h5")
     data = xr.load_dataset(rollsweep.folder / "a.h5")
+    assert "spin_coefficient" in findings_of(data)["solve_hindered"]["message"]
     why = data.solve_why_moving
     assert data.solve_status == NOT_CONVERGED
     assert why.flag_meanings.split()[int(why)] == "spinning"
@@ -275,7 +277,9 @@ def test_an_answer_that_is_not_unique_says_why(rollsweep, unknowns, targets, cau
     text = "parameters: {crr: 0.2, speed: 1}\n" + solve(unknowns, targets)
     summary, data = summary_and_data(rollsweep, text)
     assert data.solve_status == SOLVED and data.solve_not_unique == cause
-    assert ("not unique" in summary) == (cause != UNIQUE)
+    kinds = {NO_EFFECT: ["solve_no_effect"], DEPENDENT: ["solve_dependent_targets"]}
+    kinds |= {SEPARATE: ["solve_separate_answers"], UNIQUE: []}
+    assert [kind for kind in findings_of(data) if kind.startswith("solve_")] == kinds[cause]
     assert ("mass changes nothing" in summary) == (cause == NO_EFFECT)
     if cause == DEPENDENT:
         assert reach(data.speed_other, data.crr_other) == pytest.approx(1, rel=2e-4)
@@ -304,9 +308,11 @@ obstacles: [{kind: plane}]
 start: [0, 0]
 regions: [{name: far, size: [1, 1, 1], position: [1.5, 0, 0]}]
 """
-    summary, data = summary_and_data(rollsweep, text + solve("speed: [0.5, 2]", "far_time: 5"))
+    _, data = summary_and_data(rollsweep, text + solve("speed: [0.5, 2]", "far_time: 5"))
     assert data.solve_status == OUT_OF_BOUNDS and 0 < data.solve_blanks < data.solve_runs
-    assert f"{int(data.solve_blanks)} of the {int(data.solve_runs)} worlds gave no far_" in summary
+    message = findings_of(data)["solve_blanks"]["message"]
+    assert f"{int(data.solve_runs)} worlds" in message
+    assert f"{int(data.solve_blanks)} gave no far_time" in message
 
 
 def test_verify_compares_the_worlds_tried(rollsweep):
@@ -320,6 +326,6 @@ def test_seeds_that_fail_in_two_ways_are_counted_apart(rollsweep):
     path = rollsweep.write("a.h5", (ROOT / "tests/formats/0.2-solve-heap.h5").read_bytes())
     with h5py.File(path, "r+") as file:
         file["solve_status"][:] = [OUT_OF_BOUNDS, NOT_CONVERGED]
-    summary = rollsweep("show", path).stdout
-    assert "out of bounds for 1 and not converged for 1 of" in summary
-    assert "holds the target" in summary
+    found = findings_of(path)
+    assert found["solve_out_of_bounds"]["worlds"] == found["solve_not_converged"]["worlds"] == 1
+    assert "holds the target" in found["solve_not_converged"]["message"]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import findings_of
 from scipy import stats
 
 CHUTE = """scene: custom
@@ -43,14 +44,14 @@ def test_a_chute_into_a_wall_gets_a_timestep_for_every_crr(
     printed, data, found = run(rollsweep, CHUTE + f"statistics: {{convergence: {{{tolerances}}}}}")
     has_none = found.largest_timestep.isnull()
     assert (found.needed_timestep[has_none] < 0.00025).all() and "nan" not in printed
-    assert ("take the needed one" in printed) == bool(has_none.any())
+    assert ("convergence_not_reached" in findings_of(data)) == bool(has_none.any())
     assert not (tolerances and has_none.any())
     reference = found.extrapolated.fillna(data.stop_distance.sel(timestep=0.00025, drop=True))
     expected = longest_passing(abs(data.stop_distance - reference), relative * reference + absolute)
     assert np.array_equal(found.largest_timestep, expected, equal_nan=True)
     assert found.extrapolated.isnull().any() and "finest timestep" in printed
     is_alone = (found.largest_timestep == 0.00025) & found.extrapolated.isnull()
-    assert ("may be too long itself" in printed) == bool(is_alone.any())
+    assert ("convergence_unconfirmed" in findings_of(data)) == bool(is_alone.any())
 
 
 def test_the_scatter_of_seeds_is_allowed_for(rollsweep):
@@ -76,4 +77,4 @@ def test_a_fit_with_no_freedom_is_not_printed(rollsweep, asked):
     printed = run(rollsweep, f"parameters: {{crr: [0.01, 0.02]}}\n{asked}")[0]
     printed += rollsweep("show", "a.h5").stdout
     assert "nan" not in printed and "^ " not in printed
-    assert ("too few to fit" in printed) == bool(asked)
+    assert ("no_power_law" in findings_of(rollsweep.folder / "a.h5")) == bool(asked)

@@ -5,15 +5,17 @@ import rollsweep_figures  # noqa: F401  # it sets up HDF5, before xarray loads t
 
 from .files import plot, save, verify
 from .measurements import calibrate, fit
-from .program import ExperimentError, RollsweepError, RollsweepNote
-from .reading import open
+from .program import ExperimentError, RollsweepError, RollsweepFinding, RollsweepNote
+from .reading import findings, open
 from .sweeps import run
 
 __all__ = [
     "ExperimentError",
     "RollsweepError",
+    "RollsweepFinding",
     "RollsweepNote",
     "calibrate",
+    "findings",
     "fit",
     "open",
     "plot",

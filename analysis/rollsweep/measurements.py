@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from .arguments import as_yaml, experiment_arguments, operands, options
-from .program import FilePath, RollsweepNote, call
+from .program import FilePath, RollsweepFinding, call
 from .reading import whole_file
 
 Files = FilePath | Iterable[FilePath]
@@ -65,5 +65,5 @@ def fit(
         answer = call(["fit", *words, *options(json=True, **flags)], text)[1]
     found: dict[str, Any] = json.loads(answer)
     for finding in found["findings"]:
-        warnings.warn(finding["message"], RollsweepNote, stacklevel=2)
+        warnings.warn(RollsweepFinding(finding["message"], finding["kind"]), stacklevel=2)
     return found

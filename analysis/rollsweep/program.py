@@ -37,6 +37,14 @@ class RollsweepNote(UserWarning):
     """Something to know about a result, though it is no error."""
 
 
+class RollsweepFinding(RollsweepNote):
+    """A warning about results. `kind` names it, and `worlds` says how many it concerns."""
+
+    def __init__(self, message: str, kind: str = "", worlds: int | None = None) -> None:
+        super().__init__(message)
+        self.kind, self.worlds = kind, worlds
+
+
 def program_path() -> Path:
     """In a wheel, in a checkout, or after `make install`."""
     package = Path(__file__).resolve().parent
@@ -123,7 +131,7 @@ def call(
         warnings.warn(note.removeprefix("note: "), RollsweepNote, stacklevel=3)
     if child.returncode in accepted:
         return child.returncode, text
-    message = "\n".join(line for line in lines if not line.startswith("note: "))
+    message = "\n".join(line for line in lines if not line.startswith(("note: ", "warning: ")))
     for words, keywords in IN_PYTHON.items():
         message = message.replace(words, keywords)
     if child.returncode == 128 + signal.SIGINT:

@@ -7,14 +7,13 @@ import itertools
 import os
 import shutil
 import tempfile
-import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import reading
 from .arguments import experiment_arguments, options
-from .program import ExperimentError, FilePath, RollsweepNote, call, is_watched, program_path
+from .program import ExperimentError, FilePath, call, is_watched, program_path
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -40,41 +39,6 @@ def unfinished_path(words: list[str], text: str, experiment: object) -> Path:
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rollsweep"
     folder.mkdir(parents=True, exist_ok=True)
     return folder / f"{digest[:16]}.h5"
-
-
-def counts(flags: "xr.DataArray") -> dict[str, int]:
-    meanings = enumerate(flags.attrs["flag_meanings"].split())
-    return {meaning: count for value, meaning in meanings if (count := int((flags == value).sum()))}
-
-
-def failures(results: "xr.Dataset") -> Iterator[str]:
-    """The program's summary would name them, but nobody sees that here."""
-    doubtful = {
-        "status": ("diverged", "unresolved"),
-        "solve_status": ("out_of_bounds", "not_converged"),
-    }
-    total = results["status"].size
-    for name in doubtful.keys() & results.data_vars.keys():
-        for meaning, count in counts(results[name]).items():
-            if meaning in doubtful[name]:
-                yield f"{name} is {meaning} at {count} of {total} points, which are NaN"
-    if "solve_not_unique" in results.data_vars:
-        for meaning, count in counts(results["solve_not_unique"]).items():
-            if meaning != "unique":
-                where = f"at {count} of {total} points"
-                yield f"the answer is not unique {where}; solve_not_unique is {meaning}"
-    moving = counts(results["status"]).get("moving")
-    if moving and results.attrs["scene"] != "drum":  # a drum never rests
-        causes = counts(results["why_moving"]) if "why_moving" in results else {}
-        at_gap = causes.pop("reached_gap", 0)
-        why = ", ".join(cause for cause in causes if cause != "not_moving")
-        if at_gap:
-            yield f"{at_gap} of {total} worlds ended where a body reached a gap in a heightmap"
-        if moving > at_gap:
-            yield (
-                f"{moving - at_gap} of {total} worlds had not stopped when their duration ran out"
-                + (f"; why_moving is {why}" if why else "")
-            )
 
 
 def run(
@@ -110,7 +74,6 @@ def run(
     if not output:
         folder = tempfile.mkdtemp(dir=scratch_folder())
         path = Path(shutil.move(path, f"{folder}/run-{next(RUN_NUMBERS)}.h5"))
-    results = reading.open(path)
-    for message in failures(results):
-        warnings.warn(message, RollsweepNote, stacklevel=2)
+    results = reading.read(path)
+    reading.warn_of_findings(results)
     return results

@@ -35,6 +35,10 @@ th, td { text-align: left; padding: 0.2rem 1.2rem 0.2rem 0; border-bottom: 1px s
          overflow-wrap: normal; }
 pre { background: #f6f6f6; padding: 1rem; overflow-x: auto; font-size: 0.85rem; }
 img { display: block; max-width: 100%; margin: 1.5rem 0; }
+#findings { background: #fff6e0; border-left: 4px solid #c77700; padding: 0.6rem 1rem; }
+#findings h2 { margin: 0; border: 0; font-size: 1.1rem; }
+#findings ul { margin: 0; padding-left: 1.2rem; }
+#findings li { margin: 0.4rem 0; white-space: pre-line; }
 </style>"""
 
 
@@ -63,6 +67,15 @@ def values_of(coordinate: xr.DataArray) -> str:
     return ", ".join(map(text_of, coordinate.values.ravel().tolist()))
 
 
+def findings(found: list[dict[str, Any]]) -> Iterator[str]:
+    if not found:
+        return
+    yield '<section id="findings">' + element("h2", "Warnings") + "<ul>"
+    for each in found:
+        yield f'<li data-kind="{escape(each["kind"])}">{escape(each["message"])}</li>'
+    yield "</ul></section>"
+
+
 def answers(results: Results) -> Iterator[str]:
     """Of a solved sweep: the unknowns at each point, or why there are none."""
     root = results.root
@@ -79,8 +92,6 @@ def answers(results: Results) -> Iterator[str]:
         *cells, status = (each.isel(at, missing_dims="ignore").item() for each in (*shown, outcome))
         rows.append([*cells, meanings[int(status)].replace("_", " ")])
     yield element("h2", "Answers")
-    if "solve_not_unique" in root.data_vars and root["solve_not_unique"].any():
-        yield element("p", "Warning: an answer is not unique; see the result solve_not_unique.")
     yield table([*(label(each) for each in shown), "outcome"], rows)
     if outcome.size > MOST_ANSWERS:
         yield element("p", f"The first {MOST_ANSWERS} of {outcome.size}; rollsweep export has all.")
@@ -114,7 +125,6 @@ def figures(results: Results, job: dict[str, Any]) -> Iterator[str]:
 def fit(outcome: dict[str, Any]) -> Iterator[str]:
     yield element("h2", "Fit")
     yield from (element("p", answer_text(outcome, unknown)) for unknown in outcome["unknowns"])
-    yield from (element("p", f"Warning: {each['message']}.") for each in outcome["findings"])
     rows = ([name, *row.values()] for name, row in outcome["correlations"].items())
     yield table(["correlation", *outcome["correlations"]], rows)
     if predicted := outcome.get("predicted"):
@@ -237,6 +247,7 @@ def provenance(results: Results, job: dict[str, Any]) -> Iterator[str]:
 def write_page(results: Results, job: dict[str, Any]) -> str:
     title = results.resolved["title"] or results.path.stem
     parts = [HEAD, element("title", title), "</head><body>", element("h1", title)]
+    parts += findings(job["findings"])
     with reading():
         parts += fit(job["fit"]) if "fit" in job else []
         parts += [*what_was_run(results, job), *figures(results, job), *statistics(results, job)]

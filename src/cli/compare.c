@@ -27,7 +27,7 @@ static bool compare(Arguments *arguments, Stored *stored, Error *error) {
                            "has nothing to compare with; give a figure of curves some 'data', in a "
                            "file given as --config");
     for (int i = stored_notes; i < experiment->note_count; i++)
-        fprintf(stderr, "note: %s\n", experiment->notes[i]);
+        fprintf(stderr, "note: %s\n", experiment->notes[i].text);
     json_t *job = json_pack("{s:o, s:b}", "figures", figures_to_draw(experiment), "json",
                             option_text(arguments, "json") != NULL);
     return python_run(&arguments->arena, "compare", stored->file, "-",

@@ -3,14 +3,12 @@
 #include "cli/describe_grains.h"
 #include "cli/describe_solve.h"
 
-#include "experiment/group_pitfalls.h"
 #include "experiment/pitfalls.h"
 #include "world/grains.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-/* As a share of the wall's speed. Grains that land at the toe lag on any wall. */
+#include <string.h>
 
 void print_field(const char *label, const char *text) {
     Arena arena = {0};
@@ -85,16 +83,12 @@ void print_experiment(const Experiment *experiment) {
 
 void print_notes(const Experiment *experiment) {
     for (int i = 0; i < experiment->note_count; i++)
-        fprintf(stderr, "note: %s\n", experiment->notes[i]);
+        fprintf(stderr, "%s: %s\n", experiment->notes[i].doubt ? "warning" : "note",
+                experiment->notes[i].text);
     Arena arena = {0};
-    const char *pitfalls[] = {
-        pitfall_of_lever(experiment, &arena), pitfall_of_stillness(experiment),
-        pitfall_of_scale(experiment, &arena), pitfall_of_grains(experiment, &arena),
-        pitfall_of_pan(experiment, &arena),   pitfall_of_sample(experiment, &arena),
-        pitfall_of_pour(experiment, &arena),  pitfall_of_profile(experiment, &arena)};
-    for (int i = 0; i < COUNT_OF(pitfalls); i++)
-        if (pitfalls[i])
-            fprintf(stderr, "note: %s\n", pitfalls[i]);
+    Pitfalls pitfalls = pitfalls_of(experiment, &arena);
+    for (int i = 0; i < pitfalls.count; i++)
+        fprintf(stderr, "warning: %s\n", pitfalls.items[i].words);
     arena_free(&arena);
 }
 
@@ -103,85 +97,25 @@ Numeral timestep_text(double timestep) {
     return quantity_text(round_to_15_digits(floor(timestep / unit) * unit), TIME);
 }
 
-const char *unrest_words(Unrest cause) {
-    static const char *const causes[UNREST_COUNT] = {
-        [UNREST_SPINNING] = "end on the spot, spinning; give spin_coefficient to brake that",
-        [UNREST_SLOWING] = "ran out of time; give a longer duration",
-        [UNREST_IN_THE_AIR] = "ran out of time in the air, falling or bouncing",
-        [UNREST_NO_RESISTANCE] = "meet no resistance: the coefficient or the friction is 0",
-        [UNREST_MODEL] = "have a model that never stops a body: none or viscous",
-        [UNREST_TOO_STEEP] = "are on a slope too steep to hold them",
-        [UNREST_FELL_OFF] = "have a body that fell off the obstacles, with nothing below",
-        [UNREST_DRIVEN] = "have an obstacle that keeps moving, so that is how they should end",
-        [UNREST_REACHED_GAP] =
-            "ended where a body reached a gap in a heightmap, which has no data there",
-        [UNREST_POUR_BLOCKED] = "ended at rest with grains still to pour, as their fill is blocked",
-    };
-    return causes[cause];
-}
-
-static void print_unrest(const Summary *summary) {
-    for (int cause = UNREST_COUNT - 1; cause > UNREST_NONE; cause--)
-        if (summary->by_unrest[cause] > 0)
-            printf("%-10s %" PRId64 " of the moving ones %s\n", "", summary->by_unrest[cause],
-                   unrest_words(cause));
-    if (summary->why_moving < 0 && !scene_has_grains(summary->experiment->scene) &&
-        summary->by_status[STATUS_MOVING] > 0)
-        print_field("", "this file does not record why they did not stop; a new run would");
-}
-
 const char *failure_advice(Status status) {
-    if (status == STATUS_DIVERGED)
-        return "the simulation broke down; try a smaller timestep, the default cfm and erp, or "
-               "model clamped";
-    if (status == STATUS_UNRESOLVED)
-        return "a body may have passed through something, met too strong a drag for the step, or "
-               "turned askew on a profile; "
-               "lower the timestep, or the cfm if you "
-               "gave one";
-    return NULL;
+    bool has_failed = status == STATUS_DIVERGED || status == STATUS_UNRESOLVED;
+    return has_failed ? words_for_flag("status", (int)status) : NULL;
 }
 
-static void print_failures(const Experiment *experiment, const Summary *summary) {
-    for (Status status = 0; status < STATUS_COUNT; status++) {
-        if (summary->by_status[status] == 0 || !failure_advice(status))
-            continue;
-        printf("%-10s in the %s ones %s\n", "", status_name(status), failure_advice(status));
-        if (experiment->axis_count > 0)
-            print_world("           the first is at ", experiment,
-                        summary->first_with_status[status], ALL_AXES);
+void print_finding(const Finding *finding) {
+    Arena arena = {0};
+    const char *label = "warning";
+    for (const char *line = finding->message; *line; label = "") {
+        size_t length = strcspn(line, "\n");
+        print_field(label, arena_format(&arena, "%.*s", (int)length, line));
+        line += length + (line[length] == '\n');
     }
+    arena_free(&arena);
 }
 
-static double most_of(const Summary *summary, const char *result) {
-    return result_or_nan(summary->most, schema_result(summary->schema, result));
-}
-
-static void print_doubts(const Summary *summary) {
-    print_pours(summary);
-    double since = result_or_nan(summary->least, schema_result(summary->schema, "iterative_since"));
-    if (isfinite(since))
-        printf("%-10s so many bodies touched that the iterative solver took over, first at %.3g s; "
-               "a pile then yields and creeps a little; see iterative_since, or wait for solver: "
-               "exact\n",
-               "solver", since);
-    if (most_of(summary, "erp_rebound") > 0)
-        printf("%-10s erp made bodies rebound from obstacles, by up to %.2g m/s more than their "
-               "restitution gives; erp: 0 would not\n",
-               "warning", most_of(summary, "erp_rebound"));
-    if (most_of(summary, "impact_gain") > 0)
-        printf("%-10s impacts gained energy, by up to %.2g %%, which real ones cannot; see "
-               "impact_gain, and lower the restitution or the friction\n",
-               "warning", 100 * most_of(summary, "impact_gain"));
-    if (most_of(summary, "rod_impacts") > 0)
-        print_field("warning",
-                    "a cylinder, hoop or capsule struck another, or struck with its end; "
-                    "speeds after that can be a fifth off at any timestep; see rod_impacts");
-    if (most_of(summary, "wall_slip") > MOST_WALL_SLIP)
-        printf("%-10s the bed slips on the drum's wall, by up to %.0f %% of its speed, so the wall "
-               "sets the angle and not the grains; see wall_slip, or give the drum a rough wall "
-               "(drum_wall: rough)\n",
-               "warning", 100 * most_of(summary, "wall_slip"));
+void print_findings(const Findings *findings) {
+    for (int i = 0; i < findings->count; i++)
+        print_finding(&findings->items[i]);
 }
 
 static void print_effort(const Summary *summary) {
@@ -198,16 +132,14 @@ static void print_effort(const Summary *summary) {
         print_field("solver", parameter_text(&PARAMETERS[PARAMETER_solver],
                                              experiment_setup(summary->experiment, 0).solver)
                                   .text);
-    print_doubts(summary);
-    if (summary->retried_count > 0)
-        printf("%-10s it stalled in %" PRId64
-               " of the worlds, and steps were retried; see retried_steps\n",
-               "solver", summary->retried_count);
 }
 
-void print_summary(const Experiment *experiment, const Summary *summary) {
+void print_summary(const Summary *summary, const Findings *findings) {
+    const Experiment *experiment = summary->experiment;
     if (experiment->solve.unknowns.count > 0) {
-        print_solve_summary(experiment, &summary->solve);
+        print_solve_counts(&summary->solve);
+        print_findings(findings);
+        print_solve_answers(experiment, &summary->solve);
         print_effort(summary);
         return;
     }
@@ -219,10 +151,13 @@ void print_summary(const Experiment *experiment, const Summary *summary) {
     if (summary->by_status[STATUS_NOT_RUN] > 0)
         printf(", %" PRId64 " not run", summary->by_status[STATUS_NOT_RUN]);
     putchar('\n');
+    if (summary->by_unrest[UNREST_DRIVEN] > 0)
+        printf("%-10s %" PRId64 " of the moving ones have an obstacle that keeps moving, so that "
+               "is how they should end\n",
+               "", summary->by_unrest[UNREST_DRIVEN]);
 
-    print_unrest(summary);
-    print_failures(experiment, summary);
-    print_grains(summary);
+    print_findings(findings);
+    print_angles(summary);
     print_regions(summary);
     print_effort(summary);
     if (summary->by_error.result < 0)

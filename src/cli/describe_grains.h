@@ -3,8 +3,7 @@
 
 #include "study/summary.h"
 
-void print_pours(const Summary *summary);
-void print_grains(const Summary *summary);
+void print_angles(const Summary *summary);
 void print_regions(const Summary *summary);
 
 /* What `check` says of each group, so that a forgotten unit shows. */

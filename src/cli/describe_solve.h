@@ -3,4 +3,5 @@
 #include "study/solve_summary.h"
 
 void print_solve_request(const Experiment *experiment);
-void print_solve_summary(const Experiment *experiment, const SolveSummary *summary);
+void print_solve_counts(const SolveSummary *summary);
+void print_solve_answers(const Experiment *experiment, const SolveSummary *summary);

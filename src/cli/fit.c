@@ -144,9 +144,13 @@ static bool write_results(Arguments *arguments, const Fit *fit, const char *outc
         journal_close(&sweep.journal, false);
     }
     experiment_free(&worlds);
-    if (written && !option_text(arguments, "json"))
-        print_field("file", sweep.path);
-    return written;
+    if (!written || option_text(arguments, "json"))
+        return written;
+    /* The fit's own findings come first in the file, and have been printed with its answer. */
+    for (int i = fit->finding_count; i < sweep.findings.count; i++)
+        print_finding(&sweep.findings.items[i]);
+    print_field("file", sweep.path);
+    return true;
 }
 
 /* A figure that was not asked for is worth a note if it fails, but not the answer. */
@@ -169,12 +173,10 @@ static bool draw(Arguments *arguments, const char *outcome, Error *error) {
     return drawn || !is_asked;
 }
 
-static void print_each_note(Arena *arena, const char *const *notes, int count) {
-    for (int i = 0; i < count; i++) {
-        char *note = arena_format(arena, "%s", notes[i]);
-        text_blank_controls(note);
-        fprintf(stderr, "note: %s\n", note);
-    }
+static void print_note(Arena *arena, const char *text) {
+    char *note = arena_format(arena, "%s", text);
+    text_blank_controls(note);
+    fprintf(stderr, "note: %s\n", note);
 }
 
 static bool run_with_progress(Fit *fit, const Data *data, int threads, const char *results,
@@ -207,8 +209,10 @@ static bool fit_tests(Arguments *arguments, Data data, Error *error) {
         return false;
     for (const Test *test = data.tests; test < data.tests + data.test_count + !!data.predicted;
          test++)
-        print_each_note(data.arena, test->experiment->notes, test->experiment->note_count);
-    print_each_note(data.arena, data.notes, data.note_count);
+        for (int i = 0; i < test->experiment->note_count; i++)
+            print_note(data.arena, test->experiment->notes[i].text);
+    for (int i = 0; i < data.note_count; i++)
+        print_note(data.arena, data.notes[i]);
     const char *outcome = outcome_json(data.arena, &fit);
     if (option_text(arguments, "json"))
         puts(outcome);

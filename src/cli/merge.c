@@ -13,7 +13,7 @@ static bool merge(Arguments *arguments, Stored *first, Error *error) {
     if (!merge_shards(first, (const char *const *)arguments->operands, arguments->operand_count,
                       &sweep, error))
         return false;
-    print_summary(sweep.experiment, &sweep.summary);
+    print_summary(&sweep.summary, &sweep.findings);
     print_field("file", sweep.path);
     return true;
 }

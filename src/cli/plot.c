@@ -73,7 +73,7 @@ static bool plot(Arguments *arguments, Stored *stored, Error *error) {
     if (!keep_only_named(arguments, experiment, error))
         return false;
     for (int i = stored_notes; i < experiment->note_count; i++)
-        fprintf(stderr, "note: %s\n", experiment->notes[i]);
+        fprintf(stderr, "note: %s\n", experiment->notes[i].text);
     if (!folder)
         folder = arena_format(arena, "%s-figures", path_without_extension(arena, stored->path));
     bool only_describes = option_text(arguments, "json");

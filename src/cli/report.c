@@ -2,8 +2,8 @@
 #include "cli/python.h"
 #include "cli/reading.h"
 #include "experiment/load.h"
+#include "study/findings.h"
 #include "study/scenery.h"
-#include "study/summary.h"
 
 static json_t *ranking_json(Stored *stored, const Ranking *ranking) {
     json_t *rows = json_array();
@@ -37,11 +37,10 @@ static json_t *job_json(Stored *stored, const Summary *summary, json_t *figures)
             json_array_append_new(worst, ranking_json(stored, rankings[i]));
     for (int i = 0; i < PROVENANCE_COUNT; i++)
         json_array_append_new(provenance, json_string(provenance_name(i)));
-    return json_pack("{s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "experiment",
-                     experiment_yaml(experiment), "asks_for_power_law",
-                     map_get(map_get(experiment->root, "statistics"), "power_law") != NULL,
-                     "figures", figures, "statuses", statuses, "ranges", ranges, "worst", worst,
-                     "provenance", provenance);
+    return json_pack(
+        "{s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "experiment", experiment_yaml(experiment),
+        "asks_for_power_law", statistic_is_asked_for(experiment, "power_law"), "figures", figures,
+        "statuses", statuses, "ranges", ranges, "worst", worst, "provenance", provenance);
 }
 
 static json_t *with_fit(json_t *job, const Experiment *experiment) {
@@ -56,14 +55,17 @@ static bool report(Arguments *arguments, Stored *stored, Error *error) {
     if (!path)
         path = arena_format(arena, "%s.html", path_without_extension(arena, stored->path));
     Summary summary;
+    Findings findings;
     if (!expect_whole_sweep(stored, error) ||
         !claim_output_beside(arguments, stored, path, &OUTPUT_REPORT, error) ||
-        !summary_of_file(stored, &summary, error))
+        !summary_of_file(stored, &summary, error) ||
+        !findings_of_file(stored, &summary, &findings, error))
         return false;
     json_t *figures = figures_with_scenery(stored, error);
     if (!figures)
         return false;
     json_t *job = with_fit(job_json(stored, &summary, figures), &stored->experiment);
+    json_object_set_new(job, "findings", findings_to_json(&findings));
     return python_run(arena, "report", stored->path, path, json_text(arena, job), error);
 }
 

@@ -89,8 +89,10 @@ static bool fill_journal(Arguments *arguments, Sweep *sweep, Error *error) {
 static bool keep(Arguments *arguments, Sweep *sweep, Error *error) {
     if (!sweep_keep(sweep, error))
         return false;
-    if (!option_text(arguments, "quiet"))
-        print_field("reused", sweep->path);
+    if (option_text(arguments, "quiet"))
+        return true;
+    print_findings(&sweep->findings);
+    print_field("reused", sweep->path);
     return true;
 }
 
@@ -115,7 +117,7 @@ static bool run_experiment(Arguments *arguments, const Experiment *experiment, E
         error_append(error, "; finished worlds are kept: to resume, run the same command%s",
                      sweep.discards ? " with --resume in place of --force" : "");
     if (succeeded && !option_text(arguments, "quiet")) {
-        print_summary(experiment, &sweep.summary);
+        print_summary(&sweep.summary, &sweep.findings);
         print_field("file", sweep.path);
         return print_asked_statistics(experiment, sweep.path, error);
     }

@@ -69,17 +69,19 @@ static bool show(Arguments *arguments, Stored *stored, Error *error) {
         return true;
     }
     Summary summary;
-    if (!summary_of_file(stored, &summary, error))
+    Findings findings;
+    if (!summary_of_file(stored, &summary, error) ||
+        !findings_of_file(stored, &summary, &findings, error))
         return false;
     if (option_text(arguments, "json"))
-        return print_results_as_json(stored, &summary, error);
+        return print_results_as_json(stored, &summary, &findings, error);
     print_experiment(&stored->experiment);
     if (stored->shard.count > 1)
         printf("%-10s %" PRId64 "/%" PRId64 "\n", "shard", stored->shard.index,
                stored->shard.count);
     if (stored->finished)
         print_field("unfinished", progress_text(stored));
-    print_summary(&stored->experiment, &summary);
+    print_summary(&summary, &findings);
     print_ranges(&summary);
     if (!print_statistics(stored, error))
         return false;

@@ -88,7 +88,8 @@ static bool add_statistics(json_t *json, Stored *stored, Error *error) {
                                     error));
 }
 
-bool print_results_as_json(Stored *stored, const Summary *summary, Error *error) {
+bool print_results_as_json(Stored *stored, const Summary *summary, const Findings *findings,
+                           Error *error) {
     const Experiment *experiment = &stored->experiment;
     const Schema *schema = &experiment->schema;
     json_t *resolved = json_loads(resolved_text(experiment, &stored->arena), 0, NULL);
@@ -111,6 +112,7 @@ bool print_results_as_json(Stored *stored, const Summary *summary, Error *error)
         flag_counts_json(schema, "why_moving", summary->by_unrest), "solve_status",
         flag_counts_json(schema, "solve_status", summary->solve.counts), "results",
         ranges_json(summary), "statistics", statistics, "experiment", resolved, "made_with", build);
+    json_object_set_new(json, "findings", findings_to_json(findings));
     if (stored->finished)
         json_object_set_new(json, "unfinished",
                             json_integer(stored->slot_count - stored->finished_count));

@@ -14,7 +14,8 @@ const Axis *experiment_axis(const Experiment *experiment, ParameterId id) {
 }
 
 void experiment_add_note(Experiment *experiment, const char *note) {
-    (void)ARENA_PUSH(&experiment->arena, experiment->notes, experiment->note_count, note);
+    (void)ARENA_PUSH(&experiment->arena, experiment->notes, experiment->note_count,
+                     ((Note){.text = note}));
 }
 
 void experiment_note_at(Experiment *experiment, Place place, const char *text) {
@@ -22,7 +23,11 @@ void experiment_note_at(Experiment *experiment, Place place, const char *text) {
     char *note = arena_format(arena, "%s%s: %s", place.source,
                               place.line ? arena_format(arena, ":%d", place.line) : "", text);
     text_blank_controls(note);
-    experiment_add_note(experiment, note);
+    char *doubt = place.line
+                      ? arena_format(arena, "On line %d of the experiment, %s", place.line, text)
+                      : arena_format(arena, "In an override of the experiment, %s", text);
+    text_blank_controls(doubt);
+    (void)ARENA_PUSH(arena, experiment->notes, experiment->note_count, ((Note){note, doubt}));
 }
 
 bool experiment_derives(const Experiment *experiment, ParameterId id) {

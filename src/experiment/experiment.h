@@ -28,6 +28,12 @@ typedef struct {
     bool shares_unit; /* a column without one took its neighbour's */
 } GroundReading;
 
+/* Something that the user should know, though it is no error. */
+typedef struct {
+    const char *text;  /* it starts with the file and the line */
+    const char *doubt; /* the same without the file's name, if it bears on the results; or NULL */
+} Note;
+
 typedef struct {
     Arena arena;
     const char *text;      /* as written */
@@ -68,7 +74,7 @@ typedef struct {
     int figure_count;
     Figure *figures;
     int note_count;
-    const char **notes; /* things that the user should know, though they are no error */
+    Note *notes;
 } Experiment;
 
 #define FOR_EACH_AXIS(axis, experiment)                                                            \
@@ -83,6 +89,7 @@ static inline const char *experiment_result_name(const Experiment *experiment, i
     return experiment->schema.results.items[result].name;
 }
 
+/* The first is about a figure. The second is about the worlds, and so becomes a finding. */
 void experiment_add_note(Experiment *experiment, const char *note);
 void experiment_note_at(Experiment *experiment, Place place, const char *text);
 

@@ -1,6 +1,7 @@
 #include "experiment/pitfalls.h"
 
 #include "base/numbers.h"
+#include "experiment/group_pitfalls.h"
 #include "experiment/read/ground.h"
 #include "experiment/read/unused.h"
 
@@ -32,7 +33,7 @@ static double smallest_radius(const Experiment *experiment) {
     return radius;
 }
 
-const char *pitfall_of_lever(const Experiment *experiment, Arena *arena) {
+static const char *pitfall_of_lever(const Experiment *experiment, Arena *arena) {
     if (why_unused(experiment, PARAMETER_coefficient))
         return NULL;
     double lever = experiment_most(experiment, PARAMETER_coefficient);
@@ -47,7 +48,7 @@ const char *pitfall_of_lever(const Experiment *experiment, Arena *arena) {
     if (experiment->is_given[PARAMETER_crr])
         return crr > 1 && unknown_position(&experiment->solve.unknowns, PARAMETER_crr) < 0
                    ? arena_format(arena,
-                                  "crr reaches %.3g, which puts the load beyond the body. For "
+                                  "the crr reaches %.3g, which puts the load beyond the body. For "
                                   "a per cent, write its sign.",
                                   crr)
                    : NULL;
@@ -77,7 +78,8 @@ static Setup setup_tried(const Experiment *experiment, int64_t i) {
     return experiment_setup(experiment, i * (experiment->world_count - 1) / gaps);
 }
 
-const char *pitfall_of_stillness(const Experiment *experiment) {
+static const char *pitfall_of_stillness(const Experiment *experiment, Arena *unused) {
+    (void)unused;
     bool is_still = experiment->scene->has_layout && !scene_has_grains(experiment->scene);
     for (int64_t i = 0; i < worlds_tried(experiment) && is_still; i++) {
         Arena arena = {0};
@@ -110,7 +112,7 @@ const char *pitfall_of_mesh_unit(const Experiment *experiment, Arena *arena) {
     return NULL;
 }
 
-const char *pitfall_of_scale(const Experiment *experiment, Arena *arena) {
+static const char *pitfall_of_scale(const Experiment *experiment, Arena *arena) {
     const Layout *layout = &experiment->layout;
     Setup most = experiment_extremes(experiment, true);
     double radius = smallest_radius(experiment);
@@ -127,7 +129,7 @@ const char *pitfall_of_scale(const Experiment *experiment, Arena *arena) {
     return pitfall_of_mesh_unit(experiment, arena);
 }
 
-static const char *pitfall_of_drum(const Setup *setup, Arena *arena) {
+static const char *note_of_fast_drum(const Setup *setup, Arena *arena) {
     double speed = fabs(setup->drum_speed), critical = sqrt(setup->gravity / setup->drum_radius);
     if (speed >= critical)
         return arena_format(
@@ -135,7 +137,11 @@ static const char *pitfall_of_drum(const Setup *setup, Arena *arena) {
             "at %.3g rpm the grains cling to the drum's wall, and their angle means "
             "nothing; that begins near %.3g rpm. A bare drum_speed is in rad/s.",
             speed * 30 / M_PI, critical * 30 / M_PI);
-    double turn = speed * setup->duration;
+    return NULL;
+}
+
+static const char *note_of_short_turn(const Setup *setup, Arena *arena) {
+    double speed = fabs(setup->drum_speed), turn = speed * setup->duration;
     return speed > 0 && turn < LEAST_TURN
                ? arena_format(
                      arena,
@@ -160,26 +166,41 @@ static void take_drum_from(const Layout *layout, Setup *setup) {
     arena_free(&arena);
 }
 
-const char *pitfall_of_grains(const Experiment *experiment, Arena *arena) {
+static const char *pitfall_of_heap(const Experiment *experiment, Arena *unused) {
+    (void)unused;
     const Schema *schema = &experiment->schema;
     Setup least = experiment_extremes(experiment, false);
     if (schema_result(schema, "repose_angle") >= 0 &&
         layout_grains_setup(&experiment->layout, &least).count < FEWEST_USUAL_GRAINS)
         return "a heap of under 400 grains has an angle that depends on its count, by up to 6 "
                "degrees. Calibrate with 500 or more, or with the count of your own test.";
+    return NULL;
+}
+
+typedef const char *DrumNote(const Setup *setup, Arena *arena);
+
+static const char *first_drum_note(const Experiment *experiment, DrumNote *note_of, Arena *arena) {
     const char *note = NULL;
-    bool has_drum = schema_result(schema, "dynamic_angle") >= 0;
+    bool has_drum = schema_result(&experiment->schema, "dynamic_angle") >= 0;
     for (int64_t i = 0; has_drum && i < worlds_tried(experiment) && !note; i++) {
         Setup setup = setup_tried(experiment, i);
         take_drum_from(&experiment->layout, &setup);
-        note = pitfall_of_drum(&setup, arena);
+        note = note_of(&setup, arena);
     }
     return note;
 }
 
+static const char *pitfall_of_fast_drum(const Experiment *experiment, Arena *arena) {
+    return first_drum_note(experiment, note_of_fast_drum, arena);
+}
+
+static const char *pitfall_of_short_turn(const Experiment *experiment, Arena *arena) {
+    return first_drum_note(experiment, note_of_short_turn, arena);
+}
+
 /* Of one whose points are formulas, at both ends of the sweep. Others are noted as they are read.
  */
-const char *pitfall_of_profile(const Experiment *experiment, Arena *arena) {
+static const char *pitfall_of_profile(const Experiment *experiment, Arena *arena) {
     const Layout *layout = &experiment->layout;
     for (int i = 0; i < layout->obstacle_count; i++)
         for (int end = 0; end < 2 && layout->obstacles[i].corner_places; end++) {
@@ -190,4 +211,24 @@ const char *pitfall_of_profile(const Experiment *experiment, Arena *arena) {
                 return arena_format(arena, "in obstacle %d, %s", i + 1, note);
         }
     return NULL;
+}
+
+Pitfalls pitfalls_of(const Experiment *experiment, Arena *arena) {
+    static const struct {
+        const char *kind;
+        const char *(*find)(const Experiment *experiment, Arena *arena);
+    } checks[] = {
+        {"unusual_resistance", pitfall_of_lever},    {"nothing_moves", pitfall_of_stillness},
+        {"unusual_scale", pitfall_of_scale},         {"small_heap", pitfall_of_heap},
+        {"drum_too_fast", pitfall_of_fast_drum},     {"drum_turns_little", pitfall_of_short_turn},
+        {"sieve_has_pan", pitfall_of_pan},           {"sieve_too_few_grains", pitfall_of_sample},
+        {"pour_outlasts_duration", pitfall_of_pour}, {"profile_overshoots", pitfall_of_profile},
+    };
+    Pitfalls pitfalls = {0};
+    for (int i = 0; i < COUNT_OF(checks); i++) {
+        Pitfall pitfall = {checks[i].kind, checks[i].find(experiment, arena)};
+        if (pitfall.words)
+            (void)ARENA_PUSH(arena, pitfalls.items, pitfalls.count, pitfall);
+    }
+    return pitfalls;
 }

@@ -3,10 +3,17 @@
 
 #include "experiment/experiment.h"
 
-/* Each returns a note for the user, or NULL. */
-const char *pitfall_of_lever(const Experiment *experiment, Arena *arena);
-const char *pitfall_of_stillness(const Experiment *experiment);
+typedef struct {
+    const char *kind; /* of the finding that it becomes */
+    const char *words;
+} Pitfall;
+
+typedef struct {
+    int count;
+    Pitfall *items;
+} Pitfalls;
+
+Pitfalls pitfalls_of(const Experiment *experiment, Arena *arena);
+
+/* One of them, which may also explain a refusal; NULL if no mesh seems to be in the wrong unit. */
 const char *pitfall_of_mesh_unit(const Experiment *experiment, Arena *arena);
-const char *pitfall_of_scale(const Experiment *experiment, Arena *arena); /* or that one */
-const char *pitfall_of_grains(const Experiment *experiment, Arena *arena);
-const char *pitfall_of_profile(const Experiment *experiment, Arena *arena);

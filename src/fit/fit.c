@@ -166,7 +166,7 @@ static bool find_rival(Fit *fit, const Starts *starts) {
 }
 
 static bool has_finding(const Fit *fit, const char *kind) {
-    for (const Finding *each = fit->findings; each < fit->findings + fit->finding_count; each++)
+    for (const FitFinding *each = fit->findings; each < fit->findings + fit->finding_count; each++)
         if (strcmp(each->kind, kind) == 0)
             return true;
     return false;

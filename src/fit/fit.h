@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *kind, *message;
     unsigned unknowns; /* a bit for each that it is about */
-} Finding;
+} FitFinding;
 
 typedef struct {
     const Data *data;
@@ -35,7 +35,7 @@ typedef struct {
     const struct Survey *survey;     /* NULL where the worlds were fitted themselves */
     const struct Forecast *forecast; /* NULL unless an experiment is predicted */
     int finding_count;
-    Finding *findings;
+    FitFinding *findings;
 } Fit;
 
 /* Slow worlds are kept in a file whose name starts with `notes`, until the fit is done. */

@@ -43,7 +43,8 @@ static void add_unknowns(Arena *arena, json_t *json, const Fit *fit) {
 
 static json_t *findings_json(Arena *arena, const Fit *fit) {
     json_t *list = json_array();
-    for (const Finding *each = fit->findings; each < fit->findings + fit->finding_count; each++) {
+    for (const FitFinding *each = fit->findings; each < fit->findings + fit->finding_count;
+         each++) {
         json_t *names = json_array();
         for (int j = 0; j < fit->data->unknowns.count; j++)
             if (each->unknowns >> j & 1)

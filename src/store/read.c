@@ -52,6 +52,16 @@ static bool read_experiment(Stored *stored, Error *error) {
     return true;
 }
 
+static bool read_findings(Stored *stored, Error *error) {
+    const char *text = h5_read_text(&stored->h5, "findings", &stored->arena);
+    if (!text)
+        return H5Aexists(stored->h5.file, "findings") == 0 ||
+               refuse_damaged(stored, error, "its findings");
+    stored->findings = ARENA_NEW(&stored->arena, Findings, 1);
+    stored->findings->arena = &stored->arena;
+    return findings_parse(stored->findings, text) || refuse_damaged(stored, error, "its findings");
+}
+
 static bool starts_with_worlds(const Stored *stored, const Grid *found, int extra_rank) {
     return found->rank == stored->worlds.rank + extra_rank &&
            memcmp(found->dims, stored->worlds.dims,
@@ -97,7 +107,8 @@ static bool open_datasets(Stored *stored, Error *error) {
 static bool open_file(Stored *stored, Error *error) {
     h5_open(&stored->h5, stored->path);
     if (!stored->h5.failed)
-        return read_experiment(stored, error) && open_datasets(stored, error);
+        return read_experiment(stored, error) && read_findings(stored, error) &&
+               open_datasets(stored, error);
     return refuse_file(error, stored->path,
                        H5Fis_hdf5(stored->path) > 0 ? "the file is truncated or damaged"
                                                     : "not a results file: it is not HDF5");
@@ -116,6 +127,7 @@ static void try_reading(Stored *stored, double file_bytes) {
     h5_open(&stored->h5, stored->path);
     h5_read_text(&stored->h5, "config", &stored->arena);
     h5_read_text(&stored->h5, "resolved", &stored->arena);
+    h5_read_text(&stored->h5, "findings", &stored->arena);
     h5_close(&stored->h5);
 
     limit_processor_time(30 + file_bytes / 1e6);

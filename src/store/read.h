@@ -1,6 +1,7 @@
 /* A results file, open for reading. */
 #pragma once
 
+#include "store/findings.h"
 #include "store/h5.h"
 #include "store/journal.h"
 #include "store/provenance.h"
@@ -14,6 +15,7 @@ typedef struct Stored {
     Experiment experiment; /* the embedded one, with its overrides */
     Shard shard;
     Provenance provenance;
+    Findings *findings; /* NULL in a file of a release that stored none */
     int64_t slot_count;
     int64_t row_counts[MOST_RECORDINGS]; /* of the longest world */
 

@@ -87,6 +87,12 @@ static void write_results(Writer *writer) {
     }
 }
 
+static void write_findings(Writer *writer) {
+    const Findings *findings = writer->source->make_findings(writer->source->context);
+    h5_write_text(&writer->h5, writer->h5.file, "findings",
+                  json_text(&writer->arena, findings_to_json(findings)));
+}
+
 static bool write_file(Writer *writer, const char *temporary, const char *path) {
     h5_create(&writer->h5, temporary);
     write_root_attributes(writer);
@@ -94,6 +100,8 @@ static bool write_file(Writer *writer, const char *temporary, const char *path) 
     write_results(writer);
     if (writer->source->statistics && writer_goes_on(writer))
         write_statistics(writer);
+    if (writer_goes_on(writer))
+        write_findings(writer);
     for (int i = 0; i < writer->source->journal->schema->recording_count && writer_goes_on(writer);
          i++)
         write_recording(writer, i);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "store/findings.h"
 #include "store/journal.h"
 #include "store/provenance.h"
 #include "store/shard.h"
@@ -17,6 +18,10 @@ typedef struct {
     const atomic_int *interrupt;
     const Provenance *provenance; /* of the build that ran the worlds */
     const Statistics *statistics; /* NULL for a shard */
+
+    /* Asked for last, since some are about statistics that are found as they are written. */
+    const Findings *(*make_findings)(void *context);
+    void *context;
 } Source;
 
 /* The file appears whole or not at all. When interrupted, it succeeds without writing, and

@@ -30,6 +30,14 @@ static bool is_up_to_date(const Sweep *sweep, Stored *stored) {
            strcmp(stored->experiment.overrides, sweep->experiment->overrides) == 0;
 }
 
+static void take_findings(Sweep *sweep, const Stored *stored) {
+    sweep->findings = (Findings){.arena = sweep->arena};
+    for (int i = 0; stored->findings && i < stored->findings->count; i++) {
+        const Finding *each = &stored->findings->items[i];
+        findings_add(&sweep->findings, each->kind, each->worlds, "%s", each->message);
+    }
+}
+
 static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
     sweep->replaces = true;
     if (!sweep_open(sweep, error))
@@ -45,9 +53,12 @@ static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
 
 bool sweep_keep(Sweep *sweep, Error *error) {
     Stored stored;
-    bool succeeded = stored_open(&stored, sweep->path, error) &&
-                     check_same_worlds(sweep, &stored, error) &&
-                     (is_up_to_date(sweep, &stored) || write_anew(sweep, &stored, error));
+    bool succeeded =
+        stored_open(&stored, sweep->path, error) && check_same_worlds(sweep, &stored, error);
+    if (succeeded && is_up_to_date(sweep, &stored))
+        take_findings(sweep, &stored);
+    else if (succeeded)
+        succeeded = write_anew(sweep, &stored, error);
     stored_close(&stored);
     return succeeded;
 }

@@ -88,6 +88,7 @@ bool merge_shards(Stored *first, const char *const *paths, int count, Sweep *swe
     sweep->experiment = &first->experiment;
     sweep->shard = WHOLE_SWEEP;
     sweep->provenance = first->provenance;
+    sweep->earlier_findings = first->findings;
     Merge merge = {.first = first,
                    .identity = resolved_identity(&first->experiment, sweep->arena),
                    .paths = ARENA_NEW(sweep->arena, const char *, (size_t)first->shard.count),

@@ -1,7 +1,28 @@
 #include "study/solve_summary.h"
 
-AxisSet solved_point_axes(const Experiment *experiment) {
-    return ALL_AXES & ~axis_bit(experiment_axis(experiment, PARAMETER_seed));
+Phrase solve_value_text(double value, Dimension dimension, int digits) {
+    Phrase text = {""};
+    phrase_append(&text, "%.*g", digits, value);
+    if (dimension != DIMENSIONLESS)
+        phrase_append(&text, " %s", dimension_unit(dimension));
+    return text;
+}
+
+Phrase solve_unknowns_text(const Experiment *experiment, const double *values) {
+    Phrase text = {""};
+    int digits = experiment->solve.is_noisy ? 3 : 6;
+    for (int i = 0; i < experiment->solve.unknowns.count; i++) {
+        const Parameter *unknown = solve_unknown(experiment, i);
+        phrase_append(&text, "%s%s = %s", i ? ", " : "", unknown->name,
+                      solve_value_text(values[i], unknown->dimension, digits).text);
+    }
+    return text;
+}
+
+const char *solved_point_text(const Experiment *experiment, const SolvedPoint *point,
+                              Arena *arena) {
+    AxisSet axes = ALL_AXES & ~axis_bit(experiment_axis(experiment, PARAMETER_seed));
+    return experiment_world_text(experiment, point->world, axes, arena);
 }
 
 static bool is_same_point(const Experiment *experiment, int64_t world, int64_t other) {
@@ -77,7 +98,9 @@ void solve_summary_add(SolveSummary *summary, const Experiment *experiment, int6
         return;
     summary->counts[(int)outcome]++;
     summary->runs += count_in(experiment, results, experiment->solve.runs);
-    summary->blanks += count_in(experiment, results, experiment->solve.blanks);
+    int64_t blanks = count_in(experiment, results, experiment->solve.blanks);
+    summary->blanks += blanks;
+    summary->points_with_blanks += blanks > 0;
     add_doubt(summary, experiment, world, results);
     int column = experiment->solve.hindrance;
     double hindrance = column < 0 ? NAN : schema_measured(&experiment->schema, results, column);

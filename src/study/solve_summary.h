@@ -26,15 +26,29 @@ typedef struct {
 } Doubt;
 
 typedef struct {
-    int64_t counts[SOLVE_OUTCOMES], runs, blanks;
+    int64_t counts[SOLVE_OUTCOMES], runs, blanks, points_with_blanks;
     Doubt doubts[AMBIGUITY_COUNT];
     int64_t by_hindrance[UNREST_COUNT];
     int first_count, unsolved_count;
     SolvedPoint first[POINTS_SHOWN], unsolved[POINTS_SHOWN];
 } SolveSummary;
 
-/* The axes that tell one such point from another. */
-AxisSet solved_point_axes(const Experiment *experiment);
+static inline const Parameter *solve_unknown(const Experiment *experiment, int i) {
+    return &experiment->schema.parameters[experiment->solve.unknowns.ids[i]];
+}
+
+static inline const ResultColumn *solve_target(const Experiment *experiment, int i) {
+    return &experiment->schema.measured[experiment->solve.targets[i]];
+}
+
+/* In SI, with its unit. */
+Phrase solve_value_text(double value, Dimension dimension, int digits);
+
+/* "speed = 2 m/s, crr = 0.1", to as many digits as the search can tell. */
+Phrase solve_unknowns_text(const Experiment *experiment, const double *values);
+
+/* Where it is on the axes other than the seed; empty if there are none. */
+const char *solved_point_text(const Experiment *experiment, const SolvedPoint *point, Arena *arena);
 
 void solve_summary_add(SolveSummary *summary, const Experiment *experiment, int64_t world,
                        const double *results);

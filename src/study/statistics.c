@@ -14,6 +14,7 @@ struct StatisticsGatherer {
     double *steps, *values; /* in that order */
     double *repeats;
     Record *record;
+    SeriesTally *series;
     Statistics found;
 };
 
@@ -77,6 +78,7 @@ static bool find_convergence(void *context, int64_t series, double fields[CONVER
     double allowed = tolerance * fabs(reference) + absolute + fmax(0, margin);
     for (int i = 0; i < count && fabs(values[i] - reference) <= allowed; i++)
         fields[LARGEST_TIMESTEP] = steps[i];
+    series_tally_add(gatherer->series, series, fields);
     return true;
 }
 
@@ -92,11 +94,12 @@ static void begin_convergence(StatisticsGatherer *gatherer, Arena *arena) {
 }
 
 StatisticsGatherer *statistics_begin(const Experiment *experiment, const Journal *journal,
-                                     Arena *arena) {
+                                     SeriesTally *series, Arena *arena) {
     const StatisticsRequest *wanted = &experiment->statistics;
     StatisticsGatherer *gatherer = ARENA_NEW(arena, StatisticsGatherer, 1);
     gatherer->experiment = experiment;
     gatherer->journal = journal;
+    gatherer->series = series;
     gatherer->record = journal_new_records(journal, arena, 1);
     gatherer->found.find_convergence = find_convergence;
     gatherer->found.context = gatherer;

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "store/journal.h"
-#include "store/statistics.h"
+#include "study/statistics_findings.h"
 
 typedef struct StatisticsGatherer StatisticsGatherer;
 
+/* `series` is added to as the writer asks for each. */
 StatisticsGatherer *statistics_begin(const Experiment *experiment, const Journal *journal,
-                                     Arena *arena);
+                                     SeriesTally *series, Arena *arena);
 void statistics_add(StatisticsGatherer *gatherer, int64_t world, const double *results);
 
 /* Call it even if not every world was added; the statistics are then not to be used. */

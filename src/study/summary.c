@@ -2,21 +2,18 @@
 
 Summary summary_begin(const Experiment *experiment, Arena *arena) {
     const Schema *schema = &experiment->schema;
-    Summary summary = {
-        .experiment = experiment,
-        .schema = schema,
-        .least = ARENA_NEW(arena, double, (size_t)schema->results.count),
-        .most = ARENA_NEW(arena, double, (size_t)schema->results.count),
-        .counts = ARENA_NEW(arena, int64_t, (size_t)schema->results.count),
-        .by_flow = arena_allocate(arena, (size_t)schema->results.count, sizeof *summary.by_flow),
-        .overlap = schema_result(schema, "overlap"),
-        .diverged.result = schema->status,
-        .by_error.result = schema_result(schema, "deceleration_error"),
-        .by_residual_speed.result = schema_result(schema, "residual_speed"),
-        .why_moving = schema_result(schema, "why_moving"),
-        .retried_steps = schema_result(schema, "retried_steps"),
-        .split_steps = schema_result(schema, "split_steps"),
-        .whole_timestep = schema_result(schema, "whole_timestep")};
+    Summary summary = {.experiment = experiment,
+                       .schema = schema,
+                       .least = ARENA_NEW(arena, double, (size_t)schema->results.count),
+                       .most = ARENA_NEW(arena, double, (size_t)schema->results.count),
+                       .counts = ARENA_NEW(arena, int64_t, (size_t)schema->results.count),
+                       .tallies = world_tallies_begin(experiment, arena),
+                       .diverged.result = schema->status,
+                       .by_error.result = schema_result(schema, "deceleration_error"),
+                       .by_residual_speed.result = schema_result(schema, "residual_speed"),
+                       .why_moving = schema_result(schema, "why_moving"),
+                       .split_steps = schema_result(schema, "split_steps"),
+                       .whole_timestep = schema_result(schema, "whole_timestep")};
     for (int i = 0; i < schema->results.count; i++)
         summary.least[i] = summary.most[i] = NAN;
     return summary;
@@ -41,22 +38,16 @@ void summary_add(Summary *summary, int64_t world, const double *results) {
     summary->world_count++;
     if (summary->experiment->solve.unknowns.count > 0)
         solve_summary_add(&summary->solve, summary->experiment, world, results);
-    if (summary->by_status[status]++ == 0)
-        summary->first_with_status[status] = world;
+    summary->by_status[status]++;
+    world_tallies_add(&summary->tallies, world, results);
     double unrest = result_or_nan(results, summary->why_moving);
     if (unrest >= 0 && unrest < UNREST_COUNT)
         summary->by_unrest[(int)unrest]++;
-    summary->deepest[status] =
-        fmax(summary->deepest[status], result_or_nan(results, summary->overlap));
-    summary->retried_count += result_or_nan(results, summary->retried_steps) > 0;
     summary->split_count += result_or_nan(results, summary->split_steps) > 0;
     for (int i = 0; i < summary->schema->results.count; i++) {
         if (isnan(results[i]))
             continue;
         summary->counts[i]++;
-        if (summary->schema->results.items[i].flags == flow_name && results[i] >= 0 &&
-            results[i] < FLOW_COUNT)
-            summary->by_flow[i][(int)results[i]]++;
         if (!(results[i] >= summary->least[i]))
             summary->least[i] = results[i];
         if (!(results[i] <= summary->most[i]))

@@ -3,6 +3,7 @@
 
 #include "store/read.h"
 #include "study/solve_summary.h"
+#include "study/world_findings.h"
 #include "world/unrest.h"
 
 enum { WORLDS_RANKED = 10 };
@@ -21,16 +22,13 @@ typedef struct {
     SolveSummary solve;
     int64_t world_count;
     int64_t by_status[STATUS_COUNT];
-    int64_t first_with_status[STATUS_COUNT];
     int64_t by_unrest[UNREST_COUNT];
-    int64_t retried_count, split_count; /* worlds that had such steps */
-    double *least, *most;               /* of each result; NaN where no world has a value */
-    int64_t *counts;                    /* of the worlds that have each */
-    int64_t (*by_flow)[FLOW_COUNT];     /* for each result that is the flow of a region */
-    double deepest[STATUS_COUNT];       /* overlap */
+    int64_t split_count;  /* worlds that had such steps */
+    double *least, *most; /* of each result; NaN where no world has a value */
+    int64_t *counts;      /* of the worlds that have each */
+    WorldTallies tallies;
     Ranking diverged, by_error, by_residual_speed;
-    int why_moving, retried_steps, split_steps, whole_timestep,
-        overlap; /* their positions, or -1 */
+    int why_moving, split_steps, whole_timestep; /* their positions, or -1 */
 } Summary;
 
 Summary summary_begin(const Experiment *experiment, Arena *arena);

@@ -122,18 +122,40 @@ static bool survey(Sweep *sweep, StatisticsGatherer *gatherer, Error *error) {
     return true;
 }
 
+typedef struct {
+    Sweep *sweep;
+    const Statistics *statistics;
+    SeriesTally series;
+} Writing;
+
+static const Findings *make_findings(void *context) {
+    Writing *writing = context;
+    Sweep *sweep = writing->sweep;
+    Evidence evidence = {.summary = &sweep->summary,
+                         .statistics = writing->statistics,
+                         .series = &writing->series,
+                         .earlier = sweep->earlier_findings};
+    sweep->findings = findings_of_sweep(&evidence, sweep->arena);
+    return &sweep->findings;
+}
+
 bool sweep_write(Sweep *sweep, Error *error) {
+    Writing writing = {.sweep = sweep, .series.experiment = sweep->experiment};
     StatisticsGatherer *gatherer =
-        sweep->shard.count == 1 ? statistics_begin(sweep->experiment, &sweep->journal, sweep->arena)
-                                : NULL;
+        sweep->shard.count == 1
+            ? statistics_begin(sweep->experiment, &sweep->journal, &writing.series, sweep->arena)
+            : NULL;
     bool surveyed = survey(sweep, gatherer, error), written = false;
+    writing.statistics = gatherer ? statistics_finish(gatherer, surveyed) : NULL;
     Source source = {.experiment = sweep->experiment,
                      .shard = sweep->shard,
                      .journal = &sweep->journal,
                      .thread_count = sweep->control.thread_count,
                      .interrupt = sweep->control.interrupt,
                      .provenance = &sweep->provenance,
-                     .statistics = gatherer ? statistics_finish(gatherer, surveyed) : NULL};
+                     .statistics = writing.statistics,
+                     .make_findings = make_findings,
+                     .context = &writing};
     return surveyed && store_write(&source, sweep->path, &written, error) &&
            (written || control_goes_on(&sweep->control, sweep->path, error));
 }

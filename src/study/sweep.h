@@ -5,7 +5,7 @@
 #include "store/provenance.h"
 #include "store/shard.h"
 #include "study/batch.h"
-#include "study/summary.h"
+#include "study/findings.h"
 
 typedef struct {
     const char *path;
@@ -15,11 +15,15 @@ typedef struct {
     bool discards;         /* partial work */
     int64_t left_out;      /* worlds that are copied in, and count for nothing in the progress */
     Provenance provenance; /* of the build that runs the worlds, or ran them */
+    const Findings *earlier_findings; /* of the file that the experiment was read from; or NULL */
     Control control;
     Arena *arena;
 
     Journal journal;
-    Summary summary; /* once the file is written */
+
+    /* Once the file is written. */
+    Summary summary;
+    Findings findings;
 } Sweep;
 
 /* Refuses, before any world runs, an output that cannot or must not be written. Once it has
