@@ -113,18 +113,18 @@ def test_an_export_with_the_users_notes_is_kept(rollsweep):
     assert "it is kept" in rollsweep.refusal(*EXPORT)
 
 
-def test_the_unmarked_pictures_of_the_first_release_are_replaced(rollsweep):
-    old = {
+def test_a_picture_is_not_taken_for_ours_by_its_size(rollsweep):
+    mine = {
         "far.png": drawn("png", (7, 4.4)),
         "far.svg": drawn("svg", (10.8, 6.6), metadata={"Date": None}),
         "far.pdf": drawn("pdf", (7.8, 3.9), metadata={"CreationDate": None}),
         "roll.gif": gif((726, 312)),
     }
-    for name, content in old.items():
-        rollsweep.write(name, content)
-    rollsweep(*PLOT)
-    rollsweep(*REPLAY)
-    assert not old.items() & contents(rollsweep).items()
+    for name, content in mine.items():
+        path = rollsweep.write(name, content)
+        assert name in rollsweep.refusal(*(REPLAY if name == "roll.gif" else PLOT))
+        assert path.read_bytes() == content
+        path.unlink()
 
 
 def test_run_merge_and_new_keep_the_files_at_and_beside_their_output(rollsweep):

@@ -1,11 +1,9 @@
-/* Figures, animations and pages name rollsweep in their metadata. Those of release 0.1.0 do not,
- * and are known by their maker and their exact size. A table is known by its header. */
+/* Figures, animations and pages name rollsweep in their metadata. A table is known by its header.
+ */
 #include "store/outputs.h"
 
 #include "base/text.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Metadata lies this near the start. A match further on may be in something embedded. */
@@ -14,13 +12,11 @@ enum { METADATA_BYTES = 2048 };
 #define STARTS_WITH(file, literal)                                                                 \
     ((file)->size >= sizeof(literal) - 1 && memcmp((file)->head, literal, sizeof(literal) - 1) == 0)
 
-/* What follows `literal` in the metadata, or NULL. */
-#define AFTER(file, literal) after(file, literal, sizeof(literal) - 1)
+#define HEAD_HAS(file, literal) head_has(file, literal, sizeof(literal) - 1)
 
-static const char *after(const FileEnds *file, const char *bytes, size_t count) {
-    const char *found =
-        memmem(file->head, file->size < METADATA_BYTES ? file->size : METADATA_BYTES, bytes, count);
-    return found ? found + count : NULL;
+static bool head_has(const FileEnds *file, const char *bytes, size_t count) {
+    return memmem(file->head, file->size < METADATA_BYTES ? file->size : METADATA_BYTES, bytes,
+                  count);
 }
 
 static bool tail_has(const FileEnds *file, const char *text) {
@@ -65,81 +61,25 @@ static bool is_export(const FileEnds *file) {
            !strstr(file->head, ",\n") && *file->head != ',';
 }
 
-/* ---- Figures */
-
-static bool is_near(double inches, double expected) {
-    return fabs(inches - expected) < 0.01; /* a pixel and a half */
-}
-
-/* In inches: a plain figure, one with panels, or a calibration. */
-static bool has_unmarked_size(double width, double height) {
-    double rows = round((height - 1.2) / 2.7);
-    return (is_near(width, 7) && is_near(height, 4.4)) ||
-           ((is_near(width, 7.8) || is_near(width, 10.8)) && is_near(height, 1.2 + 2.7 * rows)) ||
-           ((is_near(width, 7.5) || is_near(width, 12.5)) && is_near(height, 5.6));
-}
-
-static const double PIXELS_PER_INCH = 150, POINTS_PER_INCH = 72;
-
-static double png_inches(const char *big_endian) {
-    const unsigned char *bytes = (const unsigned char *)big_endian;
-    return (bytes[2] << 8 | bytes[3]) / PIXELS_PER_INCH;
-}
-
-static bool is_png_figure(const FileEnds *file) {
-    enum { WIDTH_AT = 16, HEIGHT_AT = 20 };
-    return AFTER(file, "tEXtSoftware\0rollsweep") ||
-           (AFTER(file, "tEXtSoftware\0Matplotlib") && file->size >= HEIGHT_AT + 4 &&
-            has_unmarked_size(png_inches(file->head + WIDTH_AT),
-                              png_inches(file->head + HEIGHT_AT)));
-}
-
-static bool is_svg_figure(const FileEnds *file) {
-    const char *width = AFTER(file, " width=\""), *height = AFTER(file, " height=\"");
-    return AFTER(file, "<dc:title>rollsweep") ||
-           (AFTER(file, "<dc:title>Matplotlib") && !AFTER(file, "<dc:date>") && width && height &&
-            has_unmarked_size(strtod(width, NULL) / POINTS_PER_INCH,
-                              strtod(height, NULL) / POINTS_PER_INCH));
-}
-
-static bool is_pdf_figure(const FileEnds *file) {
-    if (tail_has(file, "/Creator (rollsweep"))
-        return true;
-    const char *box = AFTER(file, "/MediaBox [ 0 0 ");
-    if (!box || tail_has(file, "/CreationDate"))
-        return false;
-    char *rest;
-    double width = strtod(box, &rest), height = strtod(rest, NULL);
-    return has_unmarked_size(width / POINTS_PER_INCH, height / POINTS_PER_INCH);
-}
+/* ---- Figures, animations and pages */
 
 /* These openings are Matplotlib's own, so a paper that includes a figure is not taken for it, nor
  * is a figure that an editor has saved again. */
 static bool is_figure(const FileEnds *file) {
     if (STARTS_WITH(file, "%PDF-1.4\n%\xac\xdc \xab\xba\n"))
-        return is_pdf_figure(file);
+        return tail_has(file, "/Creator (rollsweep");
     if (STARTS_WITH(file, "<?xml version=\"1.0\" encoding=\"utf-8\" standalone=\"no\"?>\n<!DOC"))
-        return is_svg_figure(file);
-    return STARTS_WITH(file, "\x89PNG") && is_png_figure(file);
+        return HEAD_HAS(file, "<dc:title>rollsweep");
+    return STARTS_WITH(file, "\x89PNG") && HEAD_HAS(file, "tEXtSoftware\0rollsweep");
 }
 
-/* ---- Animations and pages */
-
 static bool is_animation(const FileEnds *file) {
-    enum { WIDTH_AT = 6, HEIGHT_AT = 8, PANEL_WIDTH = 366, GAP = 6, PANEL_HEIGHT = 312 };
-    if (!STARTS_WITH(file, "GIF8") || file->size < HEIGHT_AT + 2)
-        return false;
-    const unsigned char *bytes = (const unsigned char *)file->head;
-    int width = bytes[WIDTH_AT] | bytes[WIDTH_AT + 1] << 8;
-    int height = bytes[HEIGHT_AT] | bytes[HEIGHT_AT + 1] << 8;
-    return AFTER(file, "\x21\xfe\x09rollsweep") ||
-           ((width + GAP) % PANEL_WIDTH == 0 && height % PANEL_HEIGHT == 0);
+    return STARTS_WITH(file, "GIF8") && HEAD_HAS(file, "\x21\xfe\x09rollsweep");
 }
 
 static bool is_report(const FileEnds *file) {
     return STARTS_WITH(file, "<!DOCTYPE html>\n") &&
-           (AFTER(file, "<meta name=\"generator\" content=\"rollsweep\">") ||
-            tail_has(file, "give the file to rollsweep verify.</p>\n</body></html>\n"));
+           HEAD_HAS(file, "<meta name=\"generator\" content=\"rollsweep\">");
 }
 
 static bool is_vtk(const FileEnds *file) {
