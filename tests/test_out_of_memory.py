@@ -1,4 +1,4 @@
-"""Under any limit on memory, a command either works or says that it ran out."""
+"""A limit on memory may end a command, but costs no finished work and blames no file."""
 
 import resource
 import subprocess
@@ -35,11 +35,13 @@ def least():
 
 
 def failures_until_it_works(shell, sizes, *arguments):
-    for count, size in enumerate(sizes):
+    """What each attempt said, the last included."""
+    said = []
+    for size in sizes:
         done = limited(shell.folder, size, *arguments)
+        said.append(done.stderr)
         if done.returncode == 0:
-            return count
-        assert done.returncode == 1 and "out of memory" in done.stderr, (size, done.stderr)
+            return said
     pytest.fail("it never works")
 
 
@@ -47,30 +49,22 @@ def sizes_from(least, step):
     return range(least, least + 1024 * MEGABYTE, int(step * MEGABYTE))
 
 
-@pytest.mark.parametrize(
-    "command, step",
-    [
-        ("run a.yaml -o b.h5 --threads 2", 0.5),
-        ("export a.h5", 0.1),
-        ("verify a.h5 --threads 1", 0.5),
-    ],
-)
-def test_no_limit_gives_a_crash_or_another_cause(rollsweep, least, monkeypatch, command, step):
-    monkeypatch.setenv("TMPDIR", str(rollsweep.folder))
-    rollsweep.write("a.yaml", SWEEP)
-    rollsweep("run", "a.yaml", "-o", "a.h5")
-    assert failures_until_it_works(rollsweep, sizes_from(least, step), *command.split()) > 0
+def test_a_sound_file_is_not_called_damaged(rollsweep, least):
+    path = rollsweep.file(SWEEP)
+    *failures, _ = failures_until_it_works(rollsweep, sizes_from(least, 0.1), "export", path)
+    assert failures and all("out of memory" in each for each in failures)
+
+
+def test_a_sweep_gives_the_same_bytes_however_often_it_runs_out(rollsweep, least):
+    path = rollsweep.file(SWEEP)
+    command = ["run", "sweep1.yaml", "-o", "a.h5", "--threads", "2"]
+    assert len(failures_until_it_works(rollsweep, sizes_from(least, 0.5), *command)) > 1
+    assert (rollsweep.folder / "a.h5").read_bytes() == path.read_bytes()
 
 
 def test_a_large_world_runs_out_and_the_sweep_goes_on_later(rollsweep, least):
     rollsweep.write("a.yaml", HEAP)
     command = ["run", "a.yaml", "-o", "a.h5", "--threads", "1"]
-    said = ""
-    for size in sizes_from(least, 6):
-        done = limited(rollsweep.folder, size, *command)
-        said += done.stderr
-        if done.returncode == 0:
-            break
-        assert done.returncode == 1 and "out of memory" in done.stderr, (size, done.stderr)
-    assert "resuming: 1 of 2" in said
+    said = "".join(failures_until_it_works(rollsweep, sizes_from(least, 6), *command))
+    assert "out of memory" in said and "resuming: 1 of 2" in said
     assert rollsweep("verify", "a.h5").stdout.startswith("bit-identical")

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "cli/licence.h"
-#include "cli/memory_guard.h"
 #include "stats/library.h"
 #include "store/provenance.h"
 #include "world/engine/engine.h"
@@ -54,7 +53,6 @@ int main(int argc, char **argv) {
         print_overview(stderr);
         return EXIT_BAD_INPUT;
     }
-    memory_guard_reserve_stack();
     stats_library_open();
     signal(SIGXFSZ, SIG_IGN); /* a file size limit becomes an ordinary write error */
 

@@ -6,6 +6,7 @@
 #include <hdf5_hl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static const unsigned IN_ORDER = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
 
@@ -69,7 +70,17 @@ void h5_create(H5 *h5, const char *path) {
     h5_check(h5, h5->file);
 }
 
+/* HDF5 takes a lack of memory for damage to the file, and a user might believe that. */
+static void require_room_to_read(void) {
+    enum { ROOM_BYTES = 8 << 20 };
+    void *room = mmap(NULL, ROOM_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        out_of_memory();
+    munmap(room, ROOM_BYTES);
+}
+
 void h5_open(H5 *h5, const char *path) {
+    require_room_to_read();
     hid_t access = begin(h5);
     h5->file = H5Fopen(path, H5F_ACC_RDONLY, access);
     h5_check(h5, h5->file);
