@@ -28,7 +28,7 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wshadow $(WERROR)
 
-PACKAGES := ode gsl hdf5 yaml-0.1 jansson zlib assimp
+PACKAGES := ode gsl hdf5 yaml-0.1 jansson zlib
 INCLUDES = -Isrc -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 LIBRARIES = -Wl,--wrap=dRandInt $(ODE_LIBRARIES) $(shell pkg-config --libs $(filter-out ode,$(PACKAGES))) \
     -lhdf5_hl $(ICONV_LIBRARY) -lm

@@ -14,7 +14,6 @@ dependencies:
   - yaml
   - jansson
   - zlib
-  - assimp
   - python>=3.10
   - xarray
   - netcdf4

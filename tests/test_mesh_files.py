@@ -60,6 +60,8 @@ DAMAGED = {
     "pair.obj": ("v 0 0\n" + OBJ, "pair.obj:1: a vertex needs three numbers"),
     "beyond.obj": (CORNERS + "f 1 2 5\nf 1 2 3\n", "beyond.obj:5: a face names vertex 5"),
     "before.obj": (CORNERS + "f 1 2 -5\n", "before.obj:5: a face names the vertex '-5'"),
+    "hex.obj": ("v 0x10 0 0\n" + OBJ, "hex.obj:1: a vertex must be three finite numbers"),
+    "list.obj": ("v 0, 0, 1,5,0\n" + OBJ, "list.obj:1: a vertex must be three finite numbers"),
     "cut.obj": (CORNERS + "f 1 2 3\nf 1 3", "cut.obj:6: a face needs from 3"),
 }
 
@@ -77,6 +79,16 @@ def test_each_way_to_save_a_mesh_gives_the_same(rollsweep, name):
     done = rollsweep("check", experiment(rollsweep, name, SAME[name]))
     assert "2 triangles, 2 by 3 by 0 m: x -0.5 to 1.5, y -1 to 2, z 0 to 0" in done.stdout
     assert not done.stderr
+
+
+def test_text_gives_the_very_triangles_of_the_binary_form(rollsweep):
+    triangles = revolved([[0, 0], [1.003, 0], [2.7, 1.1]], 17).astype("f4")
+    checksums = set()
+    for name, write in ("b.stl", binary_stl), ("t.stl", text_stl), ("t.obj", obj):
+        rollsweep("run", experiment(rollsweep, name, write(triangles)), "-o", "r.h5", "--force")
+        resolved = json.loads(xr.load_dataset(rollsweep.folder / "r.h5").attrs["resolved"])
+        checksums.add(resolved["obstacles"][0]["checksum"])
+    assert len(checksums) == 1
 
 
 @pytest.mark.parametrize("name", DAMAGED)

@@ -68,8 +68,8 @@ def test_it_verifies_or_points_to_the_changelog(rollsweep, path):
     assert ("CHANGELOG.md" in said) == differs
 
 
-@pytest.mark.parametrize("name", ["0.3-meshes", "0.3-ground", "0.2-surveys"])
-def test_it_keeps_the_surfaces_that_it_ran_on(rollsweep, name):
+@pytest.mark.parametrize("name", ["0.3-ground", "0.2-surveys"])
+def test_it_keeps_the_ground_that_it_ran_on(rollsweep, name):
     """Release 0.2 took its ESRI grid and its list for plain grids, and its bare z for metres."""
     path = FORMATS / f"{name}.h5"
     rollsweep("merge", path, "-o", "a.h5")

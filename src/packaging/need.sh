@@ -6,7 +6,7 @@ set -eu
 packages_of() {
     case $1 in
     build) echo gcc libc6-dev make pkg-config libode-dev libgsl-dev libhdf5-dev libyaml-dev \
-        libjansson-dev zlib1g-dev libassimp-dev ;;
+        libjansson-dev zlib1g-dev ;;
     figures) echo python3 python3-xarray python3-netcdf4 python3-matplotlib ;;
     test) echo libcmocka-dev python3-pytest python3-pytest-xdist python3-h5py python3-h5netcdf python3-scipy \
         hdf5-tools netcdf-bin git dpkg-dev man-db parallel python3-venv python3-nbclient python3-ipykernel ;;

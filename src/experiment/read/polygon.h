@@ -1,4 +1,4 @@
-/* Cuts a polygon into triangles. Assimp 5.2 can cover a notch whose corners line up with others. */
+/* Cuts a polygon into triangles. A notch stays open, even if its corners line up with others. */
 #pragma once
 
 #include "world/mesh.h"

@@ -1,23 +1,25 @@
-#include "experiment/read/mesh_bytes.h"
+#include "experiment/read/mesh_formats.h"
 
 #include "base/text.h"
 
+#include <endian.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { STL_TITLE = 80, STL_HEADER = 84, STL_TRIANGLE = 50 }; /* bytes of the binary form */
+/* Bytes of the binary form. A triangle starts with its normal. */
+enum { STL_TITLE = 80, STL_HEADER = 84, STL_TRIANGLE = 50, STL_VECTOR = 12 };
 
-/* Assimp takes a number with more whole digits for 0. */
-enum { MOST_WHOLE_DIGITS = 18, LONGEST_NUMBER = 100 };
+enum { LONGEST_NUMBER = 100 };
 
 typedef struct {
     const char *next;
     Place place;
     const char *word; /* the latest, which has no NUL after it */
     int length;
-    MeshBytes *plain;
+    Arena *arena;
+    Polygons *polygons;
     Error *error;
 } Scanner;
 
@@ -61,59 +63,43 @@ static bool word_is(const Scanner *scanner, const char *word) {
            strncasecmp(scanner->word, word, strlen(word)) == 0;
 }
 
-static void put(Scanner *scanner, const char *text, size_t length) {
-    memcpy(scanner->plain->bytes + scanner->plain->size, text, length);
-    scanner->plain->size += length;
+/* Its point may be a comma. */
+static bool read_number(const Scanner *scanner, float *value) {
+    char text[LONGEST_NUMBER + 1] = "", *end;
+    memcpy(text, scanner->word, (size_t)scanner->length);
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '.';
+    *value = strtof(text, &end);
+    return (end - text == scanner->next - scanner->word &&
+            !text[strspn(text, "+-.0123456789eE")]) ||
+           refuse(scanner->error, scanner->place,
+                  "a vertex must be three finite numbers, but this one has '%.*s'", scanner->length,
+                  scanner->word);
 }
 
-static void put_text(Scanner *scanner, const char *text) {
-    put(scanner, text, strlen(text));
-}
-
-static const char *after_sign(const char *at) {
-    return at + (*at == '-' || *at == '+');
-}
-
-static const char *after_digits(const char *at) {
-    while (*at >= '0' && *at <= '9')
-        at++;
-    return at;
-}
-
-/* With a digit on each side of its point, which may have been a comma. */
-static bool put_number(Scanner *scanner) {
-    const char *whole = after_sign(scanner->word), *point = after_digits(whole);
-    const char *fraction = point + (*point == '.' || *point == ','),
-               *power = after_digits(fraction);
-    const char *end = power;
-    if ((*power == 'e' || *power == 'E') &&
-        after_digits(after_sign(power + 1)) > after_sign(power + 1))
-        end = after_digits(after_sign(power + 1));
-    if (end != scanner->next || (point == whole && power == fraction) ||
-        point - whole > MOST_WHOLE_DIGITS || end - power > (int)sizeof "e+000")
-        return refuse(scanner->error, scanner->place,
-                      "a vertex must be three finite numbers, but this one has '%.*s'",
-                      scanner->length, scanner->word);
-    put_text(scanner, *scanner->word == '-' ? " -" : " ");
-    put_text(scanner, point == whole ? "0" : "");
-    put(scanner, whole, (size_t)(point - whole));
-    put_text(scanner, power > fraction ? "." : "");
-    put(scanner, fraction, (size_t)(end - fraction));
-    return true;
-}
-
-static bool put_vertex(Scanner *scanner, const char *keyword) {
-    put_text(scanner, keyword);
+/* If the file `must_go_on` and ends here, its last number may have lost digits. */
+static bool read_vertex(Scanner *scanner, bool must_go_on) {
+    float parts[3];
     for (int i = 0; i < 3; i++) {
-        if (!next_word(scanner) || (!*scanner->next && strcmp(keyword, "vertex") == 0))
+        if (!next_word(scanner) || (!*scanner->next && must_go_on))
             return refuse(scanner->error, scanner->place, "%s",
                           *scanner->next ? "a vertex needs three numbers"
                                          : "the file is cut short within a vertex");
-        if (!put_number(scanner))
+        if (!read_number(scanner, &parts[i]))
             return false;
     }
-    put_text(scanner, "\n");
+    Polygons *polygons = scanner->polygons;
+    (void)ARENA_PUSH(scanner->arena, polygons->vertices, polygons->vertex_count,
+                     ((MeshVertex){parts[0], parts[1], parts[2]}));
     return true;
+}
+
+/* Of the latest three vertices. */
+static void add_facet(Polygons *polygons, Arena *arena) {
+    for (int i = polygons->vertex_count - 3; i < polygons->vertex_count; i++)
+        (void)ARENA_PUSH(arena, polygons->corners, polygons->corner_count, i);
+    (void)ARENA_PUSH(arena, polygons->face_sizes, polygons->face_count, 3);
 }
 
 /* Without a byte-order mark; NULL if it is not text. */
@@ -129,56 +115,71 @@ static const char *text_of(const Attachment *file, Arena *arena) {
     return length > 0 ? text : NULL;
 }
 
-/* The plain form of a word is under twice as long as the word and its space. */
 static Scanner scanner_begin(const char *text, const Attachment *file, Arena *arena,
-                             MeshBytes *plain, Error *error) {
-    *plain = (MeshBytes){.bytes = ARENA_NEW(arena, char, 2 * strlen(text) + STL_HEADER)};
-    return (Scanner){.next = text, .place = {file->path, 1}, .plain = plain, .error = error};
+                             Polygons *polygons, Error *error) {
+    return (Scanner){.next = text,
+                     .place = {file->path, 1},
+                     .arena = arena,
+                     .polygons = polygons,
+                     .error = error};
 }
 
 static bool scan_stl(Scanner *scanner) {
     bool has_ended = false;
     int corner_count = 0;
-    put_text(scanner, "solid mesh\n");
     do {
         while (next_word(scanner)) {
             has_ended = word_is(scanner, "endsolid") ||
                         (has_ended && !word_is(scanner, "solid") && !word_is(scanner, "vertex"));
             if (word_is(scanner, "vertex")) {
-                put_text(scanner, corner_count++ % 3 == 0 ? "facet normal 0 0 0\n" : "");
-                if (!put_vertex(scanner, "vertex"))
+                corner_count++;
+                if (!read_vertex(scanner, true))
                     return false;
             } else if (word_is(scanner, "endfacet") || (has_ended && corner_count > 0)) {
                 if (corner_count != 3)
                     return refuse(scanner->error, scanner->place,
                                   "a facet needs three vertices, but this one has %d",
                                   corner_count);
-                scanner->plain->triangle_count++;
+                add_facet(scanner->polygons, scanner->arena);
                 corner_count = 0;
             } else if (has_ended || word_is(scanner, "solid")) {
                 skip_line(scanner); /* its name */
             }
         }
     } while (next_line(scanner));
-    put_text(scanner, "endsolid mesh\n");
     return has_ended ||
            refuse(scanner->error, scanner->place, "the file is cut short: it has no 'endsolid'");
 }
 
-/* That the header of a binary file declares; -1 if there is no room for one. */
-static long declared_count(const Attachment *file) {
-    const unsigned char *count = (const unsigned char *)file->bytes + STL_TITLE;
-    return file->size < STL_HEADER
-               ? -1
-               : count[0] | count[1] << 8 | count[2] << 16 | (long)count[3] << 24;
+static uint32_t binary_word(const char *bytes) {
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le32toh(word);
 }
 
-bool mesh_bytes_of_stl(const Attachment *file, Arena *arena, MeshBytes *plain, Error *error) {
-    long count = declared_count(file), room = ((long)file->size - STL_HEADER) / STL_TRIANGLE;
+static MeshVertex binary_vertex(const char *bytes) {
+    const uint32_t words[] = {binary_word(bytes), binary_word(bytes + 4), binary_word(bytes + 8)};
+    MeshVertex vertex;
+    memcpy(&vertex, words, sizeof vertex);
+    return vertex;
+}
+
+static void read_binary_stl(const char *triangle, long count, Arena *arena, Polygons *polygons) {
+    polygons->vertices = ARENA_NEW(arena, MeshVertex, 3 * (size_t)count);
+    for (long i = 0; i < count; i++, triangle += STL_TRIANGLE) {
+        for (size_t corner = 1; corner <= 3; corner++)
+            polygons->vertices[polygons->vertex_count++] =
+                binary_vertex(triangle + corner * STL_VECTOR);
+        add_facet(polygons, arena);
+    }
+}
+
+/* The title of a binary file may start with "solid" too, so its size tells it from text. */
+bool polygons_of_stl(const Attachment *file, Arena *arena, Polygons *polygons, Error *error) {
+    long count = file->size < STL_HEADER ? -1 : (long)binary_word(file->bytes + STL_TITLE);
+    long room = ((long)file->size - STL_HEADER) / STL_TRIANGLE;
     if (count >= 0 && count == room) {
-        size_t size = STL_HEADER + STL_TRIANGLE * (size_t)count;
-        *plain = (MeshBytes){memcpy(ARENA_NEW(arena, char, size), file->bytes, size), size, count};
-        memset(plain->bytes, 0, STL_TITLE); /* which could pass for a byte-order mark */
+        read_binary_stl(file->bytes + STL_HEADER, count, arena, polygons);
         return true;
     }
     const char *text = text_of(file, arena);
@@ -190,7 +191,7 @@ bool mesh_bytes_of_stl(const Attachment *file, Arena *arena, MeshBytes *plain, E
             "the file is %s, or is no STL: its header declares %ld triangles, but it "
             "has room for %ld",
             count > room ? "cut short" : "too long", count, room);
-    Scanner scanner = scanner_begin(text, file, arena, plain, error);
+    Scanner scanner = scanner_begin(text, file, arena, polygons, error);
     while (!next_word(&scanner) && next_line(&scanner)) {
     }
     if (scanner.length > 0 && strncasecmp(scanner.word, "solid", strlen("solid")) != 0)
@@ -202,52 +203,49 @@ bool mesh_bytes_of_stl(const Attachment *file, Arena *arena, MeshBytes *plain, E
 
 /* The highest number that a face has named, since the vertex may come after the face. */
 typedef struct {
-    long count, highest;
+    long number;
     Place place;
-} Vertices;
+} Highest;
 
-static bool put_face(Scanner *scanner, Vertices *vertices) {
+static bool read_face(Scanner *scanner, Highest *highest) {
+    Polygons *polygons = scanner->polygons;
     int corner_count = 0;
-    put_text(scanner, "f");
     for (; next_word(scanner); corner_count++) {
         char *end;
         long number = strtol(scanner->word, &end, 10);
-        if (number == 0 || number < -vertices->count || (end != scanner->next && *end != '/'))
+        if (number == 0 || number < -polygons->vertex_count ||
+            (end != scanner->next && *end != '/'))
             return refuse(scanner->error, scanner->place,
                           "a face names the vertex '%.*s', but there is no such one",
                           scanner->length, scanner->word);
-        if (number > vertices->highest)
-            *vertices = (Vertices){vertices->count, number, scanner->place};
-        const char *digits = scanner->word + strspn(scanner->word, "+-0");
-        put_text(scanner, number < 0 ? " -" : " ");
-        put(scanner, digits, (size_t)(end - digits));
+        if (number > highest->number)
+            *highest = (Highest){number, scanner->place};
+        (void)ARENA_PUSH(scanner->arena, polygons->corners, polygons->corner_count,
+                         (int)(number < 0 ? polygons->vertex_count + number : number - 1));
     }
-    put_text(scanner, "\n");
-    scanner->plain->triangle_count += corner_count - 2;
+    (void)ARENA_PUSH(scanner->arena, polygons->face_sizes, polygons->face_count, corner_count);
     return (corner_count >= 3 && corner_count <= MOST_POLYGON_CORNERS) ||
            refuse(scanner->error, scanner->place,
                   "a face needs from 3 to %d vertices, but this one has %d", MOST_POLYGON_CORNERS,
                   corner_count);
 }
 
-bool mesh_bytes_of_obj(const Attachment *file, Arena *arena, MeshBytes *plain, Error *error) {
+bool polygons_of_obj(const Attachment *file, Arena *arena, Polygons *polygons, Error *error) {
     const char *text = text_of(file, arena);
     if (!text)
         return refuse_file(error, file->path, "this is no OBJ file: it is not text");
-    Scanner scanner = scanner_begin(text, file, arena, plain, error);
-    Vertices vertices = {0};
+    Scanner scanner = scanner_begin(text, file, arena, polygons, error);
+    Highest highest = {0};
     do {
         next_word(&scanner);
         if (word_is(&scanner, "surf"))
             return refuse(error, scanner.place,
                           "a free-form surface cannot be read; export it as polygons");
-        bool is_vertex = word_is(&scanner, "v");
-        vertices.count += is_vertex;
-        if (is_vertex ? !put_vertex(&scanner, "v")
-                      : word_is(&scanner, "f") && !put_face(&scanner, &vertices))
+        if ((word_is(&scanner, "v") && !read_vertex(&scanner, false)) ||
+            (word_is(&scanner, "f") && !read_face(&scanner, &highest)))
             return false;
     } while (next_line(&scanner));
-    return vertices.highest <= vertices.count ||
-           refuse(error, vertices.place, "a face names vertex %ld, but the file has only %ld",
-                  vertices.highest, vertices.count);
+    return highest.number <= polygons->vertex_count ||
+           refuse(error, highest.place, "a face names vertex %ld, but the file has only %d",
+                  highest.number, polygons->vertex_count);
 }
