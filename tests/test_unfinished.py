@@ -6,6 +6,7 @@ import os
 import time
 
 import pytest
+from conftest import findings_of
 
 TEXT = """scene: custom
 parameters: {radius: 0.1, crr: 0.01, speed: [1, 2, 3, 9000], duration: 2e5 s, timestep: 1 ms}
@@ -24,7 +25,7 @@ figures:
 def running(rollsweep):
     """Three worlds are finished, and the last takes minutes."""
     rollsweep.write("a.yaml", TEXT)
-    far = rollsweep.write("far.csv", "-30,0\n-20,1\n-10,0\n")
+    far = rollsweep.write("far.csv", "-30,0\n-25,0\n-20,0\n-19.9,1\n-15,1\n-10,1\n")
     child = rollsweep.start("run", "a.yaml", "-o", "a.h5", "-j", 1, "-q")
     try:
         for _ in range(600):
@@ -73,3 +74,8 @@ def test_plot_draws_what_is_there(rollsweep, running):
 def test_a_journal_without_its_cover_is_refused(rollsweep, running, length):
     rollsweep.write("b.h5.journal", (rollsweep.folder / "a.h5.journal").read_bytes()[:length])
     assert "cannot be shown" in rollsweep.refusal("show", "b.h5")
+
+
+def test_the_findings_so_far_count_the_finished_worlds(rollsweep, running):
+    """The smooth curve swings past the sharp step in the profile."""
+    assert findings_of(rollsweep.folder / "a.h5")["input_in_doubt"]["worlds"] == 3

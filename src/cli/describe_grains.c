@@ -26,7 +26,7 @@ static int result_of(const Summary *summary, const char *region, const char *end
 
 static void print_range(const Summary *summary, int result, double scale, const char *before,
                         const char *after) {
-    if (summary->counts[result] == 0)
+    if (result < 0 || summary->counts[result] == 0)
         return;
     bool is_count = summary->schema->results.items[result].type == COLUMN_COUNT;
     printf("%s%.*g", before, is_count ? 9 : 3, scale * summary->least[result]);

@@ -29,7 +29,7 @@ static void print_answer(const Experiment *experiment, const SolvedPoint *point)
     double means[MOST_UNKNOWNS];
     for (int i = 0; i < solve->unknowns.count; i++)
         means[i] = point->sums[i] / (double)count;
-    printf("%-10s %s", "", solve_unknowns_text(experiment, means).text);
+    printf("%-10s %s", "answer", solve_unknowns_text(experiment, means).text);
     if (solve->is_noisy) {
         Fitted pooled = solved_point_pooled(point);
         double low = fmax(pooled.low, solve->unknowns.lows[0]);
@@ -57,5 +57,5 @@ void print_solve_answers(const Experiment *experiment, const SolveSummary *summa
         if (!isnan(summary->first[i].sums[0]))
             print_answer(experiment, &summary->first[i]);
     if (summary->first_count == POINTS_SHOWN && experiment->world_count > POINTS_SHOWN)
-        print_field("", "the file has every point");
+        print_field("points", "the file has them all");
 }

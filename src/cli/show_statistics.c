@@ -140,9 +140,10 @@ static bool print_convergence(Stored *stored, Error *error) {
     if (!table.lists_each) {
         print_convergence_row(table.least, "", "least");
         print_convergence_row(table.most, "", "most");
+    }
+    if (!table.lists_each || table.tally.met < total)
         printf("  A swept timestep meets the tolerance in %" PRId64 " of %" PRId64 " series.\n",
                table.tally.met, total);
-    }
     print_convergence_caption(&table, result);
     return true;
 }

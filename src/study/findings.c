@@ -19,16 +19,17 @@ static void find_in_fit(Findings *findings, const char *outcome, int64_t worlds)
     json_decref(json);
 }
 
-static void find_in_input(Findings *findings, const Evidence *evidence) {
-    const Experiment *experiment = evidence->summary->experiment;
-    const Findings *earlier = evidence->earlier;
-    int64_t worlds = evidence->summary->world_count;
+void findings_of_input(Findings *findings, const Experiment *experiment, const Findings *earlier,
+                       int64_t worlds) {
     for (int i = 0; earlier && i < earlier->count; i++)
         if (strcmp(earlier->items[i].kind, INPUT_IN_DOUBT) == 0)
             findings_add(findings, INPUT_IN_DOUBT, worlds, "%s", earlier->items[i].message);
     for (int i = 0; !earlier && i < experiment->note_count; i++)
         if (experiment->notes[i].doubt)
             findings_add(findings, INPUT_IN_DOUBT, worlds, "%s", experiment->notes[i].doubt);
+}
+
+static void find_pitfalls(Findings *findings, const Experiment *experiment, int64_t worlds) {
     Pitfalls pitfalls = pitfalls_of(experiment, findings->arena);
     for (int i = 0; i < pitfalls.count; i++)
         findings_add(findings, pitfalls.items[i].kind, worlds, "%s", pitfalls.items[i].words);
@@ -40,7 +41,8 @@ Findings findings_of_sweep(const Evidence *evidence, Arena *arena) {
     Findings findings = {.arena = arena};
     if (experiment->fit_outcome)
         find_in_fit(&findings, experiment->fit_outcome, summary->world_count);
-    find_in_input(&findings, evidence);
+    findings_of_input(&findings, experiment, evidence->earlier, summary->world_count);
+    find_pitfalls(&findings, experiment, summary->world_count);
     if (experiment->solve.unknowns.count > 0)
         findings_of_solve(&findings, experiment, &summary->solve);
     findings_of_worlds(&findings, experiment, &summary->tallies, summary->world_count);

@@ -9,11 +9,13 @@ typedef struct {
     const Summary *summary;
     const Statistics *statistics; /* NULL for a shard */
     const SeriesTally *series;
-
-    /* Of a file whose experiment this is, or NULL. Reading an experiment back from a file repeats
-     * none of the guesses that were made about its input, so only that file knows them. */
-    const Findings *earlier;
+    const Findings *earlier; /* for findings_of_input() */
 } Evidence;
+
+/* The doubts that arose as the experiment was read. Restoring it from a file does not raise them
+ * all again, so they are then taken from `earlier`, the findings of that file. It may be NULL. */
+void findings_of_input(Findings *findings, const Experiment *experiment, const Findings *earlier,
+                       int64_t worlds);
 
 /* They depend on nothing but the experiment and the results, and name no file. */
 Findings findings_of_sweep(const Evidence *evidence, Arena *arena);

@@ -11,13 +11,16 @@
 #include <unistd.h>
 
 /* The parts of a cover. The attachments follow them. */
-enum { SHARD, CONFIG, OVERRIDES, RESOLVED, TEXT_COUNT };
+enum { SHARD, CONFIG, OVERRIDES, RESOLVED, INPUT_FINDINGS, TEXT_COUNT };
 
 Cover unfinished_cover(const Sweep *sweep) {
     const Experiment *experiment = sweep->experiment;
+    Findings of_input = {.arena = sweep->arena};
+    findings_of_input(&of_input, experiment, sweep->earlier_findings, 0);
     const char *texts[TEXT_COUNT] = {
         arena_format(sweep->arena, "%" PRId64 " %" PRId64, sweep->shard.index, sweep->shard.count),
-        experiment->text, experiment->overrides, resolved_text(experiment, sweep->arena)};
+        experiment->text, experiment->overrides, resolved_text(experiment, sweep->arena),
+        json_text(sweep->arena, findings_to_json(&of_input))};
     Cover cover = {0};
     for (int i = 0; i < TEXT_COUNT; i++)
         (void)ARENA_PUSH(sweep->arena, cover.parts, cover.count,
@@ -44,7 +47,10 @@ static bool restore(Sweep *sweep, Experiment *experiment, const char *job, Cover
             sweep->arena, files.items, files.count,
             ((Attachment){.bytes = cover.parts[i].bytes, .size = cover.parts[i].size}));
     Error ignored;
-    if (cover.count < TEXT_COUNT ||
+    Findings *of_input = ARENA_NEW(sweep->arena, Findings, 1);
+    of_input->arena = sweep->arena;
+    sweep->earlier_findings = of_input;
+    if (cover.count < TEXT_COUNT || !findings_parse(of_input, cover.parts[INPUT_FINDINGS].bytes) ||
         !experiment_restore(experiment, cover.parts[CONFIG].bytes, cover.parts[OVERRIDES].bytes,
                             cover.parts[RESOLVED].bytes, &files, &ignored))
         return false;
