@@ -16,8 +16,14 @@ static DEFINE_NAMES(reserved_name, "status", "steps", "why_moving", "model", "ti
                     "solve_runs", "solve_status", "grain", "grains", "mean_radius", "body", "name",
                     "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx", "qy", "qz")
 
+/* The same for what the drawing reads by name: the outline of a pile, and the slope that holds. */
+static DEFINE_NAMES(drawn_name, "radius", "repose_angle", "repose_angle_stderr", "flank_x",
+                    "flank_y", "flank_apex", "flank_inner", "flank_outer", "heap_height",
+                    "dynamic_angle", "dynamic_angle_std", "incline", "coefficient", "crr",
+                    "friction", "spin_coefficient", "groove_angle", "shape", "heading")
+
 bool name_is_reserved(const char *name) {
-    return name_index(reserved_name, name) >= 0;
+    return name_index(reserved_name, name) >= 0 || name_index(drawn_name, name) >= 0;
 }
 
 bool check_word(const char *name, const char *what, Place place, Error *error) {
