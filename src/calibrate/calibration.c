@@ -98,7 +98,7 @@ Replay calibration_replay(Arena *arena, const Calibration *calibration, const Ro
     probe.launch_time = series.time[0];
     probe.is_along_x = true;
     Engine *engine = engine_create();
-    world_run(engine, scene, &setup, &(StepHook){path_probe_see, &probe, NULL}, NULL);
+    world_run(engine, scene, &setup, &(StepHook){.see = path_probe_see, .context = &probe}, NULL);
     engine_destroy(engine);
 
     Replay replay = {.values = series.is_speed ? probe.speeds : probe.positions,

@@ -102,7 +102,7 @@ SwingReplay swing_replay(Arena *arena, const Calibration *calibration, const Swi
     const Scene *scene = scene_create(&SCENE_CUSTOM, &layout, NULL, arena);
     scene_derive(scene, NULL, &setup);
     Engine *engine = engine_create();
-    world_run(engine, scene, &setup, &(StepHook){see_state, &probe, NULL}, NULL);
+    world_run(engine, scene, &setup, &(StepHook){.see = see_state, .context = &probe}, NULL);
     engine_destroy(engine);
     measure_miss(&probe);
     return replay;

@@ -1,6 +1,8 @@
 /* From an experiment to its worlds. */
 #include "experiment/experiment.h"
 
+#include "world/step.h"
+
 #include "base/numbers.h"
 #include "stats/sobol_indices.h"
 
@@ -108,7 +110,12 @@ Setup experiment_setup_of_results(const Experiment *experiment, int64_t world,
     double unknowns[MOST_UNKNOWNS] = {0};
     for (int i = 0; i < solve->unknowns.count; i++)
         unknowns[i] = schema_measured(&experiment->schema, results, solve->first_solved + i);
-    return experiment_setup_solved(experiment, world, unknowns);
+    Setup setup = experiment_setup_solved(experiment, world, unknowns);
+    if (setup.has_auto_step)
+        setup.chosen_step = schema_measured(&experiment->schema, results,
+                                            scene_first_column(experiment->scene, &OBSERVER_STEP) +
+                                                STEP_RESULT_TIMESTEP);
+    return setup;
 }
 
 int64_t experiment_world_on(const Experiment *experiment, AxisSet axes, int64_t element) {

@@ -109,6 +109,12 @@ bool experiment_follows(const Experiment *experiment, ParameterId id, const bool
 /* Whether it was not given, and gets its value from others. */
 bool experiment_derives(const Experiment *experiment, ParameterId id);
 
+/* Whether it has bodies under `timestep: auto`, which find their step by running. */
+static inline bool experiment_chooses_steps(const Experiment *experiment) {
+    return experiment_derives(experiment, PARAMETER_timestep) &&
+           !scene_has_grains(experiment->scene);
+}
+
 /* The axes that a parameter changes along: itself, or those that it gets its value from. */
 AxisSet experiment_axes_of(const Experiment *experiment, ParameterId id);
 

@@ -76,6 +76,8 @@ static bool complete_schema(Experiment *experiment, Error *error) {
             has_value && *schema->parameters[id].name && scene_uses(experiment->scene, id) &&
             powers_dimension(experiment->variables[id].powers) != DIMENSION_COUNT;
     }
+    /* The step that each world takes is then a result. */
+    schema->is_stored[PARAMETER_timestep] &= !experiment_chooses_steps(experiment);
     schema->results = scene_columns(experiment->scene, &experiment->arena);
     if (!settle_namesakes(experiment, error) || !read_solve_targets(experiment, error))
         return false;

@@ -80,7 +80,7 @@ static const char *run_world(CaseProbe *probe, const Setup *setup) {
     bool is_path = probe->data->has_paths;
     double *results = ARENA_NEW(&worker->arena, double, (size_t)experiment->schema.measured_count);
     PathProbe path = is_path ? probe_of_path(probe) : (PathProbe){0};
-    StepHook hook = {path_probe_see, &path, NULL};
+    StepHook hook = {.see = path_probe_see, .context = &path};
     Trial trial = trial_run(experiment, setup, worker, is_path ? &hook : NULL, results);
     if (trial.failure)
         return trial.failure;

@@ -68,6 +68,9 @@ void write_coordinates(Writer *writer) {
             text_join(&writer->coordinates, " ", experiment->schema.parameters[id].name);
         }
     }
+    /* It follows a selection as a timestep that is given does. */
+    if (experiment_chooses_steps(experiment) && schema_result(&experiment->schema, "timestep") >= 0)
+        text_join(&writer->coordinates, " ", "timestep");
 }
 
 const char *share_coordinates(Writer *writer, hid_t group, const Recording *recording, Grid *grid) {

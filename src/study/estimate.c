@@ -115,7 +115,8 @@ static double seconds_per_step(const Experiment *experiment) {
     double start = clock_seconds(), steps = 0;
     for (int64_t i = 0; i < count; i++) {
         Setup setup = spread_setup(experiment, i, count);
-        world_run(engine, experiment->scene, &setup, &(StepHook){count_step, &steps, NULL}, NULL);
+        world_run(engine, experiment->scene, &setup,
+                  &(StepHook){.goes_on = count_step, .context = &steps}, NULL);
     }
     double seconds = clock_seconds() - start;
     engine_destroy(engine);
@@ -181,7 +182,7 @@ static double piloted_seconds_per_work(const Experiment *experiment, bool *has_e
         double start = clock_seconds(), own = work_of(experiment, &setup);
         Pilot pilot = {start, deadline, .half_time = start};
         Status status = world_run(engine, experiment->scene, &setup,
-                                  &(StepHook){pilot_goes_on, &pilot, NULL}, NULL);
+                                  &(StepHook){.goes_on = pilot_goes_on, .context = &pilot}, NULL);
         double now = clock_seconds(), taken = now - start;
         if (status == STATUS_NOT_RUN && (i > 0 || scene_has_grains(experiment->scene)))
             break;

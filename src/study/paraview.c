@@ -175,8 +175,8 @@ bool paraview_write(const Experiment *experiment, const Preview *preview, const 
                       clear_folder(&exporter, force, error);
     if (is_written) {
         Engine *engine = engine_create();
-        world_run(engine, experiment->scene, &preview->setup, &(StepHook){see, &exporter, NULL},
-                  NULL);
+        world_run(engine, experiment->scene, &preview->setup,
+                  &(StepHook){.see = see, .context = &exporter}, NULL);
         engine_destroy(engine);
         is_written = !exporter.failed && vtk_write_collection(path, &exporter.collection, error);
     }

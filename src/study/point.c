@@ -73,8 +73,9 @@ static bool run_recorded(Recorder *recorder, const Experiment *experiment, const
                          double *measured) {
     for (int i = 0; i < experiment->schema.recording_count; i++)
         add_tape(recorder, &experiment->schema.recordings[i]);
-    StepHook hook = {recorder->tape_count ? see_step : NULL, recorder, see_end};
-    Status status = trial_run_as_task(experiment, setup, recorder->worker, &hook, measured);
+    StepHook hook = {.see = see_step, .context = recorder, .see_end = see_end};
+    Status status = trial_run_as_task(experiment, setup, recorder->worker,
+                                      recorder->tape_count ? &hook : NULL, measured);
     for (int i = 0; i < recorder->tape_count; i++)
         write_waiting_rows(&recorder->tapes[i]);
     return !recorder->failed && status != STATUS_NOT_RUN;

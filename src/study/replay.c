@@ -29,7 +29,7 @@ static void run_before(Camera *camera, const Experiment *experiment,
                        bool (*see)(void *, const World *), double *measured) {
     camera->engine = engine_create();
     world_run(camera->engine, experiment->scene, &camera->preview.setup,
-              &(StepHook){see, camera, NULL}, measured);
+              &(StepHook){.see = see, .context = camera}, measured);
     engine_destroy(camera->engine);
 }
 

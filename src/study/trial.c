@@ -14,11 +14,13 @@ typedef struct {
 } Supervisor;
 
 static bool see(void *context, const World *world) {
+    const StepHook *hook = ((Supervisor *)context)->hook;
+    return hook->see(hook->context, world);
+}
+
+static bool goes_on(void *context, const World *world) {
     Supervisor *supervisor = context;
-    const StepHook *hook = supervisor->hook;
     supervisor->has_reached_gap = world->has_reached_gap;
-    if (hook && hook->see && !hook->see(hook->context, world))
-        return false;
     supervisor->body_steps += world->stage->body_count;
     if (supervisor->body_steps < BODY_STEPS_PER_CHECK)
         return true;
@@ -33,8 +35,17 @@ static bool see(void *context, const World *world) {
 
 static void see_end(void *context, const World *world) {
     const StepHook *hook = ((Supervisor *)context)->hook;
-    if (hook && hook->see_end)
-        hook->see_end(hook->context, world);
+    hook->see_end(hook->context, world);
+}
+
+/* A world that is watched is run once more than its step needs, so only what is asked for is set.
+ */
+static Status run_supervised(Supervisor *supervisor, const Experiment *experiment,
+                             const Setup *setup, double *measured) {
+    const StepHook *own = supervisor->hook;
+    StepHook hook = {own && own->see ? see : NULL, supervisor, own && own->see_end ? see_end : NULL,
+                     goes_on};
+    return world_run(supervisor->worker->engine, experiment->scene, setup, &hook, measured);
 }
 
 static const char *why_impossible(const Experiment *experiment, const Setup *setup,
@@ -56,11 +67,10 @@ Trial trial_run(const Experiment *experiment, const Setup *setup, Worker *worker
     if (failure)
         return (Trial){STATUS_UNRESOLVED, false, failure};
     Supervisor supervisor = {.worker = worker, .hook = hook};
-    Status status = world_run(worker->engine, experiment->scene, setup,
-                              &(StepHook){see, &supervisor, see_end}, measured);
+    Status status = run_supervised(&supervisor, experiment, setup, measured);
     return (Trial){status, true,
                    status == STATUS_DIVERGED     ? "diverges"
-                   : status == STATUS_UNRESOLVED ? "is unresolved; shorten `timestep`"
+                   : status == STATUS_UNRESOLVED ? "is unresolved"
                    : supervisor.has_reached_gap  ? "reaches a gap in its height map"
                                                  : NULL};
 }
@@ -69,6 +79,5 @@ Status trial_run_as_task(const Experiment *experiment, const Setup *setup, Worke
                          const StepHook *hook, double *measured) {
     Supervisor supervisor = {
         .worker = worker, .hook = hook, .usual_life = scene_usual_life(experiment->scene, setup)};
-    return world_run(worker->engine, experiment->scene, setup,
-                     &(StepHook){see, &supervisor, see_end}, measured);
+    return run_supervised(&supervisor, experiment, setup, measured);
 }

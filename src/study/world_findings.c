@@ -1,6 +1,7 @@
 #include "study/world_findings.h"
 
 #include "world/grains.h"
+#include "world/step.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -60,12 +61,20 @@ static bool has_gate(const Experiment *experiment) {
 static const FindingRule RULES[] = {
     {.kind = "diverged",
      .when = {{"status", IS, .value = STATUS_DIVERGED}},
-     .words = "the simulation broke down; try a smaller timestep, the default cfm and erp, or "
-              "model clamped"},
+     .words = "the simulation broke down, which is rare unless a timestep, an erp, a cfm or a "
+              "model is given"},
     {.kind = "unresolved",
      .when = {{"status", IS, .value = STATUS_UNRESOLVED}},
-     .words = "a body may have passed through something, met too strong a drag for the step, or "
-              "turned askew on a profile; lower the timestep, or the cfm if you gave one"},
+     .words = "a body was crushed or turned askew on a profile, or a timestep or cfm that was "
+              "given let it pass through something or was too long for its drag"},
+    {.kind = "chaotic",
+     .when = {{"step_basis", IS, .value = BASIS_CHAOTIC}},
+     .words = "the motion is chaotic: a tiny change in the start gives another end, so only the "
+              "statistics of many such worlds can be trusted"},
+    {.kind = "step_unsettled",
+     .when = {{"step_error", .relation = IS_PRESENT}, {"step_basis", IS, .value = BASIS_UNSETTLED}},
+     .words = "a result still changed by up to {most %} at the shortest step that was tried; see "
+              "step_error"},
 
     {.kind = "pour_blocked",
      .when = {{"why_moving", IS, .value = UNREST_POUR_BLOCKED}},
@@ -109,7 +118,7 @@ static const FindingRule RULES[] = {
      .applies = is_swept},
     {.kind = "spinning",
      .when = {{"why_moving", IS, .value = UNREST_SPINNING}},
-     .words = "a body ends on the spot, spinning; give spin_coefficient to brake that",
+     .words = "a body ends on the spot, spinning",
      .applies = is_swept},
     {.kind = "still_moving",
      .when = {{"status", IS, .value = STATUS_MOVING}},
@@ -192,8 +201,8 @@ static const FindingRule RULES[] = {
      .words = "the solver stalled, and steps were retried; see retried_steps"},
     {.kind = "erp_rebound",
      .when = {{"erp_rebound", IS_ABOVE, .value = 0}},
-     .words = "the erp made bodies rebound from obstacles, by up to {most} m/s more than their "
-              "restitution gives; erp: 0 would not"},
+     .words = "ODE's erp made bodies rebound from obstacles, by up to {most} m/s more than their "
+              "restitution gives, which it does only where an erp or a cfm is given"},
     {.kind = "impact_gain",
      .when = {{"impact_gain", IS_ABOVE, .value = 0}},
      .words = "impacts gained energy, by up to {most %}, which real ones cannot; see impact_gain, "

@@ -13,8 +13,10 @@ typedef struct {
     Dimension dimension;
     const char *long_name, *meaning;
     ColumnType type;
-    NameAt *flags;        /* the meaning of each value of a flag */
-    bool needs_rest;      /* in a world that is cut off in motion, it tells only of `duration` */
+    NameAt *flags;      /* the meaning of each value of a flag */
+    bool needs_rest;    /* in a world that is cut off in motion, it tells only of `duration` */
+    bool is_diagnostic; /* of the computation, or with an error of its own: `accuracy` is not for it
+                         */
     bool is_solver_error; /* of grains, so another build may well have less or more of it */
 } ResultColumn;
 

@@ -12,7 +12,7 @@
     PARAMETER_speed, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin, PARAMETER_length
 
 #define NOT_FOR_GRAINS                                                                             \
-    PARAMETER_LIST(LAUNCH_PARAMETERS, PARAMETER_incline, PARAMETER_settle,                         \
+    PARAMETER_LIST(LAUNCH_PARAMETERS, PARAMETER_incline, PARAMETER_settle, PARAMETER_accuracy,     \
                    PARAMETER_drag_coefficient, PARAMETER_air_density, PARAMETER_crr_per_speed)
 
 #define GRAIN_SIZES PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread

@@ -52,6 +52,7 @@ ProfilePoints layout_profile(const ObstacleLayout *profile, const Setup *setup, 
 Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup, Arena *arena) {
     Setup local = *setup;
     apply(&written->values, setup, &local);
+    local.has_default_erp &= !local_value(&written->values, PARAMETER_erp);
     Obstacle obstacle = {.kind = written->kind,
                          .written = written,
                          .mesh = written->mesh,

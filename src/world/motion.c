@@ -49,7 +49,7 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
 }
 
 bool motion_is_still(const Stage *stage, const BodyState *body, StillSpeeds still) {
-    if (vec_square(body->velocity) > still.creep_speed * still.creep_speed)
+    if (!motion_is_on_the_spot(body, still))
         return false;
     const Footing *footing = &body->footing;
     Vec3 turning = body->angular_velocity;

@@ -15,6 +15,11 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
 
 bool motion_is_still(const Stage *stage, const BodyState *body, StillSpeeds still);
 
+/* Its centre is still, though it may turn. */
+static inline bool motion_is_on_the_spot(const BodyState *body, StillSpeeds still) {
+    return vec_square(body->velocity) <= still.creep_speed * still.creep_speed;
+}
+
 double motion_kinetic_energy(const Body *body, const BodyState *state);
 
 /* Whether the stage is one ball that never touches more than one point, which is fixed. */

@@ -29,6 +29,8 @@ typedef struct {
     /* Observers may set these, and nothing else. The stage acts on them between steps. */
     Status status; /* moving, until one finds that it has stopped */
     bool is_over;
+    double stop_time;    /* once it has stopped */
+    double rests_until;  /* nothing will move before then; or 0 */
     bool is_blocked;     /* it is over because a pour finds no room, and never will */
     double settled_time; /* the event that obstacles can wait for; NaN until it is raised */
     bool has_prediction; /* from the scene; otherwise it comes from where the fit was made */
@@ -96,3 +98,5 @@ extern const Observer OBSERVER_POUR;
 extern const Observer OBSERVER_SOLVER_CHANGE;
 extern const Observer OBSERVER_ROLLING_BODIES;
 extern const Observer OBSERVER_BED_FLOW;
+extern const Observer OBSERVER_FINAL_SPIN;
+extern const Observer OBSERVER_STEP;

@@ -10,6 +10,7 @@
 typedef struct {
     double coefficient, crr; /* crr, unless it is NaN, takes the place of the coefficient */
     double spin_coefficient, friction, restitution, erp;
+    bool lifts_out; /* an overlap is undone by moving the body, and not by ERP */
 } Material;
 
 /* Of the parameters that apply to an obstacle. */

@@ -64,6 +64,8 @@ void scene_add_rules(Scene *scene, const Rule *rules, Arena *arena) {
 static const Rule IN_EVERY_SCENE[] = {{PARAMETER_coefficient, "crr * radius"},
                                       {PARAMETER_mass, "density * 1 m^3"},
                                       {PARAMETER_cfm, "1e-11 s / mass"},
+                                      {PARAMETER_erp, "0.2"},
+                                      {PARAMETER_timestep, "5 ms"},
                                       {0}};
 
 static const ParameterId *const OF_MASS =
@@ -148,8 +150,15 @@ static void derive(Deriver *deriver, ParameterId id) {
     }
 }
 
+static bool is_left_out(const Amount *links, const Setup *setup, ParameterId id) {
+    return isnan(setup->values[id]) && !(links && amount_varies(links[id]));
+}
+
 void scene_derive(const Scene *scene, const Amount *links, Setup *setup) {
-    setup->has_default_cfm = isnan(setup->cfm) && !(links && amount_varies(links[PARAMETER_cfm]));
+    setup->has_default_cfm = is_left_out(links, setup, PARAMETER_cfm);
+    setup->has_default_erp = is_left_out(links, setup, PARAMETER_erp) && !scene_has_grains(scene);
+    setup->has_auto_step =
+        is_left_out(links, setup, PARAMETER_timestep) && !scene_has_grains(scene);
     Deriver deriver = {.scene = scene, .links = links, .setup = setup};
     for (ParameterId id = 0; id < MOST_PARAMETERS; id++)
         derive(&deriver, id);
@@ -163,7 +172,9 @@ static const char *why_gravity_is_needed(const Scene *scene, const Setup *setup)
     if (layout->measures[MEASURE_HEAP] || layout->measures[MEASURE_DRUM] ||
         layout_waits_for_settling(layout))
         return "its grains have to settle";
-    return isfinite(setup->timestep) ? NULL : "the timestep of grains comes from it; give one";
+    return isfinite(setup->timestep) || !scene_has_grains(scene)
+               ? NULL
+               : "the timestep of grains comes from it; give one";
 }
 
 Unsupported scene_find_unsupported(const Scene *scene, const Setup *setup) {
@@ -203,7 +214,8 @@ void scene_build_layout(const Setup *setup, const Layout *layout, Stage *stage) 
     stage->splitting = SPLIT_AT_TOUCH;
     stage->between_bodies = (Material){.crr = setup->ball_crr,
                                        .friction = setup->ball_friction,
-                                       .restitution = setup->restitution};
+                                       .restitution = setup->restitution,
+                                       .lifts_out = setup_lifts_out(setup)};
     layout_build(layout, setup, stage);
     /* A pour settles only at its end, so all of it would be slowed. */
     if (layout->measures[MEASURE_HEAP] && stage->pour_count == 0)
@@ -226,4 +238,11 @@ ResultColumns scene_columns(const Scene *scene, Arena *arena) {
                     each->name);
     }
     return columns;
+}
+
+int scene_first_column(const Scene *scene, const Observer *observer) {
+    int column = 0;
+    for (int i = 0; i < scene->instance_count && scene->instances[i].observer != observer; i++)
+        column += scene->instances[i].observer->column_count;
+    return column;
 }

@@ -69,7 +69,8 @@ typedef struct Scene {
 
 /* Why a world has not stopped, how far it can be trusted, and whether its law bends. */
 #define DIAGNOSTIC_OBSERVERS                                                                       \
-    &OBSERVER_WHY_MOVING, &OBSERVER_ENERGY, &OBSERVER_EFFORT, &OBSERVER_QUADRATIC_LAW
+    &OBSERVER_WHY_MOVING, &OBSERVER_ENERGY, &OBSERVER_EFFORT, &OBSERVER_QUADRATIC_LAW,             \
+        &OBSERVER_FINAL_SPIN, &OBSERVER_STEP
 
 #define SCENE(name) extern const Scene SCENE_##name;
 #include "world/scenes.def"
@@ -120,3 +121,6 @@ Stage scene_build(const Scene *scene, const Setup *setup, Arena *arena);
 
 /* The results of its worlds. */
 ResultColumns scene_columns(const Scene *scene, Arena *arena);
+
+/* Where an observer's results are among those; for one that it lacks, their number. */
+int scene_first_column(const Scene *scene, const Observer *observer);

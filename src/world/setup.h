@@ -55,8 +55,16 @@ typedef struct {
         double values[MOST_PARAMETERS];
     };
     bool has_default_cfm; /* which follows each body's mass and size */
+    bool has_default_erp; /* in a world without grains */
     bool has_auto_solver; /* `solver` is then the one that it starts with */
+    bool has_auto_step;   /* of bodies; until one is chosen, `timestep` is only what formulas see */
+    double chosen_step;   /* under `timestep: auto`, if it is not to be searched for; otherwise 0 */
 } Setup;
+
+/* A user who gives an `erp` or a `cfm` wants to see what ODE does with it. */
+static inline bool setup_lifts_out(const Setup *setup) {
+    return setup->has_default_erp && setup->has_default_cfm;
+}
 
 static inline double amount_value(Amount amount, const Setup *setup) {
     return amount_at(amount, setup->values);

@@ -96,11 +96,11 @@ double stage_distance(const Stage *stage, Vec3 position) {
     return hypot(position.x - stage->origin.x, position.y - stage->origin.y);
 }
 
-double stage_travel_limit(const Stage *stage) {
+double stage_least_thickness(const Stage *stage) {
     double thinnest = INFINITY;
     for (int i = 0; i < stage->body_count; i++)
         thinnest = fmin(thinnest, solid_thickness(&stage->bodies[i].solid));
-    return stage_travel_share(stage) * thinnest;
+    return thinnest;
 }
 
 const Region NOT_YET_POURED;

@@ -129,8 +129,12 @@ static inline double stage_travel_share(const Stage *stage) {
     return stage->splitting == SPLIT_EVENLY ? 0.6 : 0.25;
 }
 
-/* That distance for the thinnest body. */
-double stage_travel_limit(const Stage *stage);
+double stage_least_thickness(const Stage *stage);
+
+/* How far the thinnest body may go into something in one step. */
+static inline double stage_travel_limit(const Stage *stage) {
+    return stage_travel_share(stage) * stage_least_thickness(stage);
+}
 
 /* Soft enough to solve redundant contacts, stiff enough to creep under a nanometre a second. */
 static inline double default_cfm(double mass) {

@@ -19,7 +19,7 @@ typedef struct {
     Vec3 position, velocity, angular_velocity;
     Vec3 axis;          /* where its own z axis points; zero for a ball */
     Vec3 last_position; /* at the moment before; it came straight from there, at `velocity` */
-    Vec3 last_velocity; /* then */
+    Vec3 last_velocity, last_angular_velocity; /* then */
     Footing footing;
     const Region *removed_by; /* or NULL. It then stays where it was, and touches nothing. */
 } BodyState;
@@ -46,6 +46,7 @@ typedef struct {
     int64_t step;
     double time;                /* at which that step begins */
     double moment, last_moment; /* later than that in the parts of a split step */
+    double lapse;               /* the length of the whole step before */
     double settled;             /* when the stage acted on that event; INFINITY until then */
     bool is_iterative;          /* the solver of the step ahead */
     bool has_impact;            /* in the step or part ahead, unless there are grains */
@@ -91,5 +92,7 @@ typedef struct {
     double iterative_since; /* when `auto` left the exact solver; or NaN */
     int64_t rod_impacts;
     double erp_rebound;
-    int64_t corrected_impacts; /* slow, or through touching bodies: wrong before release 0.3.0 */
+    /* Under `timestep: auto`. */
+    double time_scale; /* of the quickest thing that has happened */
+    bool is_steady;    /* every acceleration changed only at an instant that was foreseen */
 } Effort;

@@ -1,238 +1,251 @@
-#include "world/world.h"
+/* A world at the timestep that suits it. Under `timestep: auto` the step goes down a ladder: first
+ * until it is well under the quickest thing that happens, and then until the results settle. */
+#include "world/attempt.h"
 
-#include "world/events.h"
-#include "world/pouring.h"
+#include "base/text.h"
+#include "world/step.h"
 
-static const double SPEED_OF_LIGHT = 299792458;
+#include <string.h>
 
-/* Of one step. An impact takes two or three, and one more for each body that it passes through. */
-enum { MOST_PARTS = 1000 };
+/* Each rung is about half of the one before. Exact halves would share the ends of their steps, and
+ * so could agree on the same error. */
+static const double RUNGS_IN_DECADE[] = {1, 0.47, 0.22};
 
-/* An observer that looks at every step. */
+/* In seconds: films and paths need this much, unless the bodies are large enough to look slow. */
+static const double LONGEST_USUAL_STEP = 0.01;
+
+/* In units of `accuracy`: the most that a step may be of the quickest thing that happens. */
+static const double STEP_OVER_SCALE = 10;
+
+/* Past this, steps would be too long to follow anything, whatever is asked for. */
+static const double COARSEST_ACCURACY = 0.02;
+
+/* As shares of the whole motion, and of the time to fall a radius: the scale that the length of an
+ * unsteady world gives, and the least that any motion does. */
+static const double UNSTEADY_SHARE = 0.2, LEAST_LIFE = 0.05;
+
+/* In units of `accuracy`: a change under the first has settled, unless the change before it was
+ * over the second, so that this one may be luck. */
+static const double SETTLED = 0.6, WILD = 10;
+
+/* In units of `accuracy`: the error that is allowed for, at the longest step that the scales
+ * permit. Two runs can agree by chance, and paths are drawn straight between steps. */
+static const double UNSEEN_ERROR = 0.3;
+
+/* As a share of the radius. A world is chaotic if so small a nudge moves its end by `accuracy`. */
+static const double NUDGE = 1e-5;
+
+/* Rungs below the first that the scales permit, and steps times bodies in one attempt. */
+enum { RUNGS_BEFORE_CHAOS = 2, MOST_RUNGS = 7, MOST_FAILURES = 3 };
+static const double MOST_WORK = 4e6;
+
+/* A step is never so short that the whole duration would take more. */
+static const double MOST_AUTO_STEPS = 1e9;
+
 typedef struct {
-    void (*observe)(void *notes, World *world);
-    void *notes;
-} Watcher;
+    int rung;
+    Attempt attempt;
+    double *results;
+} Rung;
 
 typedef struct {
-    World world;
     Engine *engine;
     const Scene *scene;
-    void **notes; /* of each of its observers */
-    Watcher *watchers;
-    int watcher_count;
-    bool has_gaps;       /* in a height map */
-    double launch_speed; /* of the fastest point of any body, or of any obstacle beside one */
-} Run;
+    Setup setup;
+    StepHook hook;
+    bool is_abandoned;
+    Rung coarse, fine; /* the last two */
+} Ladder;
 
-static double fastest_point(const Stage *stage) {
-    double fastest = 0;
-    for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++)
-        fastest = fmax(fastest, vec_length(body->velocity) +
-                                    vec_length(body->angular_velocity) * body->solid.radius);
-    return fastest;
+static double step_of(int rung) {
+    int decade = (int)floor(rung / 3.0);
+    return round_to_15_digits(RUNGS_IN_DECADE[rung - 3 * decade] * pow(10, -decade));
 }
 
-/* An obstacle that turns is faster, the farther out it has carried a body. */
-static void allow_for_obstacles(Run *run) {
-    const Stage *stage = run->world.stage;
-    const State *state = &run->world.state;
-    double square = run->launch_speed * run->launch_speed;
-    for (const Pose *pose = state->poses; pose < state->poses + stage->obstacle_count; pose++)
-        for (int i = 0; pose->is_moving && i < stage->body_count; i++)
-            square = fmax(square, vec_square(pose_velocity_at(pose, state->bodies[i].position)));
-    run->launch_speed = sqrt(square);
+/* The highest with a step that is no longer. */
+static int rung_under(double step) {
+    int rung = 3 * (int)floor(-log10(step));
+    while (step_of(rung) > step)
+        rung++;
+    return rung;
 }
 
-/* Nothing can go much faster than the launch plus free fall. A NaN fails the test too. */
-static inline bool is_plausible(const Run *run) {
-    const World *world = &run->world;
-    double reach =
-        run->launch_speed + world->setup->gravity * (world->state.time + world->setup->timestep);
-    double limit = 100 * reach;
-    for (int i = 0; i < world->stage->body_count; i++) {
-        const BodyState *body = &world->state.bodies[i];
-        double radius = world->stage->bodies[i].solid.radius;
-        double rim_squared = vec_square(body->angular_velocity) * radius * radius;
-        if (!(vec_square(body->velocity) + rim_squared <= limit * limit))
-            return false;
-    }
-    return reach < SPEED_OF_LIGHT;
+static double share_of_scale(const Setup *setup) {
+    return STEP_OVER_SCALE * fmin(setup->accuracy, COARSEST_ACCURACY);
 }
 
-static void begin_observers(Run *run, Arena *arena) {
-    run->notes = ARENA_NEW(arena, void *, (size_t)run->scene->instance_count);
-    for (int i = 0; i < run->scene->instance_count; i++) {
-        const Observer *observer = run->scene->instances[i].observer;
-        void *notes = observer->notes_size ? arena_allocate(arena, 1, observer->notes_size) : NULL;
-        run->notes[i] = notes;
-        if (observer->observe)
-            (void)ARENA_PUSH(arena, run->watchers, run->watcher_count,
-                             ((Watcher){observer->observe, notes}));
-        if (observer->begin)
-            observer->begin(notes, &run->world, run->scene->instances[i].subject);
-    }
+static double falling_time(const Setup *setup, double radius) {
+    return setup->gravity > 0 ? sqrt(radius / setup->gravity) : 0;
 }
 
-static void remove_bodies(Run *run) {
-    const Stage *stage = run->world.stage;
-    State *state = &run->world.state;
-    for (int i = 0; i < stage->body_count; i++) {
-        BodyState *body = &state->bodies[i];
-        if (!body->removed_by && (body->removed_by = events_remover(stage, body)))
-            engine_remove_body(run->engine, i);
-    }
+static void run_rung(Ladder *ladder, Rung *into, int rung, Terms terms) {
+    ladder->setup.timestep = step_of(rung);
+    into->rung = rung;
+    into->attempt = world_attempt(ladder->engine, ladder->scene, &ladder->setup, terms,
+                                  &ladder->hook, into->results);
+    ladder->is_abandoned |= into->attempt.status == STATUS_NOT_RUN;
 }
 
-static void admit_body(void *context, int body) {
-    Run *run = context;
-    engine_admit_body(run->engine, body, &run->world.state.bodies[body]);
+static bool has_failed(const Rung *rung) {
+    return rung->attempt.status == STATUS_DIVERGED || rung->attempt.status == STATUS_UNRESOLVED;
 }
 
-static void move_obstacles(Run *run, double span) {
-    engine_move_obstacles(run->engine, &run->world.state, span);
-    allow_for_obstacles(run);
+/* The longest that the scales of an attempt permit. */
+static double suited_step(const Setup *setup, const Rung *rung) {
+    const Attempt *attempt = &rung->attempt;
+    double scale = attempt->effort.time_scale,
+           least = LEAST_LIFE * falling_time(setup, attempt->radius);
+    if (attempt->life > 0 && !has_failed(rung))
+        scale = fmin(scale,
+                     fmax(least, attempt->life) * (attempt->effort.is_steady ? 1 : UNSTEADY_SHARE));
+    return fmax(scale * share_of_scale(setup), setup->duration / MOST_AUTO_STEPS);
 }
 
-/* Brings the state up to `moment`, and acts on the events so far. */
-static inline void read_world(Run *run, double moment, double span) {
-    const Stage *stage = run->world.stage;
-    State *state = &run->world.state;
-    state->last_moment = state->moment;
-    state->moment = moment;
-    engine_read(run->engine, state);
-    if (!isnan(run->world.settled_time) && isinf(state->settled))
-        state->settled = moment;
-    if (stage->has_events)
-        move_obstacles(run, span);
-    if (stage->splitting == SPLIT_EVENLY)
-        engine_hold_back(run->engine, state);
-    if (stage->region_count > 0)
-        remove_bodies(run);
-    if (run->has_gaps && events_reach_gap(stage, state))
-        run->world.has_reached_gap = true;
-}
+/* ---- How far two attempts are apart */
 
-/* Finds the contacts for as much of `span` as can be taken at once, and returns that. */
-static inline double collide_ahead(Run *run, double span) {
-    State *state = &run->world.state;
-    const Stage *stage = run->world.stage;
-    double part = stage->splitting ? engine_look_ahead(run->engine, state, span) : span;
-    if (part < span && stage->has_events)
-        move_obstacles(run, part);
-    bool was_iterative = state->is_iterative;
-    engine_collide(run->engine, state, part);
-    if (state->is_iterative && !was_iterative)
-        run->world.still = motion_still_speeds(run->world.setup, stage, true);
-    return part;
-}
+/* What a result of this dimension is measured against where it is small itself. */
+static double natural_scale(Dimension dimension, const Setup *setup, const Attempt *attempt) {
+    double radius = attempt->radius, slowing = setup->gravity / 100;
+    double speed = fmax(attempt->speed, sqrt(slowing * radius));
+    switch (dimension) {
+    case LENGTH:
+        return radius;
+    case SPEED:
+        return speed;
+    case ANGULAR_SPEED:
+        return speed / radius;
+    case TIME:
+        return fmin(radius / speed, sqrt(radius / setup->gravity));
+    case ANGLE:
+        return 1 / radians(1);
+    case ACCELERATION:
+        return slowing;
 
-/* Takes the `rest` of a step whose first part was short. Moving means that all went well. */
-static Status finish_step(Run *run, double rest) {
-    for (int parts = 1; rest > 0; parts++) {
-        read_world(run, run->world.state.time + (run->world.setup->timestep - rest), rest);
-        if (!is_plausible(run))
-            return STATUS_DIVERGED;
-        rest -= collide_ahead(run, rest);
-        if (parts == MOST_PARTS || engine_has_sunk(run->engine))
-            return STATUS_UNRESOLVED;
-        for (int i = 0; i < run->scene->instance_count; i++)
-            if (run->scene->instances[i].observer->observe_part)
-                run->scene->instances[i].observer->observe_part(run->notes[i], &run->world);
-        if (!engine_step(run->engine))
-            return STATUS_DIVERGED;
-    }
-    return STATUS_MOVING;
-}
-
-static Status simulate(Run *run, const StepHook *hook) {
-    World *world = &run->world;
-    State *state = &world->state;
-    for (int64_t last = (int64_t)setup_steps(world->setup, world->setup->duration);;
-         state->step++) {
-        state->time = (double)state->step * world->setup->timestep;
-        read_world(run, state->time, world->setup->timestep);
-        if (world->stage->pour_count > 0)
-            pouring_advance(world->stage, state, world->setup->timestep, admit_body, run);
-        if (!is_plausible(run))
-            return STATUS_DIVERGED;
-        if (hook && !hook->see(hook->context, world))
-            return STATUS_NOT_RUN;
-
-        double rest = world->setup->timestep - collide_ahead(run, world->setup->timestep);
-        if (engine_has_sunk(run->engine))
-            return STATUS_UNRESOLVED;
-        for (int i = 0; i < run->watcher_count; i++)
-            run->watchers[i].observe(run->watchers[i].notes, world);
-
-        if (world->has_reached_gap)
-            return STATUS_MOVING;
-        if (state->step == last || world->is_over)
-            return world->status;
-        if (!engine_step(run->engine))
-            return STATUS_DIVERGED;
-        Status outcome = rest > 0 ? finish_step(run, rest) : STATUS_MOVING;
-        if (outcome != STATUS_MOVING)
-            return outcome;
+    default:
+        return dimension == DIMENSIONLESS;
     }
 }
 
-static bool has_run_to_end(const World *world) {
-    return world->status == STATUS_STOPPED || world->status == STATUS_MOVING;
+static double change_of(const ResultColumn *column, double before, double now, double scale) {
+    if (column->is_diagnostic || before == now || (isnan(before) && isnan(now)))
+        return 0;
+    if (column->type != COLUMN_REAL || isnan(before) || isnan(now))
+        return INFINITY;
+    double change = column->dimension == ANGLE ? remainder(now - before, 360) : now - before;
+    return fabs(change) / fmax(fabs(now), scale);
 }
 
-static void report(Run *run, double *results) {
-    World *world = &run->world;
-    bool ran_to_end = has_run_to_end(world);
-    double *own = results;
-    for (int i = 0; i < run->scene->instance_count; i++) {
-        const Observer *observer = run->scene->instances[i].observer;
-        for (int c = 0; c < observer->column_count; c++)
-            own[c] = observer->columns[c].type == COLUMN_REAL ? NAN : 0;
-        if (ran_to_end && observer->report)
-            observer->report(run->notes[i], world, own);
-        own += observer->column_count;
+/* Of the worst result, between the last two attempts. */
+static double last_change(const Ladder *ladder, bool is_of_end_alone) {
+    const double *before = ladder->coarse.results, *now = ladder->fine.results;
+    double worst = has_failed(&ladder->fine) ? INFINITY : 0;
+    for (int i = 0; i < ladder->scene->instance_count; i++) {
+        const Observer *observer = ladder->scene->instances[i].observer;
+        for (const ResultColumn *column = observer->columns;
+             column < observer->columns + observer->column_count; column++, before++, now++)
+            if (column->needs_rest || !is_of_end_alone)
+                worst = fmax(worst, change_of(column, *before, *now,
+                                              natural_scale(column->dimension, &ladder->setup,
+                                                            &ladder->fine.attempt)));
     }
-    for (int i = 0; i < run->scene->instance_count; i++) {
-        const Observer *observer = run->scene->instances[i].observer;
-        if (observer->conclude)
-            observer->conclude(world, results);
-        results += observer->column_count;
+    return worst;
+}
+
+/* ---- The way down */
+
+static void step_down(Ladder *ladder, int rung, Terms terms) {
+    Rung spare = ladder->coarse;
+    ladder->coarse = ladder->fine;
+    ladder->fine = spare;
+    run_rung(ladder, &ladder->fine, rung, terms);
+}
+
+/* An attempt ends as soon as it meets something too quick for its step, so few are run whole. */
+static void descend_to_scale(Ladder *ladder) {
+    const Setup *setup = &ladder->setup;
+    double share = share_of_scale(setup), shortest = setup->duration / MOST_AUTO_STEPS;
+    double step = fmin(fmax(LONGEST_USUAL_STEP, share * falling_time(setup, setup->radius)),
+                       share * setup->duration);
+    do {
+        int rung = rung_under(fmax(step, shortest));
+        step_down(
+            ladder, rung,
+            (Terms){.least_time_scale = step_of(rung) > shortest ? step_of(rung) / share : 0});
+        step = suited_step(setup, &ladder->fine);
+    } while (!ladder->is_abandoned && step < step_of(ladder->fine.rung));
+}
+
+static bool is_chaotic(Ladder *ladder) {
+    run_rung(ladder, &ladder->coarse, ladder->fine.rung, (Terms){.nudge = NUDGE});
+    return last_change(ladder, true) >
+           fmax(ladder->setup.accuracy, PARAMETERS[PARAMETER_accuracy].preset);
+}
+
+/* `change` is the last that was seen. */
+static StepBasis settle(Ladder *ladder, double *change) {
+    double accuracy = ladder->setup.accuracy, before = 0;
+    int failures = 0;
+    run_rung(ladder, &ladder->coarse, ladder->fine.rung - 1, (Terms){0});
+    for (int rungs = 0; !ladder->is_abandoned; rungs++) {
+        const Attempt *last = &ladder->fine.attempt;
+        *change = last_change(ladder, false);
+        failures += has_failed(&ladder->fine);
+        if (*change <= SETTLED * accuracy && before <= WILD * accuracy)
+            return BASIS_SETTLED;
+        bool is_last =
+            rungs == MOST_RUNGS || 2 * last->work > MOST_WORK || failures == MOST_FAILURES;
+        if (!has_failed(&ladder->fine) && !isnan(last->effort.iterative_since))
+            return BASIS_CHAOTIC; /* a pile */
+        bool is_suspect = is_last || (rungs == RUNGS_BEFORE_CHAOS && *change > 2 * accuracy);
+        if (is_suspect && *change > accuracy && !has_failed(&ladder->fine) && is_chaotic(ladder))
+            return BASIS_CHAOTIC;
+        if (is_last)
+            return *change <= accuracy ? BASIS_SETTLED : BASIS_UNSETTLED;
+        before = *change;
+        step_down(ladder, ladder->fine.rung + 1, (Terms){0});
     }
+    return BASIS_UNSETTLED;
+}
+
+/* Leaves the results in the fine rung, with what is known of their error. */
+static void climb_down(Ladder *ladder) {
+    descend_to_scale(ladder);
+    const Rung *fine = &ladder->fine;
+    double change = 0, suited = suited_step(&ladder->setup, fine);
+    bool is_steady = fine->attempt.effort.is_steady && !has_failed(fine);
+    StepBasis basis = is_steady || ladder->is_abandoned ? BASIS_STEADY : settle(ladder, &change);
+    double unseen = UNSEEN_ERROR * ladder->setup.accuracy * step_of(fine->rung) / suited;
+    double *own = fine->results + scene_first_column(ladder->scene, &OBSERVER_STEP);
+    own[STEP_RESULT_BASIS] = basis;
+    own[STEP_RESULT_ERROR] =
+        basis == BASIS_CHAOTIC || has_failed(fine) ? NAN : fmax(fmin(change, 1), unseen);
 }
 
 Status world_run(Engine *engine, const Scene *scene, const Setup *setup, const StepHook *hook,
                  double *results) {
-    Arena arena = {0};
-    Stage stage = scene_build(scene, setup, &arena);
-    Run run = {.engine = engine, .scene = scene};
-    run.launch_speed = fastest_point(&stage);
-    for (const Obstacle *each = stage.obstacles; each < stage.obstacles + stage.obstacle_count;
-         each++)
-        run.has_gaps |= each->ground.surface && each->ground.surface->is_gap;
-    run.world = (World){.setup = setup,
-                        .stage = &stage,
-                        .state = state_at_start(&stage),
-                        .still = motion_still_speeds(setup, &stage, false),
-                        .status = STATUS_MOVING,
-                        .settled_time = NAN,
-                        .has_prediction = scene->predict,
-                        .prediction = NO_PREDICTION,
-                        .quadratic_law = NO_PARABOLA};
-    if (scene->predict)
-        scene->predict(setup, &stage, &run.world.prediction);
+    if (!setup->has_auto_step)
+        return world_attempt(engine, scene, setup, (Terms){0}, hook, results).status;
+    Ladder ladder = {engine, scene, .setup = *setup};
+    if (setup->chosen_step > 0) {
+        ladder.setup.timestep = setup->chosen_step;
+        return world_attempt(engine, scene, &ladder.setup, (Terms){0}, hook, results).status;
+    }
 
-    engine_load(engine, setup, &stage);
-    begin_observers(&run, &arena);
-    run.world.status = stage.overflow.happened ? STATUS_UNRESOLVED : simulate(&run, hook);
-    run.world.effort = engine_effort(engine);
-    if (stage.grain_count > 0)
-        engine_free_step_memory(engine);
-    if (hook && hook->see_end && has_run_to_end(&run.world))
-        hook->see_end(hook->context, &run.world);
+    Arena arena = {0};
+    size_t count = (size_t)scene_first_column(scene, NULL);
+    ladder.coarse.results = ARENA_NEW(&arena, double, count);
+    ladder.fine.results = ARENA_NEW(&arena, double, count);
+    if (hook)
+        ladder.hook = (StepHook){.context = hook->context, .goes_on = hook->goes_on};
+    climb_down(&ladder);
     if (results)
-        report(&run, results);
-    engine_unload(engine);
+        memcpy(results, ladder.fine.results, count * sizeof *results);
     arena_free(&arena);
-    return run.world.status;
+
+    ladder.setup.timestep = step_of(ladder.fine.rung);
+    if (ladder.is_abandoned)
+        return STATUS_NOT_RUN;
+    if (hook && (hook->see || hook->see_end))
+        return world_attempt(engine, scene, &ladder.setup, (Terms){0}, hook, NULL).status;
+    return ladder.fine.attempt.status;
 }

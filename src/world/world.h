@@ -4,11 +4,14 @@
 #include "world/engine/engine.h"
 #include "world/scene.h"
 
-/* Sees the world at its launch and after every step. Returning false abandons it. */
+/* Each function is optional. `see` sees the world at its launch and after every step. `goes_on`
+ * does so too, and also in the attempts by which `timestep: auto` finds its step. Either abandons
+ * the world by returning false. */
 typedef struct {
     bool (*see)(void *context, const World *world);
     void *context;
-    void (*see_end)(void *context, const World *world); /* optional; only if it ran to its end */
+    void (*see_end)(void *context, const World *world); /* only if it ran to its end */
+    bool (*goes_on)(void *context, const World *world);
 } StepHook;
 
 /* The results depend on nothing that the engine ran before. An abandoned world is `not_run`.

@@ -25,7 +25,7 @@ static void check_accepted(Experiment *experiment) {
     Engine *engine = engine_create();
     for (int last = 0; last < 2; last++) {
         Setup setup = experiment_setup(experiment, last * (experiment->world_count - 1));
-        world_run(engine, experiment->scene, &setup, &(StepHook){is_early, NULL, NULL}, NULL);
+        world_run(engine, experiment->scene, &setup, &(StepHook){.goes_on = is_early}, NULL);
     }
     engine_destroy(engine);
 }

@@ -3,6 +3,8 @@
 #include "experiment/read/formulas.h"
 #include "experiment/read/statistics.h"
 
+#include <strings.h>
+
 /* An axis only gets its number here, since its values may be formulas of the fixed ones. */
 static bool read_value(Experiment *experiment, ParameterId id, const Node *node, Error *error) {
     const Parameter *parameter = &experiment->schema.parameters[id];
@@ -16,9 +18,22 @@ static bool read_value(Experiment *experiment, ParameterId id, const Node *node,
     return true;
 }
 
+/* That is the default, so it is as if nothing were given. */
+static bool is_auto_step(ParameterId id, const Node *node) {
+    return id == PARAMETER_timestep && node->kind == NODE_SCALAR &&
+           strcasecmp(node->text, "auto") == 0;
+}
+
 static bool read_parameter(Experiment *experiment, const Node *key, const Node *node,
                            Error *error) {
     ParameterId id = schema_parameter(&experiment->schema, key->text), rival = parameter_rival(id);
+    if (is_auto_step(id, node))
+        return true;
+    for (int i = 0; node->kind == NODE_LIST && i < node->count; i++)
+        if (is_auto_step(id, node->items[i]))
+            return refuse(error, node->items[i]->place,
+                          "auto cannot be one value of an axis; give 'timestep: auto' in a run of "
+                          "its own, or sweep accuracy");
     if (rival != NO_PARAMETER && experiment->is_given[rival])
         return refuse(error, key->place, "give %s or %s, not both", parameter_name(rival),
                       parameter_name(id));
@@ -42,7 +57,8 @@ static bool read_links(Experiment *experiment, const Node *map, Error *error) {
         return false;
     for (int i = 0; map && i < map->count; i += 2) {
         ParameterId id = name_index(parameter_name, map->items[i]->text);
-        if (!PARAMETERS[id].choices && names_something(experiment, map->items[i + 1]) &&
+        if (!PARAMETERS[id].choices && !is_auto_step(id, map->items[i + 1]) &&
+            names_something(experiment, map->items[i + 1]) &&
             !read_amount(experiment, map->items[i + 1], &PARAMETERS[id], &experiment->links[id],
                          error))
             return false;

@@ -98,7 +98,8 @@ bool check_support(Experiment *experiment, Error *error) {
             return false;
     }
     experiment->longest_duration = ends[1].duration;
-    return check_steps(experiment, ends[1].duration / ends[0].timestep, error);
+    return check_steps(experiment, ends[1].duration / fmin(ends[0].timestep, first.timestep),
+                       error);
 }
 
 static AxisSet axes_of_layout(const Experiment *experiment) {

@@ -11,6 +11,7 @@ void air_add_drag(Engine *engine, const State *state) {
         if (!dBodyIsEnabled(engine->bodies[i]))
             continue;
         double damping = body_drag(body, engine->setup) * vec_length(velocity);
+        engine_note_time_scale(engine, (body->mass + body->carried_mass) / damping);
         if (damping * engine->span > STEEPEST_LOSS * (body->mass + body->carried_mass))
             engine->has_sunk = true;
         dBodyAddForce(engine->bodies[i],

@@ -6,10 +6,6 @@
  * point where they pass closest is lost in rounding. */
 static const double NEARLY_PARALLEL = 0.1, PARALLEL = 1e-3;
 
-/* As a share of the radius. A rod that arrives exactly at a face touches it with both ends, even
- * if rounding has left one of them this short. */
-static const double HAIR = 1e-7;
-
 /* A cylinder, a capsule, or with no radius the edge of a box. */
 typedef struct {
     Vec3 centre, axis;
@@ -112,6 +108,38 @@ static void meet_face(Found *found, const Rod *rod, const Box *box, int face) {
     }
 }
 
+static bool stands_on_end(const Found *found, const Rod *rod, Vec3 normal) {
+    return dGeomGetClass(found->first) == dCylinderClass &&
+           vec_length(vec_across(normal, rod->axis)) < NEARLY_PARALLEL;
+}
+
+/* The lowest point of the rim, and three more round it. The surface is `level` along its normal. */
+static void meet_end_on(Found *found, const Rod *rod, Vec3 normal, double level) {
+    Vec3 end = vec_add_scaled(rod->centre, rod->axis,
+                              -copysign(rod->half_length, vec_dot(normal, rod->axis)));
+    Vec3 up = vec_across(normal, rod->axis);
+    Vec3 out =
+        vec_length(up) > HAIR ? vec_scale(up, -1 / vec_length(up)) : axis_of(found->first, 0);
+    for (int i = 0; i < 4; i++, out = vec_cross(rod->axis, out)) {
+        Vec3 point = vec_add_scaled(end, out, rod->radius);
+        add_point(found, point, normal, level - vec_dot(point, normal));
+    }
+}
+
+/* False unless the whole end of the rod is over that face, and turned to it. */
+static bool meet_face_end_on(Found *found, const Rod *rod, const Box *box, int face) {
+    Vec3 offset = vec_sub(rod->centre, box->centre);
+    Vec3 normal = vec_scale(box->axes[face], copysign(1, vec_dot(offset, box->axes[face])));
+    bool is_over =
+        stands_on_end(found, rod, normal) && vec_dot(offset, normal) > box->half_sizes[face];
+    for (int i = 0; i < 3; i++)
+        is_over &=
+            i == face || fabs(vec_dot(offset, box->axes[i])) + rod->radius <= box->half_sizes[i];
+    if (is_over)
+        meet_end_on(found, rod, normal, vec_dot(box->centre, normal) + box->half_sizes[face]);
+    return is_over;
+}
+
 static void meet_box(Found *found, const Rod *rod, const Box *box) {
     for (int face = 0; face < 3; face++)
         meet_face(found, rod, box, face);
@@ -145,15 +173,26 @@ static int collide_end_on(dGeomID first, dGeomID second, dContact *points) {
 }
 
 int collide(dGeomID first, dGeomID second, dContact points[MOST_POINTS]) {
-    if (!is_rod(first) || !(is_rod(second) || dGeomGetClass(second) == dBoxClass))
+    if (!is_rod(first) || dGeomGetClass(second) == dSphereClass)
         return collide_in_ode(first, second, points);
     Rod rod = rod_of(first);
     Found found = {first, second, points, 0, rod.radius};
+    if (dGeomGetClass(second) == dPlaneClass) {
+        dVector4 plane;
+        dGeomPlaneGetParams(second, plane);
+        if (!stands_on_end(&found, &rod, VEC3_FROM(plane)))
+            return collide_in_ode(first, second, points);
+        meet_end_on(&found, &rod, VEC3_FROM(plane), plane[3]);
+        return found.count;
+    }
     if (is_rod(second)) {
         Rod other = rod_of(second);
         meet_side_on(&found, &rod, &other, NULL);
     } else {
         Box box = box_of(second);
+        for (int face = 0; face < 3; face++)
+            if (meet_face_end_on(&found, &rod, &box, face))
+                return found.count;
         meet_box(&found, &rod, &box);
     }
     return found.count > 0 ? found.count : collide_end_on(first, second, points);

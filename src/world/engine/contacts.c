@@ -20,6 +20,19 @@ typedef struct {
     dContact points[MOST_POINTS];
 } Touch;
 
+/* What is to be lifted out is kept from ERP. That still holds a body up against the creep of CFM.
+ */
+static void hide_overlap(Engine *engine, const Solid *solid, const BodyState *body,
+                         dContact *points, int count) {
+    /* To lift a rod out of what its own tumbling digs in each step would only brake it. */
+    double allowed = engine->sunk_depth + tumbling_speed(solid, body) * engine->stride;
+    for (dContact *point = points; point < points + count; point++) {
+        engine->needs_lift |= point->geom.depth > allowed;
+        if (point->geom.depth > engine->skin + engine->sag)
+            point->geom.depth = engine->skin + engine->sag;
+    }
+}
+
 /* Each point comes with its motionN. A `crr` of the material is multiplied by `radius`. */
 static void add_contacts(Engine *engine, State *state, Parties parties, dContact *points, int count,
                          const Material *material, double radius, double body_cfm) {
@@ -28,10 +41,15 @@ static void add_contacts(Engine *engine, State *state, Parties parties, dContact
         return;
     impacts_judge(engine, state, parties, material, points, count);
     /* ODE divides it by the span, which must not soften an impact. */
-    double cfm = body_cfm * engine->mass_unit * (engine->is_passing ? PASSING_SPAN : 1);
+    bool is_short = engine->is_passing || (engine->trends && engine->span < engine->stride);
+    double cfm = body_cfm * engine->mass_unit *
+                 (is_short ? fmax(PASSING_SPAN, engine->span / engine->stride) : 1);
     /* A part of a step pushes a body out no faster than a whole one would. */
     double erp = engine->span < engine->stride ? material->erp * engine->span / engine->stride
                                                : material->erp;
+    if (engine_lifts_out(engine, material))
+        hide_overlap(engine, &engine->stage->bodies[parties.body - state->bodies].solid,
+                     parties.body, points, count);
     for (int i = 0; i < count; i++) {
         double lift = points[i].surface.motionN;
         points[i].surface = (dSurfaceParameters){
@@ -116,18 +134,18 @@ static void add_touch(Engine *engine, State *state, int index, Touch *touch) {
     }
     for (dContact *point = touch->points; point < touch->points + touch->count; point++) {
         point->geom.g2 = fixture->handle;
-        if (fixture->geom)
-            point->surface.motionN = 0;
+
         if (obstacle->stays) /* so its surface moves only along itself */
             point->surface.motionN -= vec_dot(pose_velocity_at(pose, VEC3_FROM(point->geom.pos)),
                                               VEC3_FROM(point->geom.normal));
     }
-    add_contacts(engine, state, parties_of_obstacle(engine, state, index, touch->obstacle),
-                 touch->points, touch->count, material, body->solid.radius, body->cfm);
+
     if (!obstacle->kind->is_endless)
         note_depth(engine, touch->points, touch->count,
                    solid_thickness(&body->solid) * (obstacle->kind->is_thin ? DEEPEST_IN_THIN : 1));
     note_footing(&state->bodies[index], touch, pose, !fixture->geom);
+    add_contacts(engine, state, parties_of_obstacle(engine, state, index, touch->obstacle),
+                 touch->points, touch->count, material, body->solid.radius, body->cfm);
 }
 
 static bool is_same_point(const dContactGeom *a, const dContactGeom *b, double radius) {
@@ -157,7 +175,15 @@ int contacts_of_obstacle(Engine *engine, const State *state, int body, int obsta
         return 0;
     if (!engine->fixtures[obstacle].geom)
         return curved_collide(engine, state, body, obstacle, points, bend);
-    return collide(engine_geom(engine, body), engine->fixtures[obstacle].geom, points);
+    int count = collide(engine_geom(engine, body), engine->fixtures[obstacle].geom, points);
+    for (int i = 0; i < count; i++)
+        points[i].surface.motionN = 0;
+    if (engine->stage->bodies[body].solid.outline != OUTLINE_BALL)
+        return holding_add_to_rod(engine, state, body, obstacle, points, count);
+    if (count == 0 && holding_has_obstacle(engine, body, obstacle) &&
+        !engine->stage->obstacles[obstacle].kind->is_endless)
+        return curved_collide(engine, state, body, obstacle, points, bend);
+    return count;
 }
 
 static void meet_obstacles(Engine *engine, State *state, int body) {
@@ -206,22 +232,29 @@ static bool is_asleep(const Engine *engine, int body) {
 static double meet_bodies(Engine *engine, State *state, BodyPair pair) {
     dContact points[MOST_POINTS];
     int count = contacts_of_pair(engine, state->bodies, pair, points);
+    for (int i = 0; i < count; i++)
+        points[i].surface.motionN = 0;
+    if (count == 0 && holding_has_pair(engine, pair))
+        count = holding_between_balls(engine, state, pair, points);
     if (count == 0)
         return NAN;
+    if (engine->trends)
+        holding_note_pair(engine, pair);
     for (int i = 0; i < count; i++) {
-        points[i].surface.motionN = 0;
         if (is_asleep(engine, pair.second))
             points[i].geom.g2 = sleeper_geom(&engine->sleepers[pair.second]);
     }
     const Stage *stage = engine->stage;
     const Body *a = &stage->bodies[pair.first], *b = &stage->bodies[pair.second];
     double radius = a->solid.radius * b->solid.radius / (a->solid.radius + b->solid.radius);
-    add_contacts(engine, state, parties_of_pair(engine, state, pair), points, count,
-                 &engine->between_bodies, radius, a->cfm > b->cfm ? a->cfm : b->cfm);
+
     if (stage->splitting == SPLIT_AT_TOUCH) /* grains have the result `overlap` for this */
         note_depth(engine, points, count,
                    fmin(solid_thickness(&a->solid), solid_thickness(&b->solid)));
-    return points[0].geom.depth;
+    double depth = points[0].geom.depth;
+    add_contacts(engine, state, parties_of_pair(engine, state, pair), points, count,
+                 &engine->between_bodies, radius, a->cfm > b->cfm ? a->cfm : b->cfm);
+    return depth;
 }
 
 static void meet_pair(Engine *engine, State *state, BodyPair pair) {
@@ -246,6 +279,14 @@ void engine_collide(Engine *engine, State *state, double span) {
         neighbours_update(&engine->neighbours, state->bodies);
     solver_choose(engine, state);
     state->is_iterative = engine->is_iterative;
+    if (midpoint_is_used(engine)) {
+        midpoint_enter(engine, state);
+        if (engine->neighbours.body_count > 1)
+            neighbours_update(&engine->neighbours, state->bodies);
+    }
+    if (engine->needs_lift && !engine->is_iterative)
+        lift_out(engine, state);
+    engine->needs_lift = false;
     if (engine->sleepers)
         sleep_update(engine, state);
     if (engine->stage->has_drag)
@@ -257,6 +298,10 @@ void engine_collide(Engine *engine, State *state, double span) {
     }
     for (size_t i = 0; i < engine->neighbours.count; i++)
         meet_pair(engine, state, engine->neighbours.pairs[i]);
+    if (engine->trends)
+        holding_note(engine, state);
+    if (midpoint_is_used(engine))
+        midpoint_leave(engine, state);
 }
 
 static void keep_deepest(Overlap *deepest, Overlap met, const dContact *points, int count,

@@ -21,7 +21,7 @@ static double lift_of(const Engine *engine, const ClosestPoint *point, Vec3 velo
     double lift = -point->parting * engine->span / 2;
     if (lift > 0 && lift * lift > STEEPEST_LIFT * STEEPEST_LIFT * vec_square(velocity))
         lift = STEEPEST_LIFT * vec_length(velocity);
-    return gap > 0 ? lift - gap / engine->span : lift;
+    return point->distance > radius ? lift - gap / engine->span : lift;
 }
 
 double curved_touching_distance(const Engine *engine, double radius, double span) {
@@ -43,7 +43,11 @@ int curved_collide(Engine *engine, const State *state, int body, int obstacle, d
     const Pose *pose = &state->poses[obstacle];
     const BodyState *own = &state->bodies[body];
     const Solid *solid = &engine->stage->bodies[body].solid;
-    double radius = solid->radius, reach = curved_touching_distance(engine, radius, engine->span);
+    double radius = solid->radius,
+           touching = curved_touching_distance(engine, radius, engine->span);
+    double reach = holding_has_obstacle(engine, body, obstacle)
+                       ? fmax(touching, radius + holding_gap(engine, radius))
+                       : touching;
     int end_count = solid->outline == OUTLINE_BALL ? 1 : 2, counts[2], count = 0;
     Vec3 ends[2] = {own->position, own->position};
     ClosestPoint near[2][MOST_CLOSEST];
@@ -64,9 +68,14 @@ int curved_collide(Engine *engine, const State *state, int body, int obstacle, d
     }
     for (int i = 0; i < MOST_CLOSEST; i++) {
         for (int end = 0; end < end_count; end++) {
-            if (i >= counts[end])
-                continue;
             const ClosestPoint *point = &near[end][i];
+            if (i >= counts[end] ||
+                (point->distance > touching &&
+                 !holding_lasts(
+                     engine, point->distance - radius,
+                     vec_dot(vec_sub(pose_approach_at(surface, pose, ends[end]), own->velocity),
+                             point->normal))))
+                continue;
             Vec3 place = vec_add_scaled(ends[end], point->normal, -radius);
             points[count].geom =
                 (dContactGeom){.pos = {VEC3_XYZ(place)},

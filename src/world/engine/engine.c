@@ -7,6 +7,9 @@
 
 _Static_assert(sizeof(dReal) == sizeof(double), "sweeps need ODE in double precision");
 
+/* As a share of the thickness: an overlap that nobody would notice. */
+static const double SUNK = 1e-5;
+
 void engine_library_open(void) {
     dInitODE2(0);
     stepper_install_handlers();
@@ -124,6 +127,7 @@ static void create_hinge(const Engine *engine, Hinge hinge) {
 }
 
 static void create_objects(Engine *engine) {
+
     const Stage *stage = engine->stage;
     size_t obstacles = (size_t)stage->obstacle_count, bodies = (size_t)stage->body_count;
     engine->geoms = ARENA_NEW(stage->arena, dGeomID, bodies);
@@ -157,7 +161,11 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
     engine->travel_limit = stage_travel_limit(stage);
     engine->is_passing = engine->is_chain = false;
     engine->last_split_step = engine->last_counted_step = -1;
-    engine->effort = (Effort){.whole_timestep = INFINITY, .iterative_since = NAN};
+    engine->effort =
+        (Effort){.whole_timestep = INFINITY, .iterative_since = NAN, .time_scale = INFINITY};
+    engine->sunk_depth = SUNK * stage_least_thickness(stage);
+    engine->sag = 2 * default_cfm(1) * setup->gravity * setup->timestep / setup->erp;
+    engine->needs_lift = false;
     /* ODE's solver loses its precision, as far as NaN, when 1/m or 1/I is far from 1. So ODE gets
      * masses in a unit that suits the body: a power of two, which changes no other rounding. */
     engine->mass_unit = ldexp(1, ilogb(first->mass * first->solid.radius));
@@ -178,6 +186,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
     rs_promise_lone_balls(engine->rolling, motion_has_one_contact(stage));
     create_objects(engine);
     sleep_load(engine);
+    pacing_load(engine);
     engine->neighbours = (Neighbours){.arena = stage->arena,
                                       .body_count = stage->bodies_meet ? stage->body_count : 0,
                                       .reaches = engine->reaches};
@@ -186,20 +195,39 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage) {
     engine->ahead.seekers = engine->is_fast;
 }
 
+void engine_displace(const Engine *engine, int index, Vec3 shift, Vec3 turn) {
+    dBodyID body = engine->bodies[index];
+    const dReal *position = dBodyGetPosition(body);
+    Vec3 place = vec_add(VEC3_FROM(position), shift);
+    dBodySetPosition(body, VEC3_XYZ(place));
+    if (engine->stage->bodies[index].solid.outline == OUTLINE_BALL)
+        return;
+    dQuaternion by, turned;
+    dQFromAxisAndAngle(by, VEC3_XYZ(turn), vec_length(turn));
+    dQMultiply0(turned, by, dBodyGetQuaternion(body));
+    dBodySetQuaternion(body, turned);
+}
+
+void engine_read_place(const Engine *engine, int body, BodyState *own) {
+    const dReal *position = dBodyGetPosition(engine->bodies[body]);
+    own->position = VEC3_FROM(position);
+    if (engine->stage->bodies[body].solid.outline != OUTLINE_BALL) {
+        const dReal *turn = dBodyGetRotation(engine->bodies[body]);
+        own->axis = (Vec3){turn[2], turn[6], turn[10]};
+    }
+}
+
 void engine_read(const Engine *engine, State *state) {
     for (int i = 0; i < engine->stage->body_count; i++) {
-        const dReal *position = dBodyGetPosition(engine->bodies[i]);
+
         const dReal *velocity = dBodyGetLinearVel(engine->bodies[i]);
         const dReal *angular_velocity = dBodyGetAngularVel(engine->bodies[i]);
         state->bodies[i].last_position = state->bodies[i].position;
-        state->bodies[i].position = VEC3_FROM(position);
+        engine_read_place(engine, i, &state->bodies[i]);
         state->bodies[i].last_velocity = state->bodies[i].velocity;
         state->bodies[i].velocity = VEC3_FROM(velocity);
+        state->bodies[i].last_angular_velocity = state->bodies[i].angular_velocity;
         state->bodies[i].angular_velocity = VEC3_FROM(angular_velocity);
-        if (engine->stage->bodies[i].solid.outline != OUTLINE_BALL) {
-            const dReal *turn = dBodyGetRotation(engine->bodies[i]);
-            state->bodies[i].axis = (Vec3){turn[2], turn[6], turn[10]};
-        }
     }
 }
 
@@ -238,6 +266,8 @@ bool engine_step(Engine *engine) {
                                engine->stage->body_count + engine->carrier_count, engine->span,
                                &engine->effort.retried_steps);
     dJointGroupEmpty(engine->contacts);
+    if (outcome == STEP_TAKEN && midpoint_is_used(engine))
+        midpoint_finish(engine);
     if (outcome == STEP_ABORTED)
         abandon_world(engine);
     return outcome == STEP_TAKEN;

@@ -9,9 +9,11 @@ typedef struct {
     double half_sizes[3], radius, rounding;
 } Convex;
 
-static Convex convex_of(dGeomID geom, Vec3 shift) {
+static Convex convex_of(Placed placed) {
+    dGeomID geom = placed.geom;
+    double angle = vec_length(placed.turn);
     const dReal *turn = dGeomGetRotation(geom);
-    Convex convex = {.centre = vec_add(VEC3_FROM(dGeomGetPosition(geom)), shift)};
+    Convex convex = {.centre = vec_add(VEC3_FROM(dGeomGetPosition(geom)), placed.shift)};
     dVector3 size = {0};
     if (dGeomGetClass(geom) == dBoxClass)
         dGeomBoxGetLengths(geom, size);
@@ -23,6 +25,8 @@ static Convex convex_of(dGeomID geom, Vec3 shift) {
         convex.rounding = dGeomSphereGetRadius(geom);
     for (int i = 0; i < 3; i++) {
         convex.axes[i] = (Vec3){turn[i], turn[4 + i], turn[8 + i]};
+        if (angle > 0)
+            convex.axes[i] = vec_turned(convex.axes[i], vec_scale(placed.turn, 1 / angle), angle);
         convex.half_sizes[i] = size[i] / 2;
     }
     return convex;
@@ -47,14 +51,14 @@ static Gap gap_from_plane(const Convex *body, Vec3 normal, double level) {
     return (Gap){normal, vec_dot(body->centre, normal) - extent - level};
 }
 
-Gap gap_between(dGeomID body, Vec3 shift, dGeomID other) {
-    Convex moving = convex_of(body, shift);
-    if (dGeomGetClass(other) == dPlaneClass) {
+Gap gap_between(Placed body, Placed other) {
+    Convex moving = convex_of(body);
+    if (dGeomGetClass(other.geom) == dPlaneClass) {
         dVector4 plane;
-        dGeomPlaneGetParams(other, plane);
+        dGeomPlaneGetParams(other.geom, plane);
         return gap_from_plane(&moving, VEC3_FROM(plane), plane[3]);
     }
-    Convex fixed = convex_of(other, VEC3_ZERO);
+    Convex fixed = convex_of(other);
     Gap widest = {VEC3_ZERO, -INFINITY};
     Vec3 point = moving.centre;
     for (int round = 0; round < (moving.half_sizes[2] > 0 ? ROUNDS : 1); round++) {

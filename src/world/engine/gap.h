@@ -11,6 +11,12 @@ typedef struct {
     double width; /* the distance for a ball, and never more for a rod; negative if none is found */
 } Gap;
 
-/* `body` is a sphere, cylinder or capsule, taken as if moved by `shift`. `other` is one of those,
- * a box or a plane. */
-Gap gap_between(dGeomID body, Vec3 shift, dGeomID other);
+/* A geom, taken as if it were moved, and turned about its centre by so many radians. */
+typedef struct {
+    dGeomID geom;
+    Vec3 shift, turn;
+} Placed;
+
+/* `body` is a sphere, cylinder or capsule. `other` is one of those, a box, or a plane as it lies.
+ */
+Gap gap_between(Placed body, Placed other);

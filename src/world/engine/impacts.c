@@ -21,6 +21,12 @@ static const double NOTABLE_REBOUND = 0.05;
 /* As a share of the radius: the overlap at which a ball that passes a blow on meets the next. */
 static const double CHAIN_LANDING = 1e-4;
 
+/* As a share of the timestep. Where steps end at each landing, shorter hops can be followed. */
+static const double SHORTEST_HOP = 0.125;
+
+/* In m/s. Without gravity, this tells a blow from rounding. */
+static const double SLOWEST_BLOW = 1e-9;
+
 /* Dead bodies would pass ever smaller blows back and forth. After so many, they move as one. */
 enum { MOST_PASSES = 400 };
 
@@ -29,7 +35,7 @@ static Vec3 velocity_at(const BodyState *body, Vec3 place) {
                    vec_cross(body->angular_velocity, vec_sub(place, body->position)));
 }
 
-static double closing_speed(Parties parties, const dContactGeom *point) {
+double impacts_closing_speed(Parties parties, const dContactGeom *point) {
     Vec3 place = VEC3_FROM(point->pos);
     assert(parties.body);
     Vec3 other = parties.other ? velocity_at(parties.other, place)
@@ -38,7 +44,13 @@ static double closing_speed(Parties parties, const dContactGeom *point) {
 }
 
 double impacts_falling_speed(const Engine *engine) {
-    return 2 * engine->setup->gravity * engine->stride;
+    bool follows_hops = engine->trends && !engine->is_iterative;
+    return follows_hops ? 2 * engine->setup->gravity * engine->stride * SHORTEST_HOP + SLOWEST_BLOW
+                        : 2 * engine->setup->gravity * engine->stride;
+}
+
+double impacts_least_speed(const Engine *engine) {
+    return LEAST_PRESSING * impacts_falling_speed(engine);
 }
 
 /* The same for whatever presses the two together: gravity's part along the normal, or what has just
@@ -61,7 +73,7 @@ static double bounce_threshold(const Engine *engine, const State *state, Parties
 static bool is_blow(const Engine *engine, const State *state, Parties parties,
                     const dContact *points, int count) {
     for (int i = 0; i < count; i++)
-        if (closing_speed(parties, &points[i].geom) >
+        if (impacts_closing_speed(parties, &points[i].geom) >
             bounce_threshold(engine, state, parties, VEC3_FROM(points[i].geom.normal)))
             return true;
     return false;
@@ -88,25 +100,31 @@ void impacts_judge(Engine *engine, State *state, Parties parties, const Material
         if (stage->splitting != SPLIT_AT_TOUCH && material->restitution == 0)
             continue;
         Vec3 normal = VEC3_FROM(point->geom.normal);
-        double closing = closing_speed(parties, &point->geom);
+        double closing = impacts_closing_speed(parties, &point->geom);
         if (closing <= LEAST_PRESSING * falling)
             continue;
         double threshold = point->surface.bounce_vel =
             bounce_threshold(engine, state, parties, normal);
         if (stage->grain_count > 0 && impacts_were_touching(state, point->geom.depth, closing))
             point->surface.bounce_vel = INFINITY;
-        if (closing <= threshold || stage->grain_count > 0)
+        /* A body comes into a hollow as steeply as it is lifted, which is no impact. */
+        if (closing <= threshold + 4 * fmax(0, point->surface.motionN) || stage->grain_count > 0)
             continue;
         state->has_impact = true;
+        for (int side = 0;
+             engine->trends && material->restitution > 0 && side < 1 + (parties.other != NULL);
+             side++)
+            engine->trends[(side ? parties.other : parties.body) - state->bodies].has_rebounded =
+                true;
         Effort *effort = &engine->effort;
-        effort->corrected_impacts +=
-            material->restitution > 0 && closing <= falling + 4 * fmax(0, point->surface.motionN);
+
         effort->rod_impacts +=
             point == points && is_rough(engine, state, parties, parties.geom, normal);
         double radius = stage->bodies[parties.body - state->bodies].solid.radius;
         double pushing = material->erp * point->geom.depth / engine->setup->timestep -
                          material->restitution * closing;
-        if (pushing > NOTABLE_REBOUND * sqrt(engine->setup->gravity * radius))
+        if (!engine_lifts_out(engine, material) &&
+            pushing > NOTABLE_REBOUND * sqrt(engine->setup->gravity * radius))
             effort->erp_rebound = fmax(effort->erp_rebound, pushing);
     }
 }
@@ -135,7 +153,7 @@ static void note_touch(Engine *engine, const State *state, Parties parties, cons
         Blow *blow = &engine->blows[(side ? parties.other : parties.body) - state->bodies];
         blow->is_struck |= is_struck;
         if (is_struck && parties.other)
-            blow->closing = fmax(blow->closing, closing_speed(parties, &points[0].geom));
+            blow->closing = fmax(blow->closing, impacts_closing_speed(parties, &points[0].geom));
         blow->leans |= !is_struck && can_wait(engine, parties, points);
     }
 }
@@ -169,7 +187,7 @@ static double time_to_next_blow(const Engine *engine, const State *state) {
             double closing =
                 vec_dot(vec_sub(second->velocity, first->velocity), apart) / vec_length(apart);
             double gap = gap_of(engine, state, a, b);
-            if (gap >= 0 && closing > LEAST_PRESSING * impacts_falling_speed(engine))
+            if (gap >= 0 && closing > impacts_least_speed(engine))
                 least = fmin(least,
                              (gap + CHAIN_LANDING * fmin(engine->reaches[a], engine->reaches[b])) /
                                  closing);
@@ -200,6 +218,31 @@ static bool must_pass(Engine *engine, const State *state) {
     return is_needed;
 }
 
+static bool is_struck_by_obstacle(Engine *engine, const State *state, int body) {
+    dContact points[MOST_POINTS];
+    double bend;
+    for (int i = 0; i < engine->stage->obstacle_count && !state->bodies[body].removed_by; i++)
+        if (is_blow(engine, state, parties_of_obstacle(engine, state, body, i), points,
+                    contacts_of_obstacle(engine, state, body, i, points, &bend)))
+            return true;
+    return false;
+}
+
+bool impacts_are_due(Engine *engine, const State *state) {
+    bool is_due = false;
+    dContact points[MOST_POINTS];
+    neighbours_update(&engine->neighbours, state->bodies);
+    for (size_t i = 0; i < engine->neighbours.count && !is_due; i++) {
+        BodyPair pair = engine->neighbours.pairs[i];
+        is_due = is_blow(engine, state, parties_of_pair(engine, state, pair), points,
+                         contacts_of_pair(engine, state->bodies, pair, points));
+    }
+    for (int i = 0; i < engine->stage->body_count && !is_due; i++)
+        is_due = is_struck_by_obstacle(engine, state, i);
+    engine->is_passing = is_due && engine->blows && must_pass(engine, state);
+    return is_due;
+}
+
 double impacts_span(Engine *engine, const State *state, double span) {
     if (!engine->blows)
         return span;
@@ -213,6 +256,6 @@ double impacts_span(Engine *engine, const State *state, double span) {
         part = time_to_next_blow(engine, state);
     engine->is_chain = part < timestep;
     engine->pass_count += engine->is_chain;
-    engine->effort.corrected_impacts += engine->is_chain;
+
     return fmin(span, part);
 }

@@ -25,13 +25,6 @@ typedef struct {
     bool both_fall;
 } Meeting;
 
-/* Turning about its own axis does not move the outline of a round body. */
-static double tumbling_speed(const Solid *solid, const BodyState *state) {
-    if (solid->outline == OUTLINE_BALL)
-        return 0;
-    return vec_length(vec_across(state->angular_velocity, state->axis)) * solid_reach(solid);
-}
-
 /* Of any body against any obstacle. Friction can turn up to half of the speed of the rim into speed
  * of the centre. */
 static double top_speed(const Engine *engine, const State *state) {
@@ -79,7 +72,8 @@ static double span_before_touch(const Meeting *meeting, dGeomID body, dGeomID ot
         return span;
     if (depth <= limit &&
         (vec_length(travel) <= limit ||
-         vec_dot(gap_between(body, travel, other).normal, gap.normal) > SAME_SIDE))
+         vec_dot(gap_between((Placed){body, .shift = travel}, (Placed){.geom = other}).normal,
+                 gap.normal) > SAME_SIDE))
         return span;
     /* Where no gap is found there is none to aim at, and the bodies feel their way. */
     double room = gap.width > 0 ? gap.width + landing : fmin(limit, depth) / 2;
@@ -94,7 +88,7 @@ static double span_of(const Engine *engine, const Meeting *meeting, double span)
     dGeomID body = engine_geom(engine, meeting->body);
     dGeomID other =
         meeting->other_body < 0 ? meeting->other : engine_geom(engine, meeting->other_body);
-    Gap gap = gap_between(body, VEC3_ZERO, other);
+    Gap gap = gap_between((Placed){.geom = body}, (Placed){.geom = other});
     dContact points[MOST_POINTS];
     int count = gap.width <= 0 ? collide(body, other, points) : 0;
     return count > 0 ? span_in_touch(meeting, points, count, span)
@@ -243,7 +237,7 @@ static double most_kick(const Stage *stage) {
     return stage->splitting == SPLIT_EVENLY ? 1 + stage->between_bodies.restitution : 2;
 }
 
-static double safe_span(Engine *engine, const State *state, double span) {
+double lookahead_span(Engine *engine, const State *state, double span) {
     const Stage *stage = engine->stage;
     double safe = span, fall = engine->setup->gravity * span;
     for (int i = 0; i < stage->body_count; i++) {
@@ -286,7 +280,7 @@ double engine_look_ahead(Engine *engine, const State *state, double span) {
     double speed = top_speed(engine, state) + engine->setup->gravity * span;
     if (speed * span <= engine->travel_limit)
         return span;
-    double safe = safe_span(engine, state, span);
+    double safe = lookahead_span(engine, state, span);
     if (safe < span) {
         engine->last_split_step = state->step;
         double fastest = speed + engine->setup->gravity * (engine->setup->timestep - span);

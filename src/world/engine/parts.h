@@ -31,6 +31,26 @@ typedef struct Island {
     int rows; /* of their contacts */
 } Island;
 
+/* Under `timestep: auto`: why the step in hand is as long as it is. */
+typedef enum {
+    STEP_WHOLE,
+    STEP_TO_TOUCH,  /* it ends as a body arrives at something */
+    STEP_TO_SWITCH, /* it ends as a slip or a roll does, or as an obstacle starts or vanishes */
+    STEP_OF_IMPACT,
+    STEP_UNCUT /* in a pile or a rattle, where too much happens to follow each event */
+} StepKind;
+
+/* Under `timestep: auto`: what is kept of a body from step to step. */
+typedef struct {
+    Vec3 acceleration;
+    Vec3 first_acceleration;   /* since the last change */
+    Vec3 start, start_axis;    /* of the step in hand, while the body is at its middle */
+    bool has_rebounded;        /* in the step in hand */
+    int holders[2];            /* the obstacles that it touched in the last step, counted from 1 */
+    Vec3 normals[2];           /* there */
+    int partner, next_partner; /* likewise a body, in the last step and in this */
+} Trend;
+
 struct Engine {
     dWorldID world;
     Scheduler scheduler;
@@ -63,6 +83,17 @@ struct Engine {
     bool is_chain;                              /* an impact is on its way to the next ball */
     int pass_count;                             /* in this step */
     int64_t last_split_step, last_counted_step; /* it counts only once it is taken */
+
+    Trend *trends; /* NULL if the timestep is given */
+    StepKind step_kind;
+    bool is_probing;      /* the step in hand is the first since a change */
+    double stretch_start; /* when that change was */
+    double cuts_start;    /* and the steps that have been taken since, in the time of one */
+    int cut_count;
+
+    double sunk_depth; /* an overlap that is deeper is undone */
+    double sag;        /* the most of an overlap that ERP then sees */
+    bool needs_lift;   /* the last step had one */
 
     bool is_iterative;
     Material between_bodies; /* and the skin, as that solver needs them */
@@ -119,11 +150,92 @@ static inline Parties parties_of_obstacle(const Engine *engine, const State *sta
                      &state->poses[obstacle], engine->fixtures[obstacle].geom};
 }
 
-/* As a share of the timestep: the part of a step in which an impact passes one contact. */
+/* Whether the two touched in the last step without a rebound, so that a small gap keeps them. */
+bool holding_has_obstacle(const Engine *engine, int body, int obstacle);
+bool holding_has_pair(const Engine *engine, BodyPair pair);
+
+/* The widest such gap, and whether one that closes at this speed is still a contact. */
+double holding_gap(const Engine *engine, double radius);
+bool holding_lasts(const Engine *engine, double gap, double closing);
+
+/* Each returns how many points there are, with those across such a gap. */
+int holding_between_balls(const Engine *engine, const State *state, BodyPair pair,
+                          dContact *points);
+int holding_add_to_rod(const Engine *engine, const State *state, int body, int obstacle,
+                       dContact *points, int count);
+
+/* For a pair as it is met, and then for all bodies once their contacts are known. */
+void holding_note_pair(Engine *engine, BodyPair pair);
+void holding_note(Engine *engine, const State *state);
+
+/* As shares of the timestep: the step or part in which an impact passes one contact, the first
+ * step after a change, and the shortest of any. */
 #define PASSING_SPAN 1e-3
+#define PROBING_SPAN (1.0 / 64)
+#define SHORTEST_SPAN 1e-6
+
+/* Turning about its own axis does not move the outline of a round body. */
+static inline double tumbling_speed(const Solid *solid, const BodyState *state) {
+    if (solid->outline == OUTLINE_BALL)
+        return 0;
+    return vec_length(vec_across(state->angular_velocity, state->axis)) * solid_reach(solid);
+}
+
+void pacing_load(Engine *engine);
+
+/* Something takes about this long, so a timestep must be well under it. */
+void engine_note_time_scale(Engine *engine, double time);
+
+/* Sets the accelerations from the last step. Returns the time until a slip, roll or spin ends. */
+double trends_follow(Engine *engine, const State *state);
+
+/* After a change, when the last step is no guide to the next. */
+void trends_forget(Engine *engine, const State *state);
+void trends_note_unsteady(Engine *engine);
+
+typedef struct {
+    double time;
+    bool is_touch;     /* or else an entry into a region, or nothing within the span */
+    double time_scale; /* that the touch has */
+} Arrival;
+
+Arrival arrivals_next(Engine *engine, const State *state, double span);
+
+/* How much of `span` can be taken without a touch that is too deep or is missed. */
+double lookahead_span(Engine *engine, const State *state, double span);
+
+/* The first two go round the search for contacts, and the last follows ODE's step. */
+void midpoint_enter(Engine *engine, State *state);
+void midpoint_leave(const Engine *engine, State *state);
+void midpoint_finish(const Engine *engine);
+
+static inline bool midpoint_is_used(const Engine *engine) {
+    return engine->trends && engine->step_kind != STEP_OF_IMPACT && !engine->is_iterative;
+}
+
+/* Moves a body without giving it speed. A ball is not turned, since that would change nothing. */
+void engine_displace(const Engine *engine, int body, Vec3 shift, Vec3 turn);
+
+/* Its position, and its axis if it has one. */
+void engine_read_place(const Engine *engine, int body, BodyState *own);
+
+static inline bool engine_lifts_out(const Engine *engine, const Material *material) {
+    return material->lifts_out && !engine->is_iterative;
+}
+
+void lift_out(Engine *engine, State *state);
 
 /* What a free fall gives in two steps. Slower than that, a body that bounced would hop for ever. */
 double impacts_falling_speed(const Engine *engine);
+
+/* Along the normal of a point at which the two touch. */
+double impacts_closing_speed(Parties parties, const dContactGeom *point);
+
+/* An approach that is slower than this is rounding, or the last of a roll. */
+double impacts_least_speed(const Engine *engine);
+
+/* Whether a body is being struck. It also sets `is_passing` and the blows. */
+bool impacts_are_due(Engine *engine, const State *state);
 
 /* Among grains, such two do not rebound. What closes them is the solver's error under the load of
  * the pile, and to throw that back in every step would keep the pile shaking. */

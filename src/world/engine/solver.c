@@ -35,7 +35,8 @@ void solver_iterate(Engine *engine) {
     engine->is_iterative = true;
     engine->islands = NULL;
     engine->between_bodies.erp = engine->setup->erp;
-    engine->skin = PILE_SKIN * stage_travel_limit(stage) / stage_travel_share(stage);
+    engine->between_bodies.lifts_out = false;
+    engine->skin = PILE_SKIN * stage_least_thickness(stage);
     dWorldSetContactSurfaceLayer(engine->world, engine->skin);
 }
 

@@ -9,16 +9,19 @@ static const ResultColumn COLUMNS[] = {
                        "retried steps",
                        "Steps in which ODE's solver stalled, and that were taken again with a "
                        "nudge of at most 1e-5 of the weight.",
-                       COLUMN_COUNT},
+                       COLUMN_COUNT,
+                       .is_diagnostic = true},
     [SPLIT_STEPS] = {.name = "split_steps",
                      DIMENSIONLESS,
                      "split steps",
                      "Steps that were taken in parts, lest a fast body pass into something.",
-                     COLUMN_COUNT},
+                     COLUMN_COUNT,
+                     .is_diagnostic = true},
     [WHOLE_TIMESTEP] = {.name = "whole_timestep",
                         TIME,
                         "timestep that needs no splitting",
-                        "The timestep at which those steps would be whole; NaN if none was split."},
+                        "The timestep at which those steps would be whole; NaN if none was split.",
+                        .is_diagnostic = true},
 };
 
 static void conclude(const World *world, double *results) {

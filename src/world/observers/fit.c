@@ -33,14 +33,24 @@ static const ResultColumn COLUMNS[] = {
         {.name = "deceleration_stderr",
          ACCELERATION,
          "standard error of the deceleration",
-         "Of that fit. It measures curvature and rounding, not the error of the model."},
-    [FIT_R2] = {.name = "fit_r2", DIMENSIONLESS, "R squared of the fit", "Of that fit."},
-    [FIT_RMS] = {.name = "fit_rms", SPEED, "RMS residual of the fit", "Of that fit."},
+         "Of that fit. It measures curvature and rounding, not the error of the model.",
+         .is_diagnostic = true},
+    [FIT_R2] = {.name = "fit_r2",
+                DIMENSIONLESS,
+                "R squared of the fit",
+                "Of that fit.",
+                .is_diagnostic = true},
+    [FIT_RMS] = {.name = "fit_rms",
+                 SPEED,
+                 "RMS residual of the fit",
+                 "Of that fit.",
+                 .is_diagnostic = true},
     [FIT_SAMPLES] = {.name = "fit_samples",
                      DIMENSIONLESS,
                      "samples in the fit",
                      "One per step. With fewer than three, the fitted results are NaN.",
-                     COLUMN_COUNT},
+                     COLUMN_COUNT,
+                     .is_diagnostic = true},
     [DECELERATION_THEORY] = {.name = "deceleration_theory",
                              ACCELERATION,
                              "deceleration in theory",
@@ -56,13 +66,23 @@ static const ResultColumn COLUMNS[] = {
     [A0] = {.name = "deceleration_a0",
             ACCELERATION,
             "constant part of the deceleration",
-            "a0 in the fit of a = a0 + a1 v over the same stretch."},
+            "a0 in the fit of a = a0 + a1 v over the same stretch.",
+            .is_diagnostic = true},
     [A0_STDERR] = {.name = "deceleration_a0_stderr",
                    ACCELERATION,
                    "standard error of a0",
-                   "Of that fit."},
-    [A1] = {.name = "deceleration_a1", RATE, "deceleration per unit speed", "a1 in that fit."},
-    [A1_STDERR] = {.name = "deceleration_a1_stderr", RATE, "standard error of a1", "Of that fit."},
+                   "Of that fit.",
+                   .is_diagnostic = true},
+    [A1] = {.name = "deceleration_a1",
+            RATE,
+            "deceleration per unit speed",
+            "a1 in that fit.",
+            .is_diagnostic = true},
+    [A1_STDERR] = {.name = "deceleration_a1_stderr",
+                   RATE,
+                   "standard error of a1",
+                   "Of that fit.",
+                   .is_diagnostic = true},
     [A1_THEORY] = {.name = "deceleration_a1_theory",
                    RATE,
                    "a1 in theory",
@@ -70,12 +90,12 @@ static const ResultColumn COLUMNS[] = {
     [ROLL_TIME] = {.name = "roll_time",
                    TIME,
                    "time when slip ends",
-                   "The first step of pure rolling."},
+                   "When the body first rolls without slipping."},
     [ROLL_TIME_THEORY] = {.name = "roll_time_theory",
                           TIME,
                           "time when slip ends in theory",
                           CLOSED_FORM},
-    [ROLL_SPEED] = {.name = "roll_speed", SPEED, "speed when slip ends", "The speed at that step."},
+    [ROLL_SPEED] = {.name = "roll_speed", SPEED, "speed when slip ends", "The speed at that time."},
     [ROLL_SPEED_THEORY] = {.name = "roll_speed_theory",
                            SPEED,
                            "speed when slip ends in theory",
@@ -97,6 +117,7 @@ typedef struct {
 
     BodyState first; /* the first sample */
     double start_time, last_speed;
+    double unsampled; /* the time since the last sample */
     LineFit speed_by_time, deceleration_by_speed;
     ThinnedFit quadratic_law;
 } Stretch;
@@ -133,17 +154,21 @@ static inline bool same_track(const Stage *stage, const Footing *a, const Footin
 
 static void add_sample(Stretch *stretch, const World *world, const BodyState *body) {
     double speed = vec_length(body->velocity);
+    stretch->unsampled += world->state.lapse;
     if (stretch->phase == STRETCH_AWAITED) {
         stretch->phase = STRETCH_UNDER_WAY;
         stretch->first = *body;
         stretch->start_time = world->state.time;
+    } else if (stretch->unsampled < world->setup->timestep / 2) {
+        return; /* the short steps round an event would crowd the fit there */
     } else {
-        double deceleration = (stretch->last_speed - speed) / world->setup->timestep;
+        double deceleration = (stretch->last_speed - speed) / stretch->unsampled;
         line_fit_add(&stretch->deceleration_by_speed, stretch->last_speed, deceleration);
         thinned_fit_add(&stretch->quadratic_law, stretch->last_speed, deceleration);
     }
     line_fit_add(&stretch->speed_by_time, world->state.time - stretch->start_time, speed);
     stretch->last_speed = speed;
+    stretch->unsampled = 0;
 }
 
 static inline bool rolls_freely(const World *world, const BodyState *body) {

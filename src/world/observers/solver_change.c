@@ -6,7 +6,8 @@ static const ResultColumn COLUMNS[] = {
     {.name = "iterative_since",
      TIME,
      "time of the change of solver",
-     "When so many bodies touched that solver auto left the exact solver; NaN if it never did."},
+     "When so many bodies touched that solver auto left the exact solver; NaN if it never did.",
+     .is_diagnostic = true},
 };
 
 static bool applies_to(const Layout *layout) {

@@ -1,5 +1,6 @@
 /* Decides when a world has stopped, and measures how well it stays so. */
-#include "base/numbers.h"
+
+#include "rolling/rollsweep.h"
 #include "world/events.h"
 #include "world/observer.h"
 
@@ -9,7 +10,8 @@ static const ResultColumn COLUMNS[] = {
     [STOP_TIME] = {.name = "stop_time",
                    TIME,
                    "stop time",
-                   "When it comes to rest, spin included; NaN if it never does.",
+                   "When it comes to rest; NaN if it never does. A spin that is braked must end "
+                   "too, and one that is not is kept.",
                    .needs_rest = true},
     [STOP_TIME_THEORY] = {.name = "stop_time_theory", TIME, "stop time in theory", CLOSED_FORM},
     [STOP_DISTANCE] = {.name = "stop_distance",
@@ -25,20 +27,25 @@ static const ResultColumn COLUMNS[] = {
                LENGTH,
                "creep",
                "From where it stopped to where it is after settling.",
-               .needs_rest = true},
+               .needs_rest = true,
+               .is_diagnostic = true},
     [RESIDUAL_SPEED] = {.name = "residual_speed",
                         SPEED,
                         "residual speed",
                         "The highest speed while settling.",
-                        .needs_rest = true},
+                        .needs_rest = true,
+                        .is_diagnostic = true},
 };
 
 /* As a share of the speed that counts as still: below this, a gain is only rounding. */
 static const double ROUNDING = 0.1;
 
+/* A spin that loses less than this share in a step is kept. */
+static const double KEPT_SPIN = 1e-9;
+
 typedef struct {
-    int64_t since; /* the step at which the body became still or first reversed; -1 if moving */
-    bool is_sure, has_reversed;
+    double since; /* when the body became still or first reversed; -1 if moving */
+    bool is_sure, has_reversed, was_turning;
     int neighbour_count;
     Vec3 last_angular_velocity;
     double last_speed;
@@ -52,10 +59,9 @@ typedef struct {
     bool rocks;     /* the model never comes to an exact stop */
     bool has_mover; /* in the last step, some body was not still */
     BodyRest *bodies;
-    Vec3 place;        /* of the first body, when its roll stopped */
-    int64_t stop_step; /* of the last body */
-    int64_t end_step;  /* when settling is over */
-    int64_t watched_until;
+    Vec3 place;     /* of the first body, when its roll stopped */
+    double settled; /* when settling is over */
+    double watched_until;
     double residual_speed;
 } Rest;
 
@@ -82,10 +88,18 @@ static bool grips(const World *world, const BodyState *state) {
            1e-2 * world->setup->gravity * world->setup->timestep;
 }
 
+static bool keeps_spin(const World *world, const BodyState *state) {
+    const Material *material = &world->stage->obstacles[state->footing.obstacles[0]].material;
+    return world->setup->model == RS_MODEL_SPRING && material->spin_coefficient == 0;
+}
+
 /* A model that rocks has stopped when its roll first reverses where it should be held. */
 static bool has_reversed(const World *world, const BodyRest *watch, int index) {
     const BodyState *state = &world->state.bodies[index];
-    if (vec_dot(state->angular_velocity, watch->last_angular_velocity) >= 0 || !grips(world, state))
+    Vec3 turning = state->angular_velocity;
+    if (state->footing.surface_count == 1 && keeps_spin(world, state))
+        turning = vec_across(turning, state->footing.normals[0]);
+    if (vec_dot(turning, watch->last_angular_velocity) >= 0 || !grips(world, state))
         return false;
     if (state->footing.surface_count > 2)
         return true;
@@ -111,7 +125,7 @@ static void observe_part(void *notes, World *world) {
 }
 
 static void mark_still(Rest *rest, const World *world, int index) {
-    rest->bodies[index].since = world->state.step;
+    rest->bodies[index].since = world->state.time;
     rest->bodies[index].place = world->state.bodies[index].position;
     if (index == world->stage->roller)
         rest->place = world->state.bodies[0].position;
@@ -140,6 +154,12 @@ static void watch_in_pile(Rest *rest, const World *world, int index) {
     }
 }
 
+static bool is_spin_changing(const World *world, const BodyState *body) {
+    double change = vec_length(vec_sub(body->angular_velocity, body->last_angular_velocity));
+    return change > (world->still.angular_speed + KEPT_SPIN * vec_length(body->angular_velocity)) *
+                        world->state.lapse / world->setup->timestep;
+}
+
 static void watch_body(Rest *rest, const World *world, int index) {
     BodyRest *watch = &rest->bodies[index];
     const BodyState *body = &world->state.bodies[index];
@@ -153,12 +173,21 @@ static void watch_body(Rest *rest, const World *world, int index) {
         return;
     watch->has_reversed = rest->rocks && has_reversed(world, watch, index);
     watch->last_angular_velocity = body->angular_velocity;
-    if (!watch->has_reversed && !body->removed_by &&
-        !motion_is_still(world->stage, body, world->still)) {
+    bool is_at_rest = watch->has_reversed || body->removed_by ||
+                      motion_is_still(world->stage, body, world->still);
+    if (!is_at_rest && !motion_is_on_the_spot(body, world->still)) {
         watch->since = -1;
         watch->is_sure = false;
         return;
     }
+    if (watch->since >= 0 && watch->was_turning && is_spin_changing(world, body)) {
+        watch->since = -1; /* it has not stopped until its spin is as it will stay */
+        watch->is_sure = false;
+    }
+    watch->was_turning = !is_at_rest;
+    if (watch->since >= 0 && !watch->has_reversed &&
+        world->state.time - watch->since < world->setup->timestep / 2)
+        return; /* too soon to tell */
 
     /* At the top of a climb or a bounce a body is still for a moment, but then gains speed. */
     double speed = vec_length(body->velocity);
@@ -172,21 +201,21 @@ static void watch_body(Rest *rest, const World *world, int index) {
 
 static void watch_for_stop(Rest *rest, World *world) {
     bool all_sure = true, has_mover = false;
-    int64_t latest = 0;
+    double latest = 0;
     for (int i = 0; i < world->stage->body_count; i++) {
         if (world->stage->bodies[i].solid.outline == OUTLINE_FRAME)
             continue; /* it stops with its wheels */
         watch_body(rest, world, i);
         all_sure = all_sure && rest->bodies[i].is_sure;
         has_mover = has_mover || rest->bodies[i].since < 0;
-        latest = larger_of(latest, rest->bodies[i].since);
+        latest = fmax(latest, rest->bodies[i].since);
     }
     rest->has_mover = has_mover;
     if (all_sure) {
         double settle = fmin(world->setup->settle, world->setup->duration);
         world->status = STATUS_STOPPED;
-        rest->stop_step = latest;
-        rest->end_step = latest + (int64_t)setup_steps(world->setup, settle);
+        world->stop_time = latest;
+        rest->settled = latest + settle;
     }
 }
 
@@ -212,10 +241,8 @@ static void wait_for_events(Rest *rest, World *world) {
             world->status = STATUS_MOVING;
         }
     if (!events_are_over(world->stage, &world->state))
-        rest->watched_until =
-            world->state.step + 2 +
-            (int64_t)setup_steps(setup,
-                                 fmin(setup->duration, sqrt(setup->radius / setup->gravity)));
+        rest->watched_until = world->state.time + 2 * setup->timestep +
+                              fmin(setup->duration, sqrt(setup->radius / setup->gravity));
 }
 
 /* While ODE pushes a ball out of a wall, its bound per axis can hold the ball too firmly. */
@@ -238,12 +265,16 @@ static void observe(void *notes, World *world) {
         start_again(rest, world);
     if (world->status != STATUS_STOPPED)
         watch_for_stop(rest, world);
+    world->rests_until = 0;
     if (world->status != STATUS_STOPPED)
         return;
     int measured = world->stage->stops_together ? world->stage->body_count : 1;
-    for (int i = 0; i < measured && state->step > rest->stop_step && world->setup->settle > 0; i++)
+    for (int i = 0; i < measured && state->time > world->stop_time && world->setup->settle > 0; i++)
         rest->residual_speed = fmax(rest->residual_speed, vec_length(state->bodies[i].velocity));
-    world->is_over = state->step >= rest->end_step && state->step >= rest->watched_until;
+    double now = state->time + 1e-6 * world->setup->timestep; /* rounding must not add a step */
+    world->is_over = now >= rest->settled && now >= rest->watched_until;
+    if (!rest->rocks && !state->is_iterative && now >= rest->watched_until)
+        world->rests_until = rest->settled;
 }
 
 static void report(void *notes, World *world, double *results) {
@@ -252,8 +283,7 @@ static void report(void *notes, World *world, double *results) {
     const BodyRest *first = &rest->bodies[stage->roller];
     if (stage->stops_together ? world->status != STATUS_STOPPED : !first->is_sure)
         return;
-    int64_t step = stage->stops_together ? rest->stop_step : first->since;
-    results[STOP_TIME] = (double)step * world->setup->timestep;
+    results[STOP_TIME] = stage->stops_together ? world->stop_time : first->since;
     results[STOP_DISTANCE] = stage_distance(stage, rest->place);
     results[RESIDUAL_SPEED] = rest->residual_speed;
     if (!isnan(rest->residual_speed))

@@ -13,7 +13,8 @@ static const ResultColumn COLUMNS[] = {
      "0 not_moving, 1 spinning, 2 slowing, 3 in_the_air, 4 no_resistance, 5 model, 6 too_steep, "
      "7 fell_off, 8 driven, 9 reached_gap, 10 pour_blocked.",
      COLUMN_FLAG,
-     unrest_name},
+     unrest_name,
+     .is_diagnostic = true},
 };
 
 /* A body spins on the spot if its centre has less than this share of the speed of its rim. */

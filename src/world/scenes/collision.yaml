@@ -11,7 +11,6 @@ parameters:
   restitution: 0
   ball_friction: 0
   ball_crr: 2 * coefficient / radius  # the same lever arm as on the table
-  erp: 0               # undoing the overlap of the balls would add to their rebound
 
 variables:
   sag: if(erp, min(cfm * (mass * gravity) * timestep / erp, radius / 100), 0)  # of the table

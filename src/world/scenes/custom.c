@@ -34,9 +34,10 @@ static const Observer *const *observers_for_grains(const Layout *layout, Arena *
 }
 
 static const ParameterId *const WITH_GRAINS = PARAMETER_LIST(GRAIN_PARAMETERS, PARAMETER_tilt);
-static const ParameterId *const NOT_AMONG_GRAINS = PARAMETER_LIST(PARAMETER_settle);
+static const ParameterId *const NOT_AMONG_GRAINS =
+    PARAMETER_LIST(PARAMETER_settle, PARAMETER_accuracy);
 static const ParameterId *const NOT_FOR_GRAINS_ALONE =
-    PARAMETER_LIST(PARAMETER_settle, LAUNCH_PARAMETERS);
+    PARAMETER_LIST(PARAMETER_settle, PARAMETER_accuracy, LAUNCH_PARAMETERS);
 
 static void adapt(Scene *scene, Arena *arena) {
     const Layout *layout = scene->layout;

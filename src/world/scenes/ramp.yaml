@@ -9,7 +9,6 @@ parameters:
   height: 0.25 m       # of its centre, above its level on the flat
   incline: 20 deg      # of the ramp
   tilt: 0 deg          # without this, incline would tilt the whole scene
-  erp: 0               # undoing the overlap at the foot would throw the body into the air
 
 variables:
   clearance: radius - 1e-9 * radius  # every body starts this much too low, so that it touches
