@@ -66,8 +66,8 @@ def test_an_axis_that_something_uses_is_accepted(rollsweep, name, obstacles, bod
 @pytest.mark.parametrize(
     "text, note",
     [
-        ("parameters: {radius: 28.6 mm}", "default of 0.02 m, so f/r is 0.7 "),
-        (scene("speed: 1", bodies=ball("radius: 4 cm")), "f/r is 0.5 "),
+        ("parameters: {radius: 28.6 mm}", None),
+        (scene("speed: 1, coefficient: 0.1", bodies=ball("radius: 4 cm")), "2.5 times the radius"),
         ("parameters: {radius: 28.6 mm, crr: 0.7}", None),
         (scene("speed: 1, radius: 1 cm", floor("crr: 0.01")), None),
         (scene(""), "nothing will move"),
@@ -82,6 +82,17 @@ def test_an_axis_that_something_uses_is_accepted(rollsweep, name, obstacles, bod
 def test_notes_on_defaults(rollsweep, text, note):
     said = rollsweep("check", rollsweep.write("a.yaml", text)).stderr
     assert note in said if note else said == ""
+
+
+@pytest.mark.parametrize("name", ["incline", "ramp", "collision", "drop", "groove"])
+def test_crr_is_the_same_at_any_radius_unless_a_coefficient_is_given(rollsweep, name):
+    results = rollsweep.sweep(name, radius=[0.01, 0.5], duration="1 ms")
+    assert results.coefficient.values == pytest.approx([0.0004, 0.02], rel=1e-12)
+
+
+def test_the_default_crr_acts_with_each_body_s_own_radius(rollsweep):
+    results = xr.load_dataset(rollsweep.file(scene("speed: 1", bodies=ball("radius: 1 cm"))))
+    assert float(results.deceleration) == pytest.approx(9.81 * 0.04 / 1.4, rel=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ bool calibration_pool(const Roll *rolls, size_t count, Setup setup, Calibration 
     calibration->crr_per_speed = fitted_scaled(calibration->a1, slope / setup.radius, 0);
     calibration->deceleration_over_g = fitted_scaled(deceleration, 1 / setup.gravity, 0);
     calibration->setup = setup;
-    calibration->setup.coefficient = calibration->coefficient.value;
+    setup_set(&calibration->setup, PARAMETER_coefficient, calibration->coefficient.value);
     if (calibration->crr.value > 1e-9)
         return true;
     return refuse(

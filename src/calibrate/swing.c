@@ -261,7 +261,7 @@ bool swings_pool(const Swing *swings, size_t count, const SideView *view, Calibr
     calibration->a0 = fitted_scaled(calibration->slow_crr, on_level, 0);
     calibration->a1 = fitted_scaled(calibration->crr_per_speed, on_level, 0);
     calibration->setup = *setup;
-    calibration->setup.coefficient = calibration->coefficient.value;
+    setup_set(&calibration->setup, PARAMETER_coefficient, calibration->coefficient.value);
     return calibration->crr.value > 0 ||
            refuse(
                error, swings[0].measurement.place,

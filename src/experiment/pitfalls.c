@@ -5,9 +5,6 @@
 #include "experiment/read/ground.h"
 #include "experiment/read/unused.h"
 
-/* The f/r of a tyre in loose sand is about 0.3, and on firm ground it is far below this. */
-static const double HIGHEST_USUAL_CRR = 0.1;
-
 /* As a share of the radius: a body this near to its seat lies on it. */
 static const double SEATED = 0.01;
 
@@ -40,11 +37,6 @@ static const char *pitfall_of_lever(const Experiment *experiment, Arena *arena) 
     double crr = experiment_most(experiment, PARAMETER_crr), radius = smallest_radius(experiment);
     if (isnan(crr))
         crr = lever / radius;
-    if (!experiment->is_given[PARAMETER_coefficient] && !isnan(lever) && crr > HIGHEST_USUAL_CRR)
-        return arena_format(arena,
-                            "the coefficient is left at its default of %g m, so f/r is %.2g at a "
-                            "radius of %g m. Give crr or coefficient.",
-                            lever, crr, radius);
     if (experiment->is_given[PARAMETER_crr])
         return crr > 1 && unknown_position(&experiment->solve.unknowns, PARAMETER_crr) < 0
                    ? arena_format(arena,

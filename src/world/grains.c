@@ -17,7 +17,7 @@ void grains_change_defaults(Setup *defaults) {
     defaults->density = 2500;
     defaults->crr = 0.1;
     defaults->friction = 0.5;
-    defaults->coefficient = defaults->mass = NAN;
+    defaults->mass = NAN;
 }
 
 double grains_usual_step(const Stage *stage, const Setup *setup) {

@@ -10,7 +10,6 @@ static const double AXLE_OFFSET = 3;
 static void change_defaults(Setup *defaults) {
     defaults->mass = 10;
     defaults->radius = 0.1;
-    defaults->coefficient = NAN;
     defaults->crr = 0.02;
 }
 

@@ -4,7 +4,7 @@ scene: custom
 parameters:
   radius: 0.5 m
   mass: 1 kg
-  coefficient: 0.02 m  # the lever arm f; for f/r, write crr instead
+  crr: 0.04            # f/r; for the lever arm f, write coefficient instead
   speed: 1 m/s
   gap: 0.5 m           # between their surfaces
   mass_ratio: 1        # the struck ball's mass over the launched ball's
