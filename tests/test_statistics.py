@@ -1,5 +1,8 @@
 """Sampled sweeps, and statistics across a sweep."""
 
+import json
+
+import h5py
 import numpy as np
 import pytest
 import xarray as xr
@@ -66,6 +69,16 @@ def test_the_power_law_is_found_from_simulation_alone(rollsweep):
     assert law.exponent.values == pytest.approx([1, -1, 0], abs=1e-9)
     assert np.exp(law.log_prefactor) == pytest.approx(9.81 / 1.4, rel=1e-9)
     assert "at incline=0 deg, model=clamped" in rollsweep("show", path).stdout
+
+
+def test_a_power_law_holds_an_axis_near_its_default_or_where_its_file_did(rollsweep):
+    path = rollsweep.file("parameters: {coefficient: [0, 2 cm, 5 cm], radius: [0.5, 1, 2]}")
+    assert "at coefficient=0.02 m" in rollsweep("show", path).stdout
+    with h5py.File(path, "r+") as file:
+        resolved = json.loads(file.attrs["resolved"])
+        resolved["statistics"]["power_law"]["at"]["coefficient"] = 0.05
+        file.attrs["resolved"] = json.dumps(resolved)
+    assert "at coefficient=0.05 m" in rollsweep("show", path).stdout
 
 
 def test_one_factor_agrees_with_scipy(rollsweep):

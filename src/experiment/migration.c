@@ -176,3 +176,13 @@ bool migrate_schema(Experiment *experiment, Error *error) {
     schema->results = kept;
     return true;
 }
+
+void migrate_held_axes(Experiment *experiment) {
+    const json_t *at = json_object_get(stored_part(experiment, "statistics", "power_law"), "at");
+    FOR_EACH_AXIS(axis, experiment) {
+        const json_t *held = json_object_get(at, axis->parameter->name);
+        for (int64_t i = 0; json_is_number(held) && axis->values && i < axis->count; i++)
+            if (axis->values[i] == json_number_value(held))
+                experiment->statistics.power_law.at.positions[axis->number] = i;
+    }
+}

@@ -12,3 +12,7 @@ bool migrate_defaults(Experiment *experiment, Error *error);
 
 /* Takes out of the schema what has been added since. */
 bool migrate_schema(Experiment *experiment, Error *error);
+
+/* Once the statistics are read: a power law holds each other axis where it did, since that was the
+ * value nearest to a default. */
+void migrate_held_axes(Experiment *experiment);

@@ -88,6 +88,8 @@ static bool hold_other_axes(Experiment *experiment, const Node *at, Error *error
         return !at || refuse(error, at->place, "'at' has no meaning in a sampled sweep");
     StatisticsRequest *wanted = &experiment->statistics;
     Selection *selection = &wanted->power_law.at;
+    Setup defaults = scene_defaults(experiment->scene);
+    scene_derive(experiment->scene, NULL, &defaults);
     AxisSet factors = 0;
     for (int i = 0; i < wanted->power_law.factor_count; i++)
         factors |= axis_bit(wanted->power_law.factors[i]);
@@ -96,7 +98,7 @@ static bool hold_other_axes(Experiment *experiment, const Node *at, Error *error
             continue;
         selection->held |= axis_bit(axis);
         int64_t *nearest = &selection->positions[axis->number];
-        double preset = experiment->fixed.values[axis->id];
+        double preset = defaults.values[axis->id];
         for (int64_t i = 0; i < axis->count; i++)
             if (axis->parameter->choices
                     ? axis->values[i] == preset
