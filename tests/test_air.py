@@ -54,7 +54,7 @@ def test_a_coefficient_that_grows_gives_the_linear_law(rollsweep):
 
 def test_a_cart_and_a_groove_have_all_three_terms(rollsweep):
     law = dict(crr=0.02, crr_per_speed=0.01, drag_coefficient=0.8, speed=5, duration=1, radius=0.1)
-    cart = rollsweep.sweep("cart", frontal_area="0.5 m^2", mass=10, **law)
+    cart = rollsweep.sweep("cart", frontal_area="0.5 m^2", mass=10, wheel_mass=1, **law)
     groove = rollsweep.sweep("groove", mass=0.3, **law)
     for data, load, area, inertia in [
         (cart, 14, 0.5, 15.6),

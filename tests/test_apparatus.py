@@ -197,7 +197,7 @@ def test_grains_start_inside_their_fill_and_clear_of_everything(rollsweep, seed)
     {{kind: box, size: [0.2, 0.02, 0.02], position: [0, -0.03, 0.04]}}"""
     fill = "fill: {size: [0.1, 0.1, 0.2], position: [0, 0, 0.1]}"
     groups = f"{{count: 150, {fill}}}, {{count: 300, radius: 2 mm, density: 900, {fill}}}"
-    ball = "bodies: [{position: [-0.03, 0.03, 0.04], radius: 0.012}]"
+    ball = "bodies: [{position: [-0.03, 0.03, 0.04], radius: 0.012, density: 2500}]"
     data, grains = custom(
         rollsweep, obstacles, groups, f"seed: {seed}, duration: 1e-9, timestep: 1e-9", ball
     )

@@ -108,9 +108,9 @@ start: [0, 0]
 def test_each_body_has_its_own_size_shape_and_launch(rollsweep):
     bodies = """
 bodies:
-  - {name: a, position: [0, 0], radius: 2 cm}
+  - {name: a, position: [0, 0], radius: 2 cm, mass: 1}
   - {name: b, position: [0, 1], shape: hoop, mass: 50, speed: 0.5, heading: 90}
-  - {name: c, position: [0, -1]}
+  - {name: c, position: [0, -1], mass: 1}
 """
     data = rollsweep.sweep("custom", FLOOR + bodies, radius=0.1, crr=0.1, speed=1, timestep=1e-3)
     assert data.a_x == pytest.approx(1.4 / (2 * 0.981) - 0.0005, abs=1e-6)
@@ -138,7 +138,7 @@ def test_ball_crr_passes_on_the_roll_that_its_lever_arm_says(rollsweep):
     """Smooth balls meet in the air, so that nothing else can turn the struck one."""
     path = rollsweep.file(
         f"""scene: custom
-parameters: {{ball_crr: [0, 0.01], gravity: 1e-9, speed: 1, duration: 0.2}}
+parameters: {{mass: 1, ball_crr: [0, 0.01], gravity: 1e-9, speed: 1, duration: 0.2}}
 {FLOOR}bodies:
   - {{position: [0, 0, 2], radius: 0.1}}
   - {{name: struck, position: [0.5, 0, 2], radius: 0.3}}

@@ -137,7 +137,7 @@ def test_a_failed_world_is_named_wherever_it_shows(rollsweep):
         f"record: {{every: 0.005}}\nfigures:\n- {{name: all, {figure}, color: cfm}}\n"
         f"- {{name: sound, {figure}, at: {{cfm: 1e-9}}}}\n"
     )
-    values = "radius: 1 cm, crr: 0.02, speed: 12, cfm: [1e-9, 0.005], duration: 0.2"
+    values = "radius: 1 cm, mass: 1, crr: 0.02, speed: 12, cfm: [1e-9, 0.005], duration: 0.2"
     path = rollsweep.file(scene(values, board, extra=extra))
     assert xr.load_dataset(path).status.values.tolist() == [2, 4]
     assert "cfm=0.005" in findings_of(path)["unresolved"]["message"]

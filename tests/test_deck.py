@@ -71,7 +71,7 @@ def test_a_ball_stops_where_the_closed_form_says(rollsweep, ranks):
 
 def test_a_lever_arm_is_the_same_for_balls_of_two_sizes(rollsweep):
     bodies = "{name: a, position: [0, 0]}, {name: b, position: [0, 1], radius: 4 cm, speed: 1}"
-    text = scene("radius: 2 cm, coefficient: 1 mm, speed: 1", rest=f"bodies: [{bodies}]")
+    text = scene("radius: 2 cm, mass: 1, coefficient: 1 mm, speed: 1", rest=f"bodies: [{bodies}]")
     balls = measured(rollsweep, text)
     expected = [1.4 * radius / (2 * 0.001 * G) for radius in (0.02, 0.04)]
     assert [balls["a_x"], balls["b_x"]] == pytest.approx(expected, rel=0.005)
@@ -325,7 +325,7 @@ def test_names_and_titles_stay_text(rollsweep, end):
         (scene("shape: hoop"), 2, "hoop"),
         (scene("", rest="bodies: [{position: [0, 0], shape: shell}]"), 4, "shell"),
         (scene("model: viscous"), 2, "viscous"),
-        (scene("drag_coefficient: 0.5"), 2, "drag"),
+        (scene("drag_coefficient: 0.5, mass: 1"), 2, "drag"),
         (scene("crr_per_speed: 0.01"), 2, "crr_per_speed"),
         (scene("spin_coefficient: 1 mm"), 2, "spin"),
         (scene("", "{kind: plane, spin_coefficient: 1 mm}"), 3, "spin"),

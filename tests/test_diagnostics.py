@@ -50,7 +50,7 @@ def test_a_body_without_resistance_keeps_its_energy(rollsweep):
 
 def test_retried_steps_are_counted(rollsweep):
     """A groove's two contacts repeat each other, and so small a CFM is lost in rounding."""
-    data = rollsweep.sweep("groove", cfm=1e-25, crr=0.02)
+    data = rollsweep.sweep("groove", mass=1, cfm=1e-25, crr=0.02)
     assert data.retried_steps > 0 and "solver_stalled" in findings_of(data)
 
 

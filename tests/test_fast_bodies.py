@@ -85,7 +85,7 @@ start: [0, 0, 0]
 def test_every_shape_strikes_every_other(rollsweep, target):
     layout = f"""
 obstacles: [{{kind: plane, position: [0, 0, -1]}}]
-bodies: [{{position: [0, 0, 0]}}, {{name: b, position: [1, 0, 0], shape: {target}}}]
+bodies: [{{position: [0, 0, 0]}}, {{name: b, position: [1, 0, 0], shape: {target}, mass: mass}}]
 """
     data = rollsweep.sweep(
         "custom", layout, shape=SHAPES, speed=SPEEDS, slip=1, restitution=0.5, **WEIGHTLESS
@@ -161,7 +161,7 @@ def test_check_and_the_summary_name_a_timestep_that_needs_no_splitting(rollsweep
 
 
 def test_a_body_that_sinks_through_a_soft_contact_is_unresolved(rollsweep):
-    values = "{radius: 1 cm, crr: 0.02, speed: 12, cfm: [1e-9, 0.005], duration: 0.2}"
+    values = "{radius: 1 cm, mass: 1, crr: 0.02, speed: 12, cfm: [1e-9, 0.005], duration: 0.2}"
     path = rollsweep.file(f"scene: custom\nparameters: {values}{BOARD}")
     data = xr.load_dataset(path)
     assert data.status.values.tolist() == [MOVING, UNRESOLVED] and np.isnan(data.distance[1])

@@ -167,7 +167,7 @@ def test_the_values_of_an_axis_can_be_formulas_of_fixed_ones(rollsweep):
 
 SCENE = """scene: custom
 variables: {%s}
-parameters: {radius: 1 cm, duration: 0.02}
+parameters: {radius: 1 cm, density: 900, duration: 0.02}
 obstacles:
   - {kind: plane}
   - {%s}

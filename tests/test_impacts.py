@@ -150,7 +150,7 @@ def test_a_rebound_that_erp_makes_is_measured_and_told(rollsweep):
 
 def test_rods_that_meet_are_doubted_and_a_gain_of_energy_is_told(rollsweep):
     rods = ["position: [0, 0, 1]", "position: [0.2, 0.0081, 0.9853], mass: 5.6, heading: 152"]
-    rod = {"shape": "cylinder", "radius": 0.02, "length": 0.12, "speed": 9.5, "slip": 1}
+    rod = {"shape": "cylinder", "radius": 0.02, "length": 0.12, "mass": 1, "speed": 9.5, "slip": 1}
     blow = {"restitution": 1, "ball_friction": [0, 0.3], "timestep": 1e-4, "duration": 0.03}
     data = table(rollsweep, rods, **rod, **blow)
     gain = data.energy_gain * 6.6 * G / (9.5**2 / 2)

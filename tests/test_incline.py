@@ -157,6 +157,7 @@ def test_a_large_ball_is_held_whatever_its_cfm(rollsweep):
         crr=0.04,
         incline=1,
         speed=0,
+        mass=1,
         cfm=[0.99999e-11, 1e-11, 1.00001e-11, 1e-9],
     )
     assert (data.status == STOPPED).all() and (data.stop_time == 0).all()

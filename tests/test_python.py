@@ -102,7 +102,9 @@ def kinds_warned_of(function, *arguments, **keywords):
 
 def test_findings_are_warnings():
     assert "unusual_resistance" in kinds_warned_of(package.run, parameters={"coefficient": 2})
-    assert "diverged" in kinds_warned_of(package.run, scene="groove", parameters={"cfm": 1e-25})
+    assert "diverged" in kinds_warned_of(
+        package.run, scene="groove", parameters={"cfm": 1e-25, "mass": 1}
+    )
     assert kinds_warned_of(package.run, parameters={"crr": [0.001, 0.1]}) == ["slowing"]
     Path("stops.csv").write_text("speed (m/s),stop_distance (m)\n1,0.9\n2,3.6\n")
     bounded = {"fit": {"for": {"crr": [0.085, 0.3]}}}

@@ -60,7 +60,7 @@ static bool open_test(Arguments *arguments, const Data *data, Test *test, Origin
             test->name = arena_format(arena, "%s (%d)", path, (int)(test - data->tests) + 1);
     const char *overrides = option_lines(arguments, "set");
     return is_sweep(path) ? open_sweep(test, &origin->sweep, overrides, error)
-                          : experiment_load(&origin->experiment, path, overrides, error);
+                          : experiment_load_for_fit(&origin->experiment, path, overrides, error);
 }
 
 static bool open_tests(Arguments *arguments, Data *data, Origin *origins, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "document/json.h"
+#include "experiment/default_mass.h"
 #include "experiment/migration.h"
 #include "experiment/pitfalls.h"
 #include "experiment/read/figures.h"
@@ -181,6 +182,8 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
         !read_worlds(experiment, error) || !read_statistics(experiment, error) ||
         !read_record(experiment, error) || !read_fit(experiment, error))
         return false;
+    if (experiment->stored)
+        migrate_held_axes(experiment);
 
     /* An override may take away an axis that a figure needs. That costs the figure, not the run. */
     Node *figures = map_get(experiment->root, "figures");
@@ -193,11 +196,18 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
 bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
                       const char *overrides, Error *error) {
     *experiment = (Experiment){.attachments.folder = "."};
-    return parse(experiment, (Source){source, bytes, size, overrides}, error);
+    return parse(experiment, (Source){source, bytes, size, overrides}, error) &&
+           check_default_mass(experiment, error);
 }
 
 bool experiment_load(Experiment *experiment, const char *path, const char *overrides,
                      Error *error) {
+    return experiment_load_for_fit(experiment, path, overrides, error) &&
+           check_default_mass(experiment, error);
+}
+
+bool experiment_load_for_fit(Experiment *experiment, const char *path, const char *overrides,
+                             Error *error) {
     *experiment = (Experiment){0};
     experiment->attachments.folder = attachments_folder(&experiment->arena, path);
     Source source = {.name = path, .overrides = overrides};

@@ -7,6 +7,10 @@ bool experiment_load(Experiment *experiment, const char *path, const char *overr
 bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
                       const char *overrides, Error *error);
 
+/* Its masses are not checked yet, since a table or an unknown may give them. */
+bool experiment_load_for_fit(Experiment *experiment, const char *path, const char *overrides,
+                             Error *error);
+
 /* The experiment of a results file, from its attributes of these names. It keeps the defaults
  * and the schema of the release that wrote it. The bytes of `stored` must outlive it. */
 bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,

@@ -1,5 +1,6 @@
 #include "fit/data.h"
 
+#include "experiment/default_mass.h"
 #include "fit/paths.h"
 #include "fit/sharing.h"
 #include "fit/table.h"
@@ -112,19 +113,48 @@ bool data_add(Data *data, Test *test, const char *path, const char *bytes, size_
            refuse_file(error, path, "too many measured values: the limit is %d", MOST_MEASURED);
 }
 
-/* Rolling does not depend on these, so it is easy to forget that drag does. */
-static void note_default_body(Data *data, const Test *test) {
-    static const ParameterId sizes[] = {PARAMETER_radius, PARAMETER_mass};
-    if (test->experiment->scene->has_layout ||
-        !test_has_unknown(data, test, PARAMETER_drag_coefficient))
-        return;
-    for (int i = 0; i < COUNT_OF(sizes); i++)
-        if (!test->experiment->is_given[sizes[i]] && !test_has_condition(test, sizes[i]) &&
-            !test_has_unknown(data, test, sizes[i]))
-            data_add_note(data, arena_format(data->arena,
-                                             "drag_coefficient depends on the %s, which is left "
-                                             "at its default; give your body's",
-                                             parameter_name(sizes[i])));
+/* The rolling law does not depend on it, so it is easy to forget that drag does. */
+static void note_default_radius(Data *data, const Test *test) {
+    if (!test->experiment->scene->has_layout &&
+        test_has_unknown(data, test, PARAMETER_drag_coefficient) &&
+        !test->experiment->is_given[PARAMETER_radius] &&
+        !test_has_condition(test, PARAMETER_radius) &&
+        !test_has_unknown(data, test, PARAMETER_radius))
+        data_add_note(data, "drag_coefficient depends on the radius, which is left at its "
+                            "default; give your body's");
+}
+
+static bool check_masses_of_case(const Data *data, const Case *each, Error *error) {
+    const Test *test = each->test;
+    const Experiment *experiment = test->experiment;
+    bool is_given[MOST_PARAMETERS];
+    for (ParameterId id = 0; id < MOST_PARAMETERS; id++)
+        is_given[id] = experiment->is_given[id] || test_has_condition(test, id) ||
+                       test_has_unknown(data, test, id);
+    Setup setup = each->setup;
+    for (int j = 0; j < data->unknowns.count; j++)
+        if (test->ids[j] != NO_PARAMETER)
+            setup_set(&setup, test->ids[j], data->unknowns.highs[j]);
+    experiment_complete(experiment, &setup);
+    for (int i = 0; i < each->count; i++) {
+        const Datum *datum = &data->items[each->data[i]];
+        int result = data->quantities[datum->quantity].result;
+        if (result >= 0 &&
+            !check_default_mass_for(experiment, is_given, &setup,
+                                    &experiment->schema.results.items[result], datum->place, error))
+            return false;
+    }
+    return check_default_mass_in(experiment, is_given, &setup, error);
+}
+
+static bool check_masses(const Data *data, Error *error) {
+    for (const Case *each = data->cases; each < data->cases + data->case_count; each++)
+        if (!each->test->sweep && !check_masses_of_case(data, each, error))
+            return false;
+    const Test *predicted = data->predicted;
+    return !predicted ||
+           check_masses_of_case(data, &(Case){predicted, .setup = predicted->experiment->fixed},
+                                error);
 }
 
 static bool check_axes(const Data *data, Test *test, Error *error) {
@@ -160,7 +190,7 @@ bool data_finish(Data *data, Error *error) {
     if (!sharing_find_unknowns(data, error))
         return false;
     for (Test *test = data->tests; test < data->tests + data->test_count; test++) {
-        note_default_body(data, test);
+        note_default_radius(data, test);
         if (!check_axes(data, test, error))
             return false;
         if (data->has_paths && (test->sweep || data_needs_survey(data)))
@@ -172,5 +202,6 @@ bool data_finish(Data *data, Error *error) {
                                "it needs a column of errors, as it is fitted with grains or with a "
                                "finished sweep");
     }
-    return !data->predicted || check_axes(data, data->predicted, error);
+    return (!data->predicted || check_axes(data, data->predicted, error)) &&
+           check_masses(data, error);
 }
