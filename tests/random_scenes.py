@@ -138,7 +138,9 @@ SPEEDS = "final_speed impact_speed target_speed c_roll_speed".split()
 def errors(results, limit, radius):
     """Of each result, as a share of it or of its natural scale."""
     scales = dict.fromkeys(LENGTHS, radius)
-    scales |= dict.fromkeys(SPEEDS, max(limit.get("speed", np.float64(0)).item(), np.sqrt(G * radius) / 3))
+    scales |= dict.fromkeys(
+        SPEEDS, max(limit.get("speed", np.float64(0)).item(), np.sqrt(G * radius) / 3)
+    )
     scales |= dict(stop_time=np.sqrt(radius / G), c_roll_heading=np.degrees(1))
     found = {}
     for name, scale in scales.items():

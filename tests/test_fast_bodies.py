@@ -21,7 +21,13 @@ start: [0, 0]
 
 def test_a_fast_ball_strikes_the_other(rollsweep):
     data = rollsweep.sweep(
-        "collision", radius="1 cm", crr=0.02, speed=[3, 12, 50], restitution=0.9, duration=0.5
+        "collision",
+        radius="1 cm",
+        crr=0.02,
+        speed=[3, 12, 50],
+        restitution=0.9,
+        duration=0.5,
+        timestep=0.005,
     )
     struck = np.sqrt(data.speed**2 - 2 * 9.81 * 0.02 / 1.4 * 0.5)
     np.testing.assert_allclose(data.impact_speed, struck, rtol=1e-3)
@@ -149,7 +155,7 @@ start: [0, 0]
 
 
 def test_check_and_the_summary_name_a_timestep_that_needs_no_splitting(rollsweep):
-    text = "scene: collision\nparameters: {radius: 1 cm, crr: 0.02, speed: 12, duration: 0.1}"
+    text = "scene: collision\nparameters: {radius: 1 cm, crr: 0.02, speed: 12, duration: 0.1, timestep: 5 ms}"
     rollsweep.write("a.yaml", text)
     for command in "check", "run":
         advice = re.search(r"(\S+) s would need none", rollsweep(command, "a.yaml").stdout)
@@ -161,7 +167,7 @@ def test_check_and_the_summary_name_a_timestep_that_needs_no_splitting(rollsweep
 
 
 def test_a_body_that_sinks_through_a_soft_contact_is_unresolved(rollsweep):
-    values = "{radius: 1 cm, mass: 1, crr: 0.02, speed: 12, cfm: [1e-9, 0.005], duration: 0.2}"
+    values = "{radius: 1 cm, crr: 0.02, speed: 12, mass: 1, cfm: [1e-9, 0.005], duration: 0.2, timestep: 5 ms}"
     path = rollsweep.file(f"scene: custom\nparameters: {values}{BOARD}")
     data = xr.load_dataset(path)
     assert data.status.values.tolist() == [MOVING, UNRESOLVED] and np.isnan(data.distance[1])

@@ -91,7 +91,9 @@ def test_the_turn_of_an_uphill_roll_is_no_stop(rollsweep):
 
 def test_fewer_than_three_samples_give_nan(rollsweep):
     step = 9.81 * 0.04 / 1.4 * 0.005
-    data = rollsweep.sweep(model=["clamped", "constant"], speed=[0, 1.5 * step, 2.5 * step])
+    data = rollsweep.sweep(
+        model=["clamped", "constant"], speed=[0, 1.5 * step, 2.5 * step], timestep=0.005
+    )
     assert data.fit_samples.values.tolist() == [[0, 2, 3]] * 2
     assert data.deceleration.isel(speed=[0, 1]).isnull().all()
     assert worst_error(data.deceleration.isel(speed=2), deceleration(data)) < 1e-6

@@ -80,6 +80,12 @@ def test_the_scorecard_is_what_its_experiment_gives(rollsweep):
     assert subprocess.run(command, capture_output=True, text=True).stdout == page
 
 
-def test_a_finding_explains_a_ball_that_spins_on_the_spot(rollsweep):
-    path = rollsweep.file("parameters: {spin: 1, spin_coefficient: [0, 0.01], duration: 6}")
-    assert findings_of(path)["spinning"]["worlds"] == 1
+def test_a_ball_that_only_spins_has_stopped(rollsweep):
+    data = rollsweep.sweep(
+        model=["clamped", "aligned", "spring"], spin=-3, spin_coefficient=[0, 0.01], duration=12
+    )
+    slowing = 9.81 * 0.04 / 1.4
+    assert data.stop_time.notnull().all() and not findings_of(data)
+    np.testing.assert_allclose(data.stop_distance, 1 / (2 * slowing), rtol=5e-3)
+    np.testing.assert_allclose(data.stop_time.sel(spin_coefficient=0), 1 / slowing, rtol=2e-2)
+    np.testing.assert_allclose(data.final_spin, [[-3, 0]] * 3, atol=1e-6)

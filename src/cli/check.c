@@ -35,10 +35,13 @@ static void print_plan(const Experiment *experiment, int threads) {
     double runs = estimate_runs_per_point(experiment), worlds = (double)experiment->world_count;
     Duration duration = estimate_seconds(experiment, estimate);
     int busy = (int)fmin(threads, worlds); /* a world has one thread */
-    printf("%-10s estimated %s on %d thread%s (%s%.2g steps)%s\n", "time",
+    Phrase steps = {""};
+    if (!experiment_chooses_steps(experiment))
+        phrase_append(&steps, " (%s%.2g steps)", experiment->scene->has_layout ? "at most " : "",
+                      runs * estimate.steps);
+    printf("%-10s estimated %s on %d thread%s%s%s\n", "time",
            seconds_text(runs * duration.seconds / worlds * ceil(worlds / busy)).text, busy,
-           busy == 1 ? "" : "s", experiment->scene->has_layout ? "at most " : "",
-           runs * estimate.steps,
+           busy == 1 ? "" : "s", steps.text,
            duration.may_end_sooner ? ", or less if all comes to rest before its duration" : "");
     printf("%-10s estimated %s, and %s more while it runs\n", "size",
            bytes_text(estimate.file_bytes).text, bytes_text(estimate.journal_bytes).text);

@@ -8,6 +8,7 @@
 
 enum { WORLDS_FOR_SIZE = 1000, WORLDS_FOR_TIME = 16, BODY_STEPS_FOR_TIME = 2000 };
 
+enum { WORLDS_FOR_AUTO_STEP = 200, STEPS_PER_LOOK = 64 };
 enum { GRAINS_FOR_TIME = 250, GRAIN_STEPS_FOR_TIME = 50000 };
 
 /* More grains than this do not end in so short a time. */
@@ -85,7 +86,7 @@ static double top_speed(const Setup *setup, const Stage *stage) {
 }
 
 double estimate_whole_timestep(const Experiment *experiment) {
-    if (scene_has_grains(experiment->scene))
+    if (scene_has_grains(experiment->scene) || experiment_chooses_steps(experiment))
         return INFINITY;
     const Layout *layout = &experiment->layout;
     int64_t placings = larger_of(1, (int64_t)layout->body_count * layout->obstacle_count);
@@ -197,8 +198,55 @@ static double piloted_seconds_per_work(const Experiment *experiment, bool *has_e
     return work > 0 ? seconds / work : NAN;
 }
 
+/* Under `timestep: auto` a world is run several times, and only running it tells how often. */
+typedef struct {
+    double deadline, attempt_start;
+    double time, longest; /* that the attempt in hand has reached, and that any before it did */
+} Ladder;
+
+static bool ladder_goes_on(void *context, const World *world) {
+    Ladder *ladder = context;
+    if (world->state.step == 0) {
+        ladder->attempt_start = clock_seconds();
+        ladder->longest = fmax(ladder->longest, ladder->time);
+    }
+    ladder->time = world->state.time;
+    return world->state.step % STEPS_PER_LOOK > 0 || clock_seconds() < ladder->deadline;
+}
+
+static bool sees_all(void *context, const World *world) {
+    (void)context, (void)world;
+    return true;
+}
+
+/* A world that is cut off is taken to finish its attempt, and to need one more at half the step. */
+static Duration seconds_with_auto_step(const Experiment *experiment) {
+    int64_t count = smaller_of(experiment->world_count, WORLDS_FOR_AUTO_STEP), done = 0;
+    double start = clock_seconds(), unfinished = 0;
+    Duration duration = {0};
+    Engine *engine = engine_create();
+    while (done < count && clock_seconds() < start + PILOT_SECONDS) {
+        Setup setup = spread_setup(experiment, done++, count < WORLDS_FOR_TIME ? count : 0);
+        Ladder ladder = {.deadline = start + 2 * PILOT_SECONDS};
+        StepHook hook = {experiment->schema.recording_count ? sees_all : NULL, &ladder, NULL,
+                         ladder_goes_on};
+        if (world_run(engine, experiment->scene, &setup, &hook, NULL) != STATUS_NOT_RUN)
+            continue;
+        duration.may_end_sooner = ladder.longest < ladder.time;
+        double life = duration.may_end_sooner ? expected_life(experiment, &setup) : ladder.longest;
+        unfinished =
+            3 * (clock_seconds() - ladder.attempt_start) * life / fmax(ladder.time, 1e-3 * life);
+    }
+    engine_destroy(engine);
+    duration.seconds =
+        (clock_seconds() - start + unfinished) / (double)done * (double)experiment->world_count;
+    return duration;
+}
+
 Duration estimate_seconds(const Experiment *experiment, Estimate size) {
     const Scene *scene = experiment->scene;
+    if (experiment_chooses_steps(experiment))
+        return seconds_with_auto_step(experiment);
     if (!scene_has_grains(scene) && !scene->has_layout)
         return (Duration){size.steps * seconds_per_step(experiment), false};
     int64_t count = smaller_of(experiment->world_count, WORLDS_FOR_SIZE);

@@ -32,11 +32,15 @@ static const double SETTLED = 0.6, WILD = 10;
  * permit. Two runs can agree by chance, and paths are drawn straight between steps. */
 static const double UNSEEN_ERROR = 0.3;
 
-/* As a share of the radius. A world is chaotic if so small a nudge moves its end by `accuracy`. */
-static const double NUDGE = 1e-5;
+/* As a share of the radius: a start is never known better than this. A world is chaotic if that
+ * moves its end by the second share of what the last rung has changed. */
+static const double NUDGE = 1e-3, AS_MUCH = 0.3;
+
+/* A rung that does not bring the change under this share of the least so far is a setback. */
+static const double PROGRESS = 0.7;
 
 /* Rungs below the first that the scales permit, and steps times bodies in one attempt. */
-enum { RUNGS_BEFORE_CHAOS = 2, MOST_RUNGS = 7, MOST_FAILURES = 3 };
+enum { MOST_RUNGS = 8, MOST_SETBACKS = 4 };
 static const double MOST_WORK = 4e6;
 
 /* A step is never so short that the whole duration would take more. */
@@ -175,29 +179,36 @@ static void descend_to_scale(Ladder *ladder) {
     } while (!ladder->is_abandoned && step < step_of(ladder->fine.rung));
 }
 
-static bool is_chaotic(Ladder *ladder) {
+/* Whether a nudge at the start does about as much as the step. A shorter one would then give
+ * another end, but no truer one, and the statistics of many such worlds are right already. */
+static bool is_chaotic(Ladder *ladder, double change) {
+    if (!isnan(ladder->fine.attempt.effort.iterative_since))
+        return true; /* a pile */
     run_rung(ladder, &ladder->coarse, ladder->fine.rung, (Terms){.nudge = NUDGE});
+    double usual = PARAMETERS[PARAMETER_accuracy].preset;
     return last_change(ladder, true) >
-           fmax(ladder->setup.accuracy, PARAMETERS[PARAMETER_accuracy].preset);
+           fmax(fmax(ladder->setup.accuracy, usual), AS_MUCH * fmin(change, 1));
 }
 
 /* `change` is the last that was seen. */
 static StepBasis settle(Ladder *ladder, double *change) {
-    double accuracy = ladder->setup.accuracy, before = 0;
-    int failures = 0;
+    double accuracy = ladder->setup.accuracy, before = 0, least = INFINITY;
     run_rung(ladder, &ladder->coarse, ladder->fine.rung - 1, (Terms){0});
-    for (int rungs = 0; !ladder->is_abandoned; rungs++) {
-        const Attempt *last = &ladder->fine.attempt;
+    for (int rungs = 0, setbacks = 0; !ladder->is_abandoned; rungs++) {
         *change = last_change(ladder, false);
-        failures += has_failed(&ladder->fine);
         if (*change <= SETTLED * accuracy && before <= WILD * accuracy)
             return BASIS_SETTLED;
-        bool is_last =
-            rungs == MOST_RUNGS || 2 * last->work > MOST_WORK || failures == MOST_FAILURES;
-        if (!has_failed(&ladder->fine) && !isnan(last->effort.iterative_since))
-            return BASIS_CHAOTIC; /* a pile */
-        bool is_suspect = is_last || (rungs == RUNGS_BEFORE_CHAOS && *change > 2 * accuracy);
-        if (is_suspect && *change > accuracy && !has_failed(&ladder->fine) && is_chaotic(ladder))
+        setbacks += !(*change < PROGRESS * least);
+        least = fmin(least, *change);
+        bool is_last = rungs == MOST_RUNGS || setbacks == MOST_SETBACKS ||
+                       2 * ladder->fine.attempt.work > MOST_WORK;
+        bool is_orderly = before > *change / PROGRESS && before < WILD * *change;
+        bool is_suspect = is_last || *change > (rungs == 0   ? 2 * WILD
+                                                : is_orderly ? WILD
+                                                             : 2) *
+                                                   accuracy;
+        if (is_suspect && *change > accuracy && !has_failed(&ladder->fine) &&
+            is_chaotic(ladder, *change))
             return BASIS_CHAOTIC;
         if (is_last)
             return *change <= accuracy ? BASIS_SETTLED : BASIS_UNSETTLED;

@@ -224,7 +224,8 @@ static void observe(void *notes, World *world) {
     }
     /* Several contacts learn how they share the forces from their first step together. */
     bool is_alone = body->footing.surface_count == 1 && stage->hinge_count == 0;
-    if ((is_alone || world->state.time > stretch->roll_time) && is_turning(body) &&
+    if ((is_alone || world->state.time > stretch->roll_time + world->setup->timestep / 2) &&
+        is_turning(body) &&
         !body->footing.is_carried) /* on a moving surface, its own speed follows no law */
         add_sample(stretch, world, body);
 }
