@@ -53,7 +53,9 @@ def test_a_bead_rises_to_the_square_of_its_restitution(rollsweep):
     data = rollsweep.sweep(
         "custom", dropped(0.025), radius=0.0015, crr=0, restitution=0.6, duration=0.115
     )
-    assert data.energy_gain == pytest.approx((0.36 - 1) * 0.025, rel=1e-5)
+    # An impact has a thousandth of a step, and gravity is lost for that time.
+    lost = 0.6 * np.sqrt(2 * G * 0.025) * 1e-3 * data.timestep.item()
+    assert data.energy_gain == pytest.approx((0.36 - 1) * 0.025, abs=2 * lost)
 
 
 def test_a_cut_shot_leaves_along_the_line_of_centres(rollsweep):

@@ -1,13 +1,15 @@
 import numpy as np
+import pytest
 from laws import SHAPES, k_of, worst, worst_error
 
 STOPPED, MOVING = 1, 2
 
 
-def test_it_coasts_down_as_the_closed_form_says(rollsweep):
+@pytest.mark.parametrize("model, timestep", [("clamped", "auto"), (["clamped", "aligned"], 0.005)])
+def test_it_coasts_down_as_the_closed_form_says(rollsweep, model, timestep):
     data = rollsweep.sweep(
         "cart",
-        model=["clamped", "aligned"],
+        model=model,
         shape=SHAPES,
         mass=[0.1, 1000],
         wheel_mass=[0.5, 10],
@@ -16,6 +18,7 @@ def test_it_coasts_down_as_the_closed_form_says(rollsweep):
         crr=0.04,
         speed=0.2,
         duration=0.3,
+        timestep=timestep,
     )
     slope, wheels = np.radians(data.incline), 4 * data.wheel_mass
     share = (data.mass + wheels) / (data.mass + wheels * (1 + k_of(data)))

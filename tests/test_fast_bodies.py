@@ -109,7 +109,8 @@ bodies: [{position: [0, 0, 0]}, {name: b, position: [1, 0, 0]}]
     assert (abs(data.final_speed / data.speed - 1) < 1e-4).all()
 
 
-def test_tumbling_bodies_stay_in_a_box_with_thin_walls(rollsweep):
+@pytest.mark.parametrize("timestep, count, duration", [("5 ms", 60, 0.5), ("auto", 10, 0.1)])
+def test_tumbling_bodies_stay_in_a_box_with_thin_walls(rollsweep, timestep, count, duration):
     walls = "".join(
         f"  - {{kind: box, size: {np.roll([0.001, 1, 1], axis).tolist()},"
         f" position: {np.roll([side, 0, 0], axis).tolist()}}}\n"
@@ -117,7 +118,7 @@ def test_tumbling_bodies_stay_in_a_box_with_thin_walls(rollsweep):
         for side in (-0.15, 0.15)
     )
     layout = f"""
-sample: {{count: 60, seed: 1}}
+sample: {{count: {count}, seed: 1}}
 obstacles:
 {walls}  - {{kind: post, radius: 2 mm, position: [0.07, 0.02]}}
 bodies:
@@ -135,7 +136,8 @@ bodies:
         heading="{from: 0, to: 360}",
         restitution="{from: 0.3, to: 0.9}",
         friction=0.3,
-        duration=0.5,
+        duration=duration,
+        timestep=timestep,
     )
     assert (data.status <= MOVING).all()
     assert all((abs(data[f"{body}_{axis}"]) < 0.15).all() for body in "ab" for axis in "xyz")

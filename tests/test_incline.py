@@ -121,8 +121,10 @@ def test_a_world_that_blows_up_is_marked_and_the_sweep_goes_on(rollsweep):
 def test_an_abort_inside_ode_costs_one_world(rollsweep):
     """Under `make sanitize`, this also shows that the aborted world leaks nothing."""
     text = "parameters: {model: constant, coefficient: [1e308, 0.02], radius: 1e-3, duration: 1}"
-    alone = rollsweep.sweep(model="constant", coefficient=0.02, radius=1e-3, duration=1)
-    data = xr.load_dataset(rollsweep.file(text, "--threads", 1))
+    alone = rollsweep.sweep(
+        model="constant", coefficient=0.02, radius=1e-3, duration=1, timestep=0.005
+    )
+    data = xr.load_dataset(rollsweep.file(text, "--threads", 1, "--set", "timestep=5 ms"))
     assert data.status[0] == DIVERGED
     assert data.distance[1] == alone.distance
 

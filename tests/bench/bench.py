@@ -29,8 +29,10 @@ FOLDER = Path(SCRATCH.name)
 TURNS = 15
 
 
-def experiment(name, parameters, extra=""):
-    (FOLDER / f"{name}.yaml").write_text(f"parameters: {{{parameters}}}\n{extra}")
+def experiment(name, parameters, extra="", timestep="5 ms"):
+    """Unless it is about the choice of a step, each rival takes the same steps."""
+    own = "" if "timestep" in parameters else f", timestep: {timestep}"
+    (FOLDER / f"{name}.yaml").write_text(f"parameters: {{{parameters}{own}}}\n{extra}")
     return name
 
 
@@ -203,9 +205,50 @@ def crowds():
     judge("MB for 50,000 grains", int(peak.read_text()) * 1024 / 1e6, most=300)
 
 
+MARBLES = "radius: 8 mm, crr: 0.02, restitution: 0.9, gap: 5 cm"
+BILLIARDS = "radius: 28.6 mm, crr: 0.01, friction: 0.2, restitution: 0.95"
+FLOOR = "scene: custom\nobstacles: [{kind: plane}]\n"
+WITH_IMPACTS = {
+    "marbles": (MARBLES, "scene: collision"),
+    "cuts": (BILLIARDS, FLOOR + "bodies: [{position: [0, 0]}, {position: [0.1, 0.03]}]"),
+    "bounces": ("radius: 8 mm, restitution: 0.6", FLOOR + "start: [0, 0, 0.06]"),
+}
+
+
+def speeds(count):
+    return f"speed: {{from: 0.2, to: 0.5, count: {count}}}"
+
+
+def ends_of(name, timestep):
+    seconds(sweep(name, 2, "--force", "--set", f"timestep={timestep}"))
+    return [float(row[key]) for row in last_results() for key in ("stop_time", "stop_distance")]
+
+
+def auto():
+    """Time over that at 5 ms, or with impacts, at the longest fixed step that is within 0.5 %"""
+    rolls = (
+        "radius: [2 mm, 2 cm, 0.5 m], crr: [0.01, 0.04, 0.15], speed: {from: 0.1, to: 2, count: 100}"
+    )
+    ours, fixed = experiment("ours", rolls, timestep="auto"), experiment("fixed", rolls)
+    times = race({name: [sweep(name, 1)] for name in (ours, fixed)}, turns=5)
+    judge("plain rolls", times[ours] / times[fixed], most=1.5)
+    for name, (parameters, extra) in WITH_IMPACTS.items():
+        few = experiment("few", f"{parameters}, settle: 0, {speeds(4)}", extra)
+        limit, step = ends_of(few, 4e-6), 0.005
+        while max(abs(a / b - 1) for a, b in zip(ends_of(few, step), limit)) > 0.005:
+            step /= 2**0.5
+        for rival, timestep in (ours, "auto"), (fixed, step):
+            experiment(rival, f"{parameters}, settle: 0, {speeds(40)}", extra, timestep)
+        times = race({name: [sweep(name, 1)] for name in (ours, fixed)}, turns=3)
+        judge(f"{name}, against {step * 1000:.2g} ms", times[ours] / times[fixed], most=4)
+
+
 def estimates():
-    """What `check` says of one world, over what it takes"""
+    """What `check` says, over what it takes"""
     texts = {scene: f"scene: {scene}" for scene in ("heap", "drum", "hopper")}
+    texts["rolls"] = f"parameters: {{{speeds(20000)}}}"
+    for name, (parameters, extra) in WITH_IMPACTS.items():
+        texts[name] = f"parameters: {{{parameters}, {speeds(1000)}}}\n{extra}"
     for name, text in {"box": box_of_balls(50), **texts}.items():
         (FOLDER / f"{name}.yaml").write_text(text)
         said = output_of(BUILD / "rollsweep", "check", FOLDER / f"{name}.yaml")
@@ -324,7 +367,7 @@ def reuse():
 
 
 USUAL = ["speed", "threads", "scale", "kills", "refusals", "models", "grains", "crowds"]
-USUAL += ["estimates", "reuse"]
+USUAL += ["auto", "estimates", "reuse"]
 
 with SCRATCH:
     for part in sys.argv[2:] or USUAL:
