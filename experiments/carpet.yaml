@@ -8,7 +8,6 @@ parameters:
   radius: 3 cm
   mass: 100 g
   crr: 0.01
-  timestep: 1 ms
 obstacles:
   - {kind: plane}
   - {kind: box, size: [10, 2, 0.02], position: [6, 0, -0.01], crr: carpet}  # flush with the floor

@@ -8,7 +8,6 @@ parameters:
   mass: 170 g
   crr: 0.01
   friction: 0.2
-  timestep: 1 ms
 figures:
   - {name: target_speed, kind: line, x: restitution, y: target_speed, color: mass_ratio}
   - {name: energy, kind: line, x: restitution, y: energy_ratio, color: mass_ratio}

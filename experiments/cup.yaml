@@ -10,11 +10,7 @@ parameters:
   mass: 45.9 g
   crr: 0.08
   friction: 0.4
-  spin_coefficient: 1 mm
-  erp: 0  # or else the rim would throw the ball back
   speed: {from: 0.4, to: 2, step: 0.05}
-  timestep: 0.5 ms
-  settle: 0 s
 obstacles:
   - {kind: revolved, points: [[0, -0.1], [cup_radius, -0.1], [cup_radius, 0], [10 m, 0]]}
 start: [-cup_radius - 1 mm, aim]

@@ -11,7 +11,6 @@ parameters:
   friction: 0.2
   restitution: 0.95
   speed: 0.7 m/s
-  timestep: 0.1 ms
 obstacles:
   - {kind: plane}
 bodies:

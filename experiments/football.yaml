@@ -8,7 +8,5 @@ parameters:
   friction: 0.6
   drag_coefficient: [0, 0.25, 0.47]
   speed: {from: 1, to: 12, step: 1}
-  timestep: 1 ms
-  settle: 0.1 s
 figures:
   - {name: distance, kind: line, x: speed, y: stop_distance, color: drag_coefficient}

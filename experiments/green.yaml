@@ -10,10 +10,8 @@ parameters:
   radius: 21.3 mm
   mass: 45.9 g
   crr: 0.08
-  spin_coefficient: 0.3 mm  # a curving ball picks up spin, which this brakes
   speed: 1.9 m/s
   heading: {from: 0, to: 25, step: 5}
-  timestep: 1 ms
 record: {every: 0.02 s}
 figures:
   - {name: paths, kind: trajectory, x: x, y: y, color: heading}

@@ -11,7 +11,6 @@ parameters:
   mass: 7 kg
   crr: 0
   friction: 0.2  # of the dry lane
-  timestep: 1 ms
   duration: 3 s
 obstacles:
   - {kind: plane}

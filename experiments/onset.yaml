@@ -5,9 +5,8 @@ parameters:
   model: [clamped, aligned, native, constant, spring, viscous]
   radius: 5 cm
   speed: 0
-  timestep: 1 ms
+  timestep: 1 ms  # constant and spring tremble by an amount that the step sets
   duration: 2 s
-  settle: 0.2 s
 solve:
   for: {incline: [0, 20]}
   until: {status: moving}

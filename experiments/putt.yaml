@@ -6,8 +6,6 @@ parameters:
   crr: 0.08
   friction: 0.4
   incline: [0 %, 1 %, 2 %, 3 %, 4 %]
-  timestep: 1 ms
-  settle: 0.05 s
 solve:
   for: {speed: [0.5, 4], heading: [60, 135]}
   until: {final_x: 0, final_y: 3 m}

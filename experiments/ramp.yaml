@@ -7,6 +7,5 @@ parameters:
   incline: 20 deg
   radius: 21.3 mm
   mass: 45.9 g
-  timestep: 1 ms
 figures:
   - {name: run_out, kind: line, x: height, y: stop_distance, color: crr}

@@ -7,9 +7,7 @@ parameters:
   speed: {distribution: normal, mean: 1.8, sd: 0.06}
   incline: {from: -0.5, to: 0.5}
   mass: {from: 44 g, to: 46 g}
-  timestep: [1 ms, 5 ms]
   radius: 21.3 mm
-  settle: 0
 statistics:
   sobol: {result: stop_distance}
   power_law: {result: stop_distance, factors: [crr, speed]}

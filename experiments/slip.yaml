@@ -9,7 +9,6 @@ parameters:
   crr: 0.01
   friction: 0.2
   speed: 2 m/s
-  timestep: 1 ms
   duration: 1.5 s
 record: {every: 10 ms}
 figures:

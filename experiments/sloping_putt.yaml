@@ -5,13 +5,9 @@ parameters:
   radius: 21.3 mm
   crr: 0.086
   friction: 0.4
-  spin_coefficient: 1 mm  # or a ball that has touched the rim would spin for ever
-  erp: 0                  # or the rim would throw the ball back
   incline: 2 %
   speed: {from: 1, to: 2.1, step: 0.05}
   heading: {from: 86 deg, to: 102 deg, step: 0.5 deg}
-  timestep: 1 ms
-  settle: 0 s
 obstacles:  # the cup's floor, its wall, and the green round it
   - {kind: revolved, unit: mm, points: [[0, -100], [54, -100], [54, 0], [10000, 0]]}
 start: [0, -1 m]

@@ -10,10 +10,8 @@ parameters:
   mass: 45.9 g
   incline: 20 deg
   friction: 0.5
-  timestep: 0.5 ms
 solve:
   for: {crr: [0.01, 0.2], height: [20 cm, 60 cm]}
   until: {stop_distance: reading, roll_speed: 1.83 m/s}
-  tolerance: 1e-3  # the speed at the foot changes in small steps
 figures:
   - {name: coefficient, kind: line, x: reading, y: crr}

@@ -9,7 +9,6 @@ parameters:
   shape: shell
   crr: 0.05
   drag_coefficient: 0.3
-  settle: 0 s
 fit:
   for: {crr: [0.01, 0.3], drag_coefficient: [0, 2]}
 figures:

@@ -1,5 +1,5 @@
-# How short must the timestep be? The deceleration is exact at any timestep, but the stop distance
-# is short by v0 dt/2.
+# How short must a fixed timestep be? The deceleration is exact at any timestep, but the stop
+# distance is short by v0 dt/2.
 title: What the timestep changes
 scene: incline
 parameters:

@@ -11,7 +11,6 @@ parameters:
   radius: 2 cm
   mass: 100 g
   crr: [0.01, 0.03, 0.1]
-  timestep: 1 ms
   duration: 30 s
 record: {every: 0.01 s}
 figures:

@@ -15,7 +15,6 @@ parameters:
   restitution: 1
   crr: 0
   gravity: 0
-  timestep: 10 us
   duration: 2 ms
 obstacles:
   - {kind: plane}

@@ -13,10 +13,6 @@ parameters:
   mass: 45.9 g
   crr: 0.08
   friction: [0.4, 0.8]
-  spin_coefficient: 1 mm
-  erp: 0  # or else the rim would throw the ball back
-  timestep: 0.5 ms
-  settle: 0 s
 obstacles:
   - {kind: revolved, points: [[0, -0.1], [cup_radius, -0.1], [cup_radius, 0], [10 m, 0]]}
 start: [-sqrt(cup_radius^2 - aim^2) - 1 mm, aim]

@@ -20,9 +20,6 @@ parameters:
   ball_friction: 0.05
   friction: 0.21
   crr: 0.0178
-  spin_coefficient: 0.3 mm  # it only lets the world end, since spin moves no ball
-  timestep: 0.5 ms
-  settle: 0 s
 obstacles:
   - {kind: plane, restitution: cloth_restitution}
 bodies:

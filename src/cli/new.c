@@ -24,7 +24,6 @@ static const char STARTER[] =
     "  mass: 170 g\n"
     "  speed: 1 m/s\n"
     "  incline: 0 deg  # positive is downhill\n"
-    "  timestep: 2 ms\n"
     "  model: clamped  # `rollsweep help models`\n"
     "\n"
     "# To keep trajectories:\n"
