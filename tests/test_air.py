@@ -16,8 +16,7 @@ def test_a_ball_stops_where_the_closed_form_with_drag_says(rollsweep):
         speed=[2, 8],
         heading=30,
         drag_coefficient=0.47,
-        timestep="1 ms",
-        settle=0,
+        accuracy=1e-3,
     )
     a0 = G * 0.06 / (1 + k_of(data))
     c = 1.2 * 0.47 * np.pi * 0.11**2 / (2 * data.mass * (1 + k_of(data)))
@@ -41,7 +40,7 @@ def test_a_coefficient_that_grows_gives_the_linear_law(rollsweep):
         crr=0.02,
         crr_per_speed="0.03 s/m",
         speed=2,
-        timestep="1 ms",
+        accuracy=1e-3,
     )
     a0, a1 = G * 0.02 / (1 + k_of(data)), G * 0.03 / (1 + k_of(data))
     distance = 2 / a1 - a0 / a1**2 * np.log(1 + 2 * a1 / a0)
@@ -75,7 +74,6 @@ def test_a_falling_body_nears_its_terminal_speed(rollsweep):
         mass="2.7 g",
         drag_coefficient=0.5,
         duration=2,
-        timestep="1 ms",
     )
     terminal = np.sqrt(2 * 0.0027 * G / (1.2 * 0.5 * np.pi * 0.02**2))
     assert worst_error(data.final_speed, terminal * np.tanh(2 * G / terminal)) < 1e-3

@@ -51,7 +51,7 @@ def test_an_axis_that_nothing_uses_is_refused(rollsweep, name, obstacles, bodies
     "name, obstacles, bodies",
     [
         ("heading", FLOOR, ball("heading: 5", "speed: 1")),
-        ("heading", FLOOR, ball("heading: 5", "shape: cylinder")),
+        ("heading", FLOOR, ball("heading: 5, mass: 1", "shape: cylinder, mass: 1")),
         ("mass", FLOOR, ball("mass: 1", "")),
         ("radius", floor("position: [0, 0, -radius]"), ball("radius: 1")),
         ("crr", floor("crr: 0.1") + ", {kind: plane, position: [0, 0, -1]}", BALL),
@@ -138,6 +138,7 @@ def test_a_failed_world_is_named_wherever_it_shows(rollsweep):
         f"- {{name: sound, {figure}, at: {{cfm: 1e-9}}}}\n"
     )
     values = "radius: 1 cm, mass: 1, crr: 0.02, speed: 12, cfm: [1e-9, 0.005], duration: 0.2"
+    values += ", timestep: 5 ms"
     path = rollsweep.file(scene(values, board, extra=extra))
     assert xr.load_dataset(path).status.values.tolist() == [2, 4]
     assert "cfm=0.005" in findings_of(path)["unresolved"]["message"]

@@ -30,7 +30,7 @@ def refusal_of(rollsweep, text):
         ("speed", "36 km/h / 2", 5),
         ("speed", "2 m/s/2", 1),
         ("speed", "max(1 m/s, 3, 200 cm/s) − MIN(1, 2)", 2),
-        ("speed", "if(slip, 1, 2) + if(crr, 10, 20) + if(radius, 100, 200)", 122),
+        ("speed", "if(slip, 1, 2) + if(density, 10, 20) + if(radius, 100, 200)", 122),
         ("coefficient", "3/8 in", 0.009525),
         ("coefficient", "(1 + 2) mm", 0.003),
         ("coefficient", "5 % * radius", 0.001),
@@ -95,7 +95,7 @@ def test_a_formula_has_its_usual_meaning(rollsweep, key, formula, expected):
         ("speed", "max(1, sqrt(-1))", ["finite"]),
         ("speed", "1 - 2", ["negative"]),
         ("mass", "1 kg - radius * 4 kg / 1 m", ["-1 kg", "positive"]),
-        ("friction", "2 * crr", ["crr", "no value"]),
+        ("friction", "density / 1 g/cm^3", ["density", "no value"]),
         ("speed", "2 * speed", ["circle"]),
         ("crr", "coefficient / radius", ["circle"]),
         ("speed", "gap / 1 s", ["gap", "does not have"]),
@@ -114,7 +114,7 @@ def test_formulas_follow_their_axes_through_variables(rollsweep):
         "variables: {fall: half + half, half: length_of_ramp * sin(slope) / 2,\n"
         "  slope: [10, 30], length_of_ramp: 2, bulk: radius^3}\n"
         "parameters: {speed: sqrt(2 * gravity * fall), radius: [1 cm, 2 cm], crr: 0.5,\n"
-        "  mass: bulk * 1000 kg/m^3, timestep: 1 ms}",
+        "  mass: bulk * 1000 kg/m^3}",
     )
     fall = 2 * np.sin(np.radians(data.slope))
     assert data.speed.dims == ("slope",) and data.mass.dims == ("radius",)
@@ -216,7 +216,7 @@ def test_solve_finds_a_variable_inside_a_formula(rollsweep):
     data = data_of(
         rollsweep,
         "variables: {fall: 1 m}\n"
-        "parameters: {speed: sqrt(2 * gravity * fall), crr: 0.1, timestep: 0.2 ms}\n"
+        "parameters: {speed: sqrt(2 * gravity * fall), crr: 0.1}\n"
         "solve: {for: {fall: [radius / 10, 4 * radius]}, until: {stop_distance: 14 * radius}}",
     )
     assert float(data.fall) == pytest.approx(0.5, rel=1e-3)

@@ -4,7 +4,7 @@ import pytest
 import xarray as xr
 
 # The slow ball stops after 1.4 v / (g crr) = 0.143 s, and the fast one is still rolling.
-TEXT = """parameters: {speed: [0.1, 5], crr: 0.1, duration: 2, timestep: 1 ms}
+TEXT = """parameters: {speed: [0.1, 5], crr: 0.1, duration: 2}
 record: {every: 0.1}"""
 
 

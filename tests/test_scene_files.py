@@ -5,7 +5,7 @@ import pytest
 import xarray as xr
 from conftest import ROOT
 
-BALL = ["radius=3cm", "crr=0.05", "timestep=1ms"]
+BALL = ["radius=3cm", "crr=0.05", "timestep=1ms"]  # so that both take the same steps
 GRAINS = ["count=40", "crr=0.4", "radius=3mm"]
 
 
@@ -78,7 +78,7 @@ def test_the_hook_ends_at_the_velocity_of_the_closed_form(rollsweep):
 
 def test_a_throw_is_a_parabola(rollsweep):
     keys = "position: [0, 0], velocity: [3 m/s * cos(60), 0, 3 m/s * sin(60)]"
-    data = xr.load_dataset(launched(rollsweep, keys, "crr: 0, timestep: 0.1 ms, duration: 0.4"))
+    data = xr.load_dataset(launched(rollsweep, keys, "crr: 0, duration: 0.4"))
     rise = 3 * 0.75**0.5 * 0.4 - 9.81 * 0.4**2 / 2
     assert (float(data.a_x), float(data.a_z) - 0.5) == pytest.approx((0.6, rise), abs=3e-4)
 
@@ -129,7 +129,7 @@ def test_a_putt_is_holed_or_lips_out_or_misses(rollsweep):
 
 THROW = """scene: custom
 variables: {elevation: 30 deg}
-parameters: {radius: 2 cm, crr: 0.1, timestep: 0.2 ms, duration: 1.6 s, erp: 0, settle: 0}
+parameters: {radius: 2 cm, crr: 0.1, duration: 1.6 s}
 obstacles: [{kind: plane, position: [0, 0, -1]}]
 bodies: [{position: [0, 0, 1], velocity: [6 m/s * cos(elevation), 0, 6 m/s * sin(elevation)]}]
 regions: [{name: net, size: [%s, 1, 0.1], position: [3, 0, -0.05], removes: true}]

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-FIT = "parameters: {radius: 2 cm, speed: 1, timestep: 2 ms}\nfit: {for: {crr: [0.02, 0.2]}}\n"
+FIT = "parameters: {radius: 2 cm, speed: 1}\nfit: {for: {crr: [0.02, 0.2]}}\n"
 CRR = 1.4 / (2 * 9.81 * 1.4)  # of a sphere that stops from 1 m/s in 1.4 m
 
 
