@@ -82,7 +82,7 @@ def test_another_sweep_is_drawn_and_none_of_its_axes_is_dropped(rollsweep, path)
     other = rollsweep.file("parameters: {speed: [0.6, 1.2], crr: 0.1, shape: [shell, hoop]}")
     keys = f"{LINE}, data: {{file: {other}, at: {{shape: shell}}}}"
     speed, distance = marks_of_data(drawn(rollsweep, path, keys).axes[0]).T
-    expected = speed**2 * (5 / 3) / (2 * 9.81 * 0.1) - speed * 0.005 / 2  # with the default step
+    expected = speed**2 * (5 / 3) / (2 * 9.81 * 0.1)
     np.testing.assert_allclose(distance, expected, rtol=1e-4)
     assert speed.tolist() == [0.6, 1.2]
     with pytest.raises(UnfitData, match="f.yaml:2: .* 2 values of shape"):

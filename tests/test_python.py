@@ -182,7 +182,7 @@ def test_calibrate_and_fit_find_the_coefficient():
     Path("roll.csv").write_text("t,x\n" + rows)
     found = package.calibrate("roll.csv", radius="3 cm", length_unit="cm", from_=0.5)
     assert found["crr"] == pytest.approx(0.14 / 9.81)
-    stops = "".join(f"{v},{1.4 * v * v / (2 * 0.981) - v * 0.0025}\n" for v in (1, 2, 3))
+    stops = "".join(f"{v},{1.4 * v * v / (2 * 0.981)}\n" for v in (1, 2, 3))
     Path("stops.csv").write_text("speed,stop_distance\n" + stops)
     fitted = package.fit({"fit": {"for": {"crr": [0.01, 0.3]}}}, ["stops.csv"])
     assert fitted["crr"] == pytest.approx(0.1, rel=1e-4)
@@ -190,7 +190,7 @@ def test_calibrate_and_fit_find_the_coefficient():
 
 def test_an_interrupt_keeps_the_work():
     script = """import rollsweep
-rollsweep.run(parameters={'mass': range(1, 1500)}, threads=1, progress=True)"""
+rollsweep.run(parameters={'mass': range(1, 1500), 'timestep': 0.005}, threads=1, progress=True)"""
     child = subprocess.Popen(
         [sys.executable, "-c", script],
         stderr=subprocess.PIPE,
