@@ -73,12 +73,12 @@ def test_the_power_law_is_found_from_simulation_alone(rollsweep):
 
 def test_a_power_law_holds_an_axis_near_its_default_or_where_its_file_did(rollsweep):
     path = rollsweep.file("parameters: {coefficient: [0, 2 cm, 5 cm], radius: [0.5, 1, 2]}")
-    assert "at coefficient=0.02 m" in rollsweep("show", path).stdout
+    assert "\n  at coefficient=0.02 m\n" in rollsweep("show", path).stdout
     with h5py.File(path, "r+") as file:
         resolved = json.loads(file.attrs["resolved"])
         resolved["statistics"]["power_law"]["at"]["coefficient"] = 0.05
         file.attrs["resolved"] = json.dumps(resolved)
-    assert "at coefficient=0.05 m" in rollsweep("show", path).stdout
+    assert "\n  at coefficient=0.05 m\n" in rollsweep("show", path).stdout
 
 
 def test_one_factor_agrees_with_scipy(rollsweep):
