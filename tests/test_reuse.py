@@ -65,6 +65,11 @@ def test_a_file_grows_in_place_only_if_it_loses_nothing(rollsweep):
     "old, new, cause",
     [
         (OLD, OLD.replace("{crr", "{speed: 2, crr"), "its speed is 1 m/s, not 2 m/s"),
+        (OLD, OLD.replace("{crr", "{timestep: 5 ms, crr"), "its timestep is the default"),
+        (OLD.replace("{crr", "{timestep: 5 ms, crr"), OLD, "its timestep is given"),
+        (OLD, OLD.replace("{crr", "{erp: [0.2, 0.4], crr"), "its erp is the default"),
+        (OLD.replace("{crr", "{erp: 0.2, crr"), OLD, "its erp is given"),
+        (OLD, OLD.replace("{crr", "{accuracy: 0.1 %, crr"), "its accuracy is"),
         (OLD, OLD.replace("0.2}", "0.1}"), "in its record"),
         (OLD, OLD + "\nscene: groove", "in its scene"),
         (PAIR % ("", 0.2), PAIR % ("", 0.3), "in its bodies"),

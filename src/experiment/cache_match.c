@@ -92,12 +92,31 @@ static bool check_fixed_values(const CacheMatch *match, const char *name, Error 
     return true;
 }
 
+/* Each of these acts otherwise when it is left out than at any value that is given. */
+static bool check_defaults(const CacheMatch *match, const char *name, Error *error) {
+    Setup then = experiment_setup(match->earlier, 0), now = experiment_setup(match->later, 0);
+    const struct {
+        const char *name;
+        bool then, now;
+    } defaults[] = {{"timestep", then.has_auto_step, now.has_auto_step},
+                    {"erp", then.has_default_erp, now.has_default_erp},
+                    {"cfm", then.has_default_cfm, now.has_default_cfm}};
+    for (int i = 0; i < COUNT_OF(defaults); i++)
+        if (defaults[i].then != defaults[i].now)
+            return refuse_file(error, name, "cannot be reused: its %s is %s", defaults[i].name,
+                               defaults[i].then ? "the default, and this experiment gives one"
+                                                : "given, and this experiment has the default");
+    return true;
+}
+
 bool cache_match_find(CacheMatch *match, const Experiment *earlier, const Experiment *later,
                       const char *name, Arena *arena, Error *error) {
     *match = (CacheMatch){.earlier = earlier, .later = later};
     for (ParameterId id = 0; id < MOST_PARAMETERS; id++)
         match->stood_for[id] = NAN;
     const char *differing = differing_part(match, arena);
+    if (!differing && !check_defaults(match, name, error))
+        return false;
     const ResultColumns *then = &earlier->schema.results, *now = &later->schema.results;
     for (int i = 0; i < now->count && !differing; i++)
         if (then->count != now->count || strcmp(then->items[i].name, now->items[i].name) != 0)
@@ -139,7 +158,5 @@ int64_t cache_match_later_world(const CacheMatch *match, int64_t world) {
     for (ParameterId id = 0; id < later->schema.parameter_count; id++)
         if (!is_same(earlier_value(match, &then, id), now.values[id]))
             return -1;
-    bool follows_same_rules =
-        then.has_default_cfm == now.has_default_cfm && then.has_auto_solver == now.has_auto_solver;
-    return follows_same_rules ? found : -1;
+    return then.has_auto_solver == now.has_auto_solver ? found : -1;
 }
