@@ -70,3 +70,25 @@ def test_refusals(rollsweep):
     path = rollsweep.file(SCENE)
     assert "one world" in rollsweep.refusal("replay", path, "--at", "seed=1,2", "-o", "a.pvd")
     assert "too many" in rollsweep.refusal("replay", path, "seed=1", "-o", "a.pvd", "--every", 1e-9)
+
+
+def test_frames_are_at_their_times_between_uneven_steps(rollsweep):
+    """The ball stops at 0.14 s, and its steps then grow far longer than the time between frames."""
+    path = rollsweep.file(
+        """scene: custom
+parameters: {radius: 0.1, speed: 0.2, crr: 0.2, settle: 1 s}
+obstacles:
+  - {kind: plane}
+  - {kind: box, size: [1, 1, 1], position: [5, 0, 0], velocity: [0, 2, 0], vanishes: 0.2}
+start: [0, 0]"""
+    )
+    rollsweep("replay", path, "-o", "a.pvd", "--every", "7ms", "--from", 0.003, "--to", 0.9)
+    frames = frames_of(rollsweep.folder / "a.pvd")
+    times, slowing = np.arange(0.003, 0.9, 0.007), 0.2 * 9.81 / 1.4
+    assert list(frames) == pytest.approx(times)
+    rolled = np.minimum(times, 0.2 / slowing)
+    places = [values(frame["grains"])[0, 0] for frame in frames.values()]
+    assert places == pytest.approx(0.2 * rolled - slowing * rolled**2 / 2, abs=1e-6)
+    for time, frame in list(frames.items())[:20]:
+        box = values(frame["obstacles"])[values(frame["obstacles"], "obstacle") == 1]
+        assert box[:, 1].max() == pytest.approx(0.5 + 2 * time)

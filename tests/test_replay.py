@@ -50,7 +50,7 @@ def test_every_step_is_recorded_and_the_turning_shows(rollsweep, path):
 def test_a_sampled_world_by_its_number(rollsweep):
     path = rollsweep.file(
         "scene: collision\nsample: {count: 4}\n"
-        "parameters: {speed: {from: 1, to: 2}, duration: 0.1}"
+        "parameters: {speed: {from: 1, to: 2}, duration: 0.1, timestep: 5 ms}"
     )
     rollsweep("replay", path, "--at", "world=2", "--stride", 10, "-o", "out")
     rows = pd.read_csv(rollsweep.folder / "out/replay.csv")
@@ -127,3 +127,12 @@ start: [0, 0]"""
     pixels_in_a_metre = 270 / (24 * 0.02)
     way = columns[8].mean() - columns[0].mean()
     assert way == pytest.approx(0.15 * pixels_in_a_metre, rel=0.08)
+
+
+def test_a_stride_keeps_the_end_of_uneven_steps(rollsweep):
+    done = rollsweep(
+        "replay", rollsweep.file("parameters: {crr: 0.2}"), "--stride", 1000, "-o", "a"
+    )
+    rows = pd.read_csv(rollsweep.folder / "a/replay.csv")
+    assert rows.x.tolist() == pytest.approx([0, 1.4 / (2 * 9.81 * 0.2)], rel=1e-5)
+    assert "differs" not in done.stderr

@@ -17,7 +17,7 @@ from rollsweep_figures.spec import FigureSpec
 
 TABLE = """scene: custom
 variables: {aside: [0.3, 0.4]}
-parameters: {radius: 0.02, crr: 0.05, speed: 1, timestep: 1 ms}
+parameters: {radius: 0.02, crr: 0.05, speed: 1}
 obstacles:
   - {kind: plane}
   - {kind: plane, position: [1.5, 0, 0], normal: [-1, 0, 0]}

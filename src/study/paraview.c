@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "store/outputs.h"
 #include "store/vtk.h"
+#include "study/between_steps.h"
 #include "study/shapes.h"
 #include "world/world.h"
 
@@ -23,7 +24,9 @@ typedef struct {
     VtkCollection collection;
     Facets *facets; /* of each obstacle, as it was placed */
     Pose *poses;    /* of the obstacles, in the last frame */
-    int frame_count, due_count;
+    int frame_count;
+    size_t due_count;
+    double last_time;       /* of a frame */
     int frame_of_obstacles; /* the last in which they changed, whose file serves until the next */
     bool failed;
     Error *error;
@@ -116,8 +119,16 @@ static bool obstacles_have_changed(Exporter *exporter, const World *world) {
     return has_changed;
 }
 
-static void add_frame(Exporter *exporter, const World *world) {
+/* Even steps that are longer than the time between frames are each shown once. */
+static void add_frame(Exporter *exporter, const World *stepped, double time) {
     Arena scratch = {0};
+    const World shown = world_as_at(stepped, time, &scratch), *world = &shown;
+    if (exporter->failed ||
+        (exporter->frame_count > 0 && world->state.time <= exporter->last_time * (1 + 1e-9))) {
+        arena_free(&scratch);
+        return;
+    }
+    exporter->last_time = world->state.time;
     int frame = exporter->frame_count;
     if (obstacles_have_changed(exporter, world))
         exporter->frame_of_obstacles = frame;
@@ -134,16 +145,16 @@ static void add_frame(Exporter *exporter, const World *world) {
     arena_free(&scratch);
 }
 
-/* A frame is the first step at or after its time. The end of the world is one too. */
+/* The end of the world is a frame too. */
 static bool see(void *context, const World *world) {
     Exporter *exporter = context;
     const Filming *filming = exporter->filming;
-    double time = world->state.time;
-    int due_count =
-        (int)fmax(0, floor((time - filming->from) / filming->frame_interval + 1e-9) + 1);
-    if (due_count > exporter->due_count || time == exporter->preview->end_time)
-        add_frame(exporter, world);
-    exporter->due_count = due_count;
+    double time = world->state.time, due;
+    for (; !isnan(due = filming_due_time(filming, exporter->due_count, time));
+         exporter->due_count++)
+        add_frame(exporter, world, due);
+    if (time == exporter->preview->end_time && time <= filming->to)
+        add_frame(exporter, world, time);
     return !exporter->failed && time < filming->to;
 }
 

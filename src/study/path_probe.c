@@ -1,5 +1,7 @@
 #include "study/path_probe.h"
 
+#include "study/between_steps.h"
+
 PathProbe path_probe_create(Arena *arena, size_t count, const double *times) {
     PathProbe probe = {.count = count,
                        .times = times,
@@ -24,6 +26,9 @@ bool path_probe_see(void *context, const World *world) {
             continue;
         double back = (now.time - time) / (now.time - before.time);
         probe->positions[probe->seen] = now.position - back * (now.position - before.position);
+        if (world->setup->has_auto_step && back > 0)
+            probe->positions[probe->seen] -=
+                (now.speed - before.speed) * bulge_of_step(now.time - before.time, back);
         probe->speeds[probe->seen] = now.speed - back * (now.speed - before.speed);
     }
     probe->last = now;

@@ -2,6 +2,7 @@
 
 #include "experiment/ground_samples.h"
 #include "experiment/resolved.h"
+#include "study/between_steps.h"
 #include "study/grain_frames.h"
 #include "study/shapes.h"
 #include "world/events.h"
@@ -14,12 +15,17 @@ static const double GRAIN_STEPS = 100, GRAIN_ROWS = 200000;
 static const double SURROUNDINGS = 40;
 
 typedef struct {
+    double parts[4];
+} Quaternion;
+
+typedef struct {
     Engine *engine;
     const Scene *scene;
     const Filming *filming;
     Preview preview;
     const RowHook *rows;
     json_t *panel, *frames;
+    Quaternion *orientations; /* of the bodies */
     double last_filmed;
     Framing framing; /* of grains */
     Bounds visited;  /* by the bodies, if there are no grains */
@@ -53,7 +59,8 @@ static bool results_differ(const Schema *schema, const double *stored, const dou
     for (int i = 0; i < schema->results.count; i++) {
         const ResultColumn *column = &schema->results.items[i];
         bool is_telling = column->dimension == LENGTH || column->type != COLUMN_REAL;
-        if (is_telling &&
+        /* A replay takes the stored step, and does not find again why it suits. */
+        if (is_telling && i != schema_result(schema, "step_basis") &&
             fabs(measured[schema->sources[i]] - stored[i]) > 1e-6 * fabs(stored[i]) + 1e-9)
             return true;
     }
@@ -106,9 +113,7 @@ static bool show_bodies(const Camera *camera, const World *world) {
     for (int i = 0; i < world->stage->body_count; i++) {
         if (world->state.bodies[i].removed_by)
             continue;
-        double orientation[4];
-        engine_read_orientation(camera->engine, i, orientation);
-        if (!camera->rows->see(camera->rows->context, world, i, orientation))
+        if (!camera->rows->see(camera->rows->context, world, i, camera->orientations[i].parts))
             return false;
     }
     return true;
@@ -175,20 +180,20 @@ static void describe_stage(const Camera *camera, const World *world) {
                                       resolved_vector(camera->preview.visited.high)));
 }
 
-static bool wants_frame(const Camera *camera, const State *state) {
-    const Filming *filming = camera->filming;
-    double due = filming->from + (double)json_array_size(camera->frames) * filming->frame_interval;
-    return due <= filming->to * (1 + 1e-9) && state->time >= due * (1 - 1e-9);
+double filming_due_time(const Filming *filming, size_t frame, double now) {
+    double due = filming->from + (double)frame * filming->frame_interval;
+    return due <= filming->to * (1 + 1e-9) && now >= due * (1 - 1e-9) ? due : NAN;
 }
 
 /* The pose of a body is a position and a quaternion. `carried` has those of the obstacles. */
-static json_t *frame_json(const Camera *camera, const World *world) {
+static json_t *frame_json(const Camera *camera, const World *stepped, const World *world) {
     const Stage *stage = world->stage;
     const State *state = &world->state;
     json_t *poses = json_array(), *removed = json_array(), *carried = json_array();
     for (int i = 0; i < stage_first_grain(stage); i++) {
-        double turn[4];
-        engine_read_orientation(camera->engine, i, turn);
+        Quaternion orientation = camera->orientations[i];
+        double *turn = orientation.parts;
+        orientation_as_at(stepped, i, state->time, turn);
         json_array_append_new(poses,
                               json_pack("[f,f,f,f,f,f,f]", VEC3_XYZ(state->bodies[i].position),
                                         turn[0], turn[1], turn[2], turn[3]));
@@ -204,10 +209,8 @@ static json_t *frame_json(const Camera *camera, const World *world) {
                      stage->grain_count > 0 ? grain_places_json(world) : NULL);
 }
 
-static void add_frame(Camera *camera, const World *world) {
+static void take_in(Camera *camera, const World *world) {
     const Stage *stage = world->stage;
-    json_array_append_new(camera->frames, frame_json(camera, world));
-    camera->last_filmed = world->state.time;
     if (stage->grain_count > 0) {
         framing_add(&camera->framing, world);
         return;
@@ -220,22 +223,38 @@ static void add_frame(Camera *camera, const World *world) {
     }
 }
 
+static void add_frame(Camera *camera, const World *stepped, double time) {
+    Arena arena = {0};
+    World world = world_as_at(stepped, time, &arena);
+    json_array_append_new(camera->frames, frame_json(camera, stepped, &world));
+    camera->last_filmed = world.state.time;
+    take_in(camera, &world);
+    arena_free(&arena);
+}
+
 static bool record(void *context, const World *world) {
     Camera *camera = context;
     const State *state = &world->state;
     const Stage *stage = world->stage;
+    if (state->step == 0)
+        camera->orientations = ARENA_NEW(stage->arena, Quaternion, (size_t)stage->body_count);
+    for (int i = 0; i < stage->body_count; i++)
+        orientation_follow(camera->engine, world, i, camera->orientations[i].parts);
     bool is_last = state->time == camera->preview.end_time;
-    bool is_written =
-        state->step % camera->preview.steps_per_row == 0 || (is_last && stage->grain_count > 0);
+    bool is_written = state->step % camera->preview.steps_per_row == 0 || is_last;
     if (is_written && !show_bodies(camera, world))
         return false;
+    double due;
+    while (!isnan(
+        due = filming_due_time(camera->filming, json_array_size(camera->frames), state->time)))
+        add_frame(camera, world, due);
     /* A world that ends before the film begins still shows where it ended. */
-    while (wants_frame(camera, state) || (is_last && json_array_size(camera->frames) == 0))
-        add_frame(camera, world);
+    if (is_last && json_array_size(camera->frames) == 0)
+        add_frame(camera, world, state->time);
     /* What is left at the end is the outcome, though it may fall between two frames. */
     if (is_last && stage->region_count > 0 && state->time <= camera->filming->to &&
-        camera->last_filmed != state->time)
-        add_frame(camera, world);
+        camera->last_filmed < state->time * (1 - 1e-9))
+        add_frame(camera, world, state->time);
     if (is_last)
         describe_stage(camera, world);
     return true;

@@ -13,6 +13,9 @@ typedef struct {
     int64_t steps_per_row;           /* 0: every step, or a few of them if there are grains */
 } Filming;
 
+/* The time of that frame, counted from 0, if the film has it by `now`; otherwise NaN. */
+double filming_due_time(const Filming *filming, size_t frame, double now);
+
 typedef struct {
     int64_t world;
     Setup setup;
