@@ -146,3 +146,62 @@ def test_a_result_that_is_only_rounding_noise_may_differ(rollsweep):
     noise = changed(rollsweep, path, "fit_r2", lambda x: 0.9 * x, 0)
     assert "rounding" in rollsweep("verify", noise).stdout
     rollsweep("verify", changed(rollsweep, path, "fit_r2", lambda x: 0.9 * x, 1), code=3)
+
+
+SWERVE = "parameters: {radius: 2 cm, heading: 100, incline: 2, slip: 1, crr: 0.1, %s}\n"
+PATH = "record: {every: 0.1}\n"
+
+
+def with_other_steps(shell, text, accuracy):
+    """As if another build had chosen other steps for the same accuracy."""
+    path = with_results_of(shell, text % "accuracy: 0.5 %", text % f"accuracy: {accuracy}")
+    with h5py.File(path) as file, h5py.File(shell.file(text % "accuracy: 0.5 %")) as today:
+        assert file["timestep"][()] != today["timestep"][()]
+    return path
+
+
+def test_a_world_is_judged_at_the_step_that_another_build_chose(rollsweep):
+    path = with_other_steps(rollsweep, SWERVE + PATH, "0.25 %")
+    assert rollsweep("verify", path).stdout.startswith("within scatter")
+    for name, share in ("final_y", 1e-5), ("trajectory/y", 1e-5), ("timestep", 0.2):
+        altered = changed(rollsweep, path, name, lambda x: x * (1 + share))
+        assert rollsweep("verify", altered, code=3).stdout.startswith("DIFFERENT")
+
+
+def test_a_step_far_from_todays_is_a_difference(rollsweep):
+    rollsweep("verify", with_other_steps(rollsweep, SWERVE, "0.02 %"), code=3)
+
+
+def test_a_search_of_another_build_may_have_other_steps(rollsweep):
+    text = SWERVE + PATH + "solve: {for: {speed: [0.5, 2]}, until: {final_y: 0.4}}"
+    path = with_other_steps(rollsweep, text, "0.27 %")
+    assert rollsweep("verify", path).stdout.startswith("within scatter")
+    altered = changed(rollsweep, path, "speed", lambda x: 1.01 * x)
+    assert "speed" in rollsweep("verify", altered, code=3).stdout
+
+
+@pytest.mark.unsanitized
+def test_a_chaotic_world_of_another_build_takes_another_course(rollsweep):
+    pins = [
+        f"{{kind: post, position: [{x}, {y}], radius: 0.03}}"
+        for x in (-0.07, 0.07)
+        for y in (-0.07, 0.07)
+    ]
+    walls = [
+        f"{{kind: plane, position: [{0.15 * x}, {0.15 * y}], normal: [{-x}, {-y}, 0]}}"
+        for x, y in [(1, 0), (-1, 0), (0, 1), (0, -1)]
+    ]
+    text = f"""scene: custom
+parameters: {{radius: 0.02, speed: %.13f, heading: 20, crr: 0.002, friction: 0, restitution: 1,
+  duration: 3}}
+obstacles: [{{kind: plane, restitution: 0}}, {", ".join(pins + walls)}]
+start: [0, 0]
+{PATH}"""
+    path = with_results_of(rollsweep, text % 2, text % (2 + 1e-13))
+    data = xr.load_dataset(path)
+    assert data.step_basis.flag_meanings.split()[int(data.step_basis)] == "chaotic"
+    assert rollsweep("verify", path).stdout.startswith("within scatter")
+    assert (
+        "final_x"
+        in rollsweep("verify", changed(rollsweep, path, "final_x", lambda x: 5), code=3).stdout
+    )

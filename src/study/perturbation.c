@@ -2,32 +2,56 @@
 
 static const double GOLDEN_SHARE = 0.6180339887498949;
 
-/* Far from the small seeds that people choose. Worlds that share a seed go on sharing one. */
-static double other_seed(double seed, int run) {
-    double seed_count = PARAMETERS[PARAMETER_seed].most + 1;
-    return fmod(seed + run * floor(GOLDEN_SHARE * seed_count), seed_count);
+static void replace(Experiment *alone, ParameterId id, double value) {
+    alone->fixed.values[id] = value;
+    alone->links[id] = amount_of(0);
 }
 
-/* Between -1 and 1, and evenly spread however many runs there are. */
+/* Far from the small seeds that people choose. Worlds that share a seed go on sharing one. */
+static void take_other_seed(Experiment *alone, const Setup *setup, int run) {
+    double seed_count = PARAMETERS[PARAMETER_seed].most + 1;
+    replace(alone, PARAMETER_seed,
+            fmod(setup->seed + run * floor(GOLDEN_SHARE * seed_count), seed_count));
+}
+
+/* Between -1 and 1, and evenly spread however many runs there are. It is 0 for run 0. */
 static double spread_of(int run) {
     return 2 * fmod(0.5 + run * GOLDEN_SHARE, 1) - 1;
 }
 
-static double other_last_digits(double timestep, int run) {
-    return timestep * (1 + 1e-13 * spread_of(run));
+static double other_last_digits(double value, int run) {
+    return value * (1 + 1e-13 * spread_of(run));
+}
+
+static void round_step_otherwise(Experiment *alone, const Setup *setup, int run) {
+    if (setup->has_auto_step)
+        alone->fixed.chosen_step = other_last_digits(setup->chosen_step, run);
+    else
+        replace(alone, PARAMETER_timestep, other_last_digits(setup->timestep, run));
+}
+
+/* The worlds of a search each find a step, and only the last is stored. */
+static void let_steps_differ(Experiment *alone, const Setup *setup, int run) {
+    replace(alone, PARAMETER_accuracy, setup->accuracy * exp2(spread_of(run)));
+    alone->fixed.gravity = other_last_digits(setup->gravity, run);
 }
 
 const Perturbation *perturbation_of(const Experiment *experiment) {
-    static const Perturbation OF_GRAINS = {"seeds",        "since grains are chaotic",
-                                           PARAMETER_seed, other_seed,
-                                           .slack = 0.03,  .changes_course = true};
+    static const Perturbation OF_GRAINS = {"seeds", "since grains are chaotic", take_other_seed,
+                                           .slack = 0.03, .changes_course = true};
     static const Perturbation OF_BODIES = {"roundings", "which excuses results that are only noise",
-                                           PARAMETER_timestep, other_last_digits, .slack = 0};
-    return scene_has_grains(experiment->scene) ? &OF_GRAINS : &OF_BODIES;
+                                           round_step_otherwise, .slack = 0};
+    static const Perturbation OF_SEARCHES = {"steps", "since the worlds of a search choose theirs",
+                                             let_steps_differ, .changes_steps = true};
+    if (scene_has_grains(experiment->scene))
+        return &OF_GRAINS;
+    return experiment_chooses_steps(experiment) && experiment->solve.unknowns.count > 0
+               ? &OF_SEARCHES
+               : &OF_BODIES;
 }
 
-Experiment perturbed_experiment(const Experiment *experiment, int64_t world,
-                                const Perturbation *perturbation, int run) {
+Experiment perturbed_experiment(const Experiment *experiment, int64_t world, double chosen_step,
+                                int run) {
     Setup setup = experiment_setup(experiment, world);
     Experiment alone = *experiment;
     FOR_EACH_AXIS(axis, experiment)
@@ -35,8 +59,7 @@ Experiment perturbed_experiment(const Experiment *experiment, int64_t world,
     alone.axis_count = 0;
     alone.is_layout_checked = true; /* when it ran undisturbed */
 
-    ParameterId id = perturbation->parameter;
-    alone.fixed.values[id] = perturbation->disturb(setup.values[id], run);
-    alone.links[id] = amount_of(0);
+    setup.chosen_step = chosen_step;
+    perturbation_of(experiment)->disturb(&alone, &setup, run);
     return alone;
 }

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "study/point.h"
 #include "study/verdict.h"
+#include "world/step.h"
 
 #include <omp.h>
 #include <string.h>
@@ -15,6 +16,10 @@ static const int ROUNDS[] = {3, 4, 6, 8, 12, 16, 24, 32, 48, MOST_RUNS};
 
 /* Of a false alarm, in a whole file whose results are normal. */
 static const double RISK = 0.005;
+
+/* How many times as long or as short as today's another build's step may be: two rungs of
+ * `timestep: auto`, or all of them where the results do not settle. */
+static const double STEPS_APART = 5, UNSETTLED_STEPS_APART = 500;
 
 typedef struct {
     Suspect *suspect;
@@ -57,6 +62,35 @@ static void judge_unknowns(const Experiment *experiment, Suspect *suspect) {
     }
 }
 
+/* The STEP_RESULT_* in a digest. */
+static double *step_results(const Checker *checker, double *digest) {
+    return digest + schema_result(&checker->stored->experiment.schema, "timestep");
+}
+
+/* What a step is said to be worth is not compared: a run at a chosen one does not find that. */
+static void take_stored_basis(const Checker *checker, const Suspect *suspect, int run) {
+    const double *stored = step_results(checker, suspect->stored);
+    double *own = step_results(checker, suspect->runs[run]);
+    own[STEP_RESULT_ERROR] = stored[STEP_RESULT_ERROR];
+    own[STEP_RESULT_BASIS] = stored[STEP_RESULT_BASIS];
+}
+
+/* Another build may have chosen another step. The world is then judged at that one. */
+static void choose_step(const Checker *checker, Suspect *suspect) {
+    const double *then = step_results(checker, suspect->stored);
+    const double *now = step_results(checker, suspect->runs[0]);
+    suspect->changes_course =
+        then[STEP_RESULT_BASIS] >= BASIS_CHAOTIC || now[STEP_RESULT_BASIS] >= BASIS_CHAOTIC;
+    double apart = fabs(log(then[STEP_RESULT_TIMESTEP] / now[STEP_RESULT_TIMESTEP]));
+    bool is_plausible = apart <= log(suspect->changes_course ? UNSETTLED_STEPS_APART : STEPS_APART);
+    suspect->chosen_step = (is_plausible ? then : now)[STEP_RESULT_TIMESTEP];
+    if (!checker->standard.perturbation->changes_steps && is_plausible && apart > 0)
+        suspect->run_count = 0;
+    if (is_plausible)
+        suspect->verdicts[then - suspect->stored + STEP_RESULT_TIMESTEP] = VERDICT_AGREES;
+    take_stored_basis(checker, suspect, 0);
+}
+
 static bool add_suspect(Checker *checker, int64_t slot, Error *error) {
     Suspect *suspect = &checker->suspects[checker->count++];
     *suspect = (Suspect){
@@ -64,24 +98,37 @@ static bool add_suspect(Checker *checker, int64_t slot, Error *error) {
         .stored = new_values(checker),
         .runs = {new_values(checker)},
         .run_count = 1,
+        .changes_course = checker->standard.perturbation->changes_course,
         .verdicts = ARENA_NEW(&checker->arena, Verdict, (size_t)checker->standard.digest.count)};
     if (!stored_copy_world(checker->stored, slot, &checker->scratch, 0, error) ||
         !digest_read(&checker->scratch, 0, suspect->stored, error))
         return false;
     judge_unknowns(&checker->stored->experiment, suspect);
-    return digest_read(&checker->sweep->journal, slot, suspect->runs[0], error);
+    if (!digest_read(&checker->sweep->journal, slot, suspect->runs[0], error))
+        return false;
+    if (experiment_chooses_steps(&checker->stored->experiment))
+        choose_step(checker, suspect);
+    return true;
 }
 
+/* The undisturbed run replaces today's world, so that its recordings are the ones compared. */
 static bool run_disturbed(void *context, Worker *worker, int64_t index) {
     const Checker *checker = context;
     Task task = checker->tasks[index];
     Experiment alone =
         perturbed_experiment(&checker->stored->experiment, world_of(checker, task.suspect),
-                             checker->standard.perturbation, task.run);
-    int64_t slot = omp_get_thread_num();
-    return point_run(&alone, 0, &checker->scratch, slot, worker) &&
-           (!worker_goes_on(worker) ||
-            digest_read(&checker->scratch, slot, task.suspect->runs[task.run], &worker->error));
+                             task.suspect->chosen_step, task.run);
+    const Journal *journal = task.run == 0 ? &checker->sweep->journal : &checker->scratch;
+    int64_t slot = task.run == 0 ? task.suspect->slot : omp_get_thread_num();
+    if (!point_run(&alone, 0, journal, slot, worker))
+        return false;
+    if (!worker_goes_on(worker))
+        return true;
+    if (!digest_read(journal, slot, task.suspect->runs[task.run], &worker->error))
+        return false;
+    if (experiment_chooses_steps(&checker->stored->experiment))
+        take_stored_basis(checker, task.suspect, task.run);
+    return true;
 }
 
 static bool has_shift(const Checker *checker, Verdict verdict) {
@@ -130,7 +177,7 @@ static void judge_shifts(Checker *checker) {
 static const char *describe_item(const Checker *checker, const Suspect *suspect, int item) {
     Arena *arena = &checker->stored->arena;
     Scatter scatter = suspect_scatter(suspect, item);
-    if (!checker->standard.perturbation->changes_course)
+    if (!suspect->changes_course)
         return arena_format(arena, "%s in the file, %s now",
                             number_text(suspect->stored[item]).text,
                             number_text(suspect->runs[0][item]).text);
@@ -190,8 +237,9 @@ static bool judge_group(Checker *checker, int64_t *decided, Error *error) {
     for (int i = 0; i < checker->count; i++) {
         const Suspect *suspect = &checker->suspects[i];
         report_world(checker, suspect);
-        bool changes_course = checker->standard.perturbation->changes_course;
-        if (!(changes_course ? restore_world : restore_results)(checker, suspect->slot, error))
+        bool has_other_paths =
+            suspect->changes_course || checker->standard.perturbation->changes_steps;
+        if (!(has_other_paths ? restore_world : restore_results)(checker, suspect->slot, error))
             return false;
     }
     return true;

@@ -104,7 +104,7 @@ static Verdict judge_item(const Standard *standard, const Suspect *suspect, int 
     if (!is_compared(standard, item) || count_runs_with(suspect, item, value) > 0)
         return VERDICT_AGREES;
     bool is_last = suspect->run_count == MOST_RUNS;
-    bool may_be_rare = standard->perturbation->changes_course;
+    bool may_be_rare = suspect->changes_course;
     Verdict unmatched = !is_last ? VERDICT_OPEN : may_be_rare ? VERDICT_RARE : VERDICT_DIFFERS;
     Scatter all = suspect_scatter(suspect, item);
     const ResultColumn *column = &standard->digest.items[item].column;
@@ -119,7 +119,7 @@ static Verdict judge_item(const Standard *standard, const Suspect *suspect, int 
     /* A jam says little about how far another jam may be from the worlds that flow. */
     Scatter like = scatter_among(suspect, item, is_like);
     if (!is_outside(column, &all, value, risk) ||
-        (like_count > 0 && !is_outside(column, &like, value, risk)))
+        (may_be_rare && like_count > 0 && !is_outside(column, &like, value, risk)))
         return is_last ? VERDICT_AGREES : VERDICT_OPEN;
     bool is_chance = like_count == 0 || !isnan(usual_value(suspect, item)) ||
                      !is_outside(column, &all, value, BEYOND_CHANCE * standard->risk);

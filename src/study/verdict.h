@@ -22,7 +22,9 @@ typedef struct {
     double *stored;          /* its digest */
     double *runs[MOST_RUNS]; /* theirs; the first is undisturbed */
     int run_count;
-    Verdict *verdicts; /* on each item of the digest */
+    double chosen_step;  /* of its runs, under `timestep: auto` */
+    bool changes_course; /* by the perturbation, or since its bodies are chaotic */
+    Verdict *verdicts;   /* on each item of the digest */
     Verdict verdict;
 } Suspect;
 
