@@ -88,7 +88,7 @@ def test_bound_and_misfit(rollsweep):
     assert outcome["drag_coefficient"] == 0.1
 
 
-def test_errors_weigh_a_stepwise_result_of_a_variable(rollsweep):
+def test_errors_weigh_a_result_of_a_variable(rollsweep):
     experiment = rollsweep.write(
         "e.yaml", "variables: {c: 0.3}\nparameters: {crr: c}\nfit: {for: {c: [0.02, 0.5]}}"
     )
@@ -193,7 +193,7 @@ def kick(rollsweep, speed, friction, crr):
 
 @pytest.mark.parametrize("speed, friction, crr", [(5, 0.7, 0.07), (3, 0.25, 0.02)])
 def test_a_kick_leaves_the_poor_minimum(rollsweep, speed, friction, crr):
-    ball = "radius: 21.5 mm, slip: 1, timestep: 1 ms, duration: 3"
+    ball = "radius: 21.5 mm, slip: 1, duration: 3"
     scene = experiment(rollsweep, ball, "crr: [0.01, 0.3], friction: [0.1, 1.5]")
     outcome = fit(rollsweep, scene, kick(rollsweep, speed, friction, crr))
     assert [outcome["crr"], outcome["friction"]] == pytest.approx([crr, friction], rel=0.02)
@@ -209,7 +209,7 @@ def test_a_slide_that_the_model_lacks_is_named_ahead_of_the_value(rollsweep):
 @pytest.mark.parametrize("heading", [30, 6])
 def test_two_headings_that_fit_alike_are_not_unique(rollsweep, heading):
     speeds = np.array([0.6, 0.8, 1])
-    reach = (rolled(speeds, 0.2) - speeds * 0.0025) * np.cos(np.radians(heading))
+    reach = rolled(speeds, 0.2) * np.cos(np.radians(heading))
     data = table(rollsweep, "speed,final_x", speeds, reach)
     outcome = fit(rollsweep, experiment(rollsweep, "crr: 0.2", "heading: [-80, 80]"), data)
     assert kinds(outcome)["not_unique"] == ["heading"] and outcome["heading"] is None
@@ -230,7 +230,7 @@ def test_two_headings_that_fit_alike_are_not_unique(rollsweep, heading):
 )
 def test_residuals_that_are_not_noise_are_a_misfit(rollsweep, speeds, error, cause):
     noise = np.random.default_rng(2).normal(0, 0.002, len(speeds))
-    measured = (rolled(speeds, 0.25) - speeds * 0.0025) * (1 + error(speeds) + noise)
+    measured = rolled(speeds, 0.25) * (1 + error(speeds) + noise)
     data = table(rollsweep, "speed,stop_distance", speeds, measured)
     outcome = fit(rollsweep, experiment(rollsweep, "", "crr: [0.15, 0.5]"), data)
     found = [each["message"] for each in outcome["findings"] if each["kind"] == "misfit"]
@@ -239,8 +239,27 @@ def test_residuals_that_are_not_noise_are_a_misfit(rollsweep, speeds, error, cau
 
 def test_a_long_table_is_explored_on_a_sample_and_fitted_whole(rollsweep):
     speeds = np.linspace(0.5, 1, 100)
-    measured = noisy(rolled(speeds, 0.25) - speeds * 0.0025, 3)
+    measured = noisy(rolled(speeds, 0.25), 3)
     data = table(rollsweep, "speed,stop_distance", speeds, measured)
     outcome = fit(rollsweep, experiment(rollsweep, "", "crr: [0.1, 0.5]"), data)
     assert holds(outcome, "crr", 0.25) and outcome["worlds"] < 20 * len(speeds)
     assert outcome["crr_stderr"] == pytest.approx(0.25 * 0.02 / 10, rel=0.2)
+
+
+@pytest.mark.parametrize("timestep, findings", [("auto", {}), ("20 ms", {"timestep": ["crr"]})])
+def test_only_a_step_that_is_given_is_blamed(rollsweep, timestep, findings):
+    speeds = np.repeat([1.0, 1.01], 3)
+    data = table(rollsweep, "speed,stop_distance", speeds, rolled(speeds, 0.2))
+    outcome = fit(
+        rollsweep, experiment(rollsweep, f"timestep: {timestep}", "crr: [0.1, 0.5]"), data
+    )
+    assert kinds(outcome) == findings
+    assert (outcome["crr"] == pytest.approx(0.2, rel=1e-5)) == (timestep == "auto")
+
+
+def test_a_path_is_curved_between_the_steps(rollsweep):
+    """A straight line across a step of 10 ms would be off by up to 9 micrometres."""
+    time = np.arange(200) / 137
+    data = table(rollsweep, "t (s),x (m)", time, 2 * time - 0.1 * 9.81 / 1.4 * time**2 / 2)
+    outcome = fit(rollsweep, experiment(rollsweep, "radius: 0.1", "crr: [0.05, 0.2]"), data)
+    assert outcome["crr"] == pytest.approx(0.1, rel=1e-5) and outcome["rms"] < 3e-7

@@ -128,7 +128,7 @@ def test_a_prediction_spans_the_region_and_the_file_holds_it(rollsweep, blanks):
     random = np.random.default_rng(3)
     lay_sweeps(rollsweep, blanks, random)
     lay_table(rollsweep, "a.csv", random, (0.1, 0.5), "centre_height", "packing_fraction")
-    rollsweep.write("ball.yaml", "parameters: {timestep: 1 ms}")
+    rollsweep.write("ball.yaml", "parameters: {speed: 1}")
     outcome = fit(rollsweep, "heap.h5", "a.csv", "--predict", "ball.yaml", "-o", "a.h5")
     for end in "", "_low", "_high":
         expected = G * outcome["crr" + end] / (1 + K)
@@ -142,7 +142,7 @@ def test_a_prediction_spans_the_region_and_the_file_holds_it(rollsweep, blanks):
 def lay_balls(shell):
     """A ball of crr 0.05, on the level and down a slope in a strange gravity."""
     unknowns = "fit: {for: {crr: [0.01, 0.2], gravity: [5, 15]}}"
-    shell.write("level.yaml", "parameters: {timestep: 0.5 ms}\n" + unknowns)
+    shell.write("level.yaml", unknowns)
     shell.write("slope.yaml", "parameters: {incline: 10, duration: 1}")
     rows = "".join(f"{v},{(1 + K) * v**2 / (2 * 8 * 0.05)},0.01\n" for v in (0.5, 1))
     shell.write("level.csv", "speed,stop_distance,error\n" + rows)
@@ -153,7 +153,7 @@ def lay_balls(shell):
 
 def test_two_tests_of_a_ball_separate_what_one_cannot(rollsweep):
     files = lay_balls(rollsweep)
-    rollsweep.write("far.yaml", "parameters: {speed: 2, timestep: 1 ms}")
+    rollsweep.write("far.yaml", "parameters: {speed: 2}")
     alone = fit(rollsweep, *files[:2], "--predict", "far.yaml")
     assert {"inseparable", "no_prediction"} <= set(kinds(alone))
     assert alone["predicted"]["stop_distance"] is None
@@ -176,7 +176,7 @@ def test_python_takes_dicts_for_every_experiment(rollsweep, monkeypatch):
         "level.csv",
         {"parameters": {"incline": 10, "duration": 1}},
         "slope.csv",
-        parameters={"gravity": 8, "timestep": "1 ms"},
+        parameters={"gravity": 8},
         predict={"parameters": {"speed": 2}},
     )
     assert outcome["predicted"]["stop_distance"] == pytest.approx(7, rel=3e-3)

@@ -2,6 +2,7 @@
 
 #include "fit/findings.h"
 #include "fit/forecast.h"
+#include "fit/held_steps.h"
 #include "fit/intervals.h"
 #include "fit/starts.h"
 #include "fit/survey.h"
@@ -13,6 +14,11 @@
 
 /* The weights follow from the fit, and the fit hardly from the weights. */
 enum { REWEIGHINGS = 2 };
+
+/* Times that a fit goes on with shorter steps. What is then left of their error widens its
+ * interval.
+ */
+enum { MOST_SHORTENINGS = 2 };
 
 /* In standard errors: a shorter step is not worth the worlds of a long table. */
 static const double SLIGHT_MOVE = 0.03;
@@ -94,11 +100,37 @@ static void pose_problem(Fit *fit) {
                              .context = &fit->model};
 }
 
+static bool conclude(Fit *fit) {
+    if (!intervals_find(fit))
+        return false;
+    findings_make(fit);
+    return true;
+}
+
+/* The answer may have moved to where worlds need shorter steps, or the data may be finer than they
+ * are. */
+static bool follow_steps(Fit *fit) {
+    for (int i = 0; i < MOST_SHORTENINGS; i++) {
+        bool has_changed;
+        if (!held_steps_shorten(fit, &has_changed) ||
+            (!has_changed && !held_steps_find(fit, &has_changed)))
+            return false;
+        if (!has_changed)
+            break;
+        if (!least_squares_improve(&fit->problem, &fit->solution) || !conclude(fit))
+            return false;
+    }
+    return true;
+}
+
 /* From the best minimum, on all the data, while the weights settle. */
 static bool refine(Fit *fit) {
     weights_guess(fit);
     bool reweighs = !fit->data->has_errors;
     int first_pass = reweighs && fit->solution.has_slopes; /* the starts have made that one */
+    bool has_changed;
+    if (!held_steps_find(fit, &has_changed))
+        return false;
     for (int pass = first_pass; pass <= (reweighs ? REWEIGHINGS : 0); pass++) {
         if (pass > 0)
             weights_revise(fit);
@@ -106,10 +138,7 @@ static bool refine(Fit *fit) {
         if (!least_squares_improve(&fit->problem, &fit->solution))
             return false;
     }
-    if (!intervals_find(fit))
-        return false;
-    findings_make(fit);
-    return true;
+    return conclude(fit) && follow_steps(fit);
 }
 
 static bool lies_apart(const Fit *fit, const Solution *rival, int j) {
@@ -175,13 +204,17 @@ static bool has_finding(const Fit *fit, const char *kind) {
 static bool try_more_starts(Fit *fit, Starts *starts) {
     const double *best = starts->minima[0].unknowns;
     const char *failure = fit->model.failure;
+    double *held_steps = fit->model.held_steps;
+    fit->model.held_steps = NULL;
     Solution better = {0};
     if (!starts_explore_further(starts) ||
         (starts->minima[0].unknowns != best && !starts_complete(starts, 0, &better)))
         return false;
     fit->model.failure = failure;
-    if (!better.values)
+    if (!better.values) {
+        fit->model.held_steps = held_steps;
         return true;
+    }
     fit->solution = better;
     return refine(fit);
 }

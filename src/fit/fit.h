@@ -10,7 +10,8 @@ typedef struct {
     double inflation;                 /* of its variance, by the other unknowns */
     double free_step;                 /* to the best fit, were there no bounds */
     double remaining_step;            /* to the best fit, by the slopes */
-    double timestep_shift;            /* to the answer at a vanishing timestep */
+    double timestep_shift;            /* to the answer, were the given timesteps to vanish */
+    double auto_step_shift;           /* the same for those of `timestep: auto`; within `reach` */
     double other;                     /* in a separate fit that is as good; or NaN */
     bool is_answer;                   /* or only one of many values that fit as well */
 } Answer;

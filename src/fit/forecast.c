@@ -5,6 +5,7 @@
 
 #include "fit/findings.h"
 #include "fit/survey.h"
+#include "world/step.h"
 
 #include <string.h>
 
@@ -72,6 +73,15 @@ static Basin basin_of_exact_fit(const Fit *fit) {
     return basin;
 }
 
+/* As a share of a result: what `timestep: auto` leaves open, in the world of the answer. */
+static double error_of_step(const Test *test, const Sample *sample) {
+    if (!experiment_chooses_steps(test->experiment))
+        return 0;
+    const double *own =
+        sample->visits[0].results + schema_result(&test->experiment->schema, "timestep");
+    return own[STEP_RESULT_BASIS] == BASIS_STEADY ? 0 : fmax(0, own[STEP_RESULT_ERROR]);
+}
+
 static Foreseen foresee(const Fit *fit, const Sample *sample, const Basin *basin, int result) {
     const Test *test = fit->data->predicted;
     Foreseen foreseen = {&test->experiment->schema.results.items[result], NAN, NAN, NAN, 0};
@@ -90,11 +100,12 @@ static Foreseen foresee(const Fit *fit, const Sample *sample, const Basin *basin
     if (isnan(fit->answers[0].reach))
         return foreseen;
     foreseen.low = foreseen.high = foreseen.value;
+    double by_step = error_of_step(test, sample) * fabs(foreseen.value);
     for (const Spot *spot = basin->spots; spot < basin->spots + basin->count; spot++) {
         Expectation there = sample_expect(sample, surface, spot->place);
         double left =
             fmin(RISE_OF_INTERVAL, fmax(0, basin->least + RISE_OF_INTERVAL - spot->misfit));
-        double reach = sqrt(left) * hypot(there.error, there.scatter);
+        double reach = sqrt(left) * hypot(hypot(there.error, there.scatter), by_step / 2);
         foreseen.low = fmin(foreseen.low, there.value - reach);
         foreseen.high = fmax(foreseen.high, there.value + reach);
     }

@@ -52,6 +52,21 @@ static const double *step_within_bounds(Arena *arena, const Fit *fit, const doub
     return linearise(arena, &design).step;
 }
 
+/* To the answer at a vanishing step, in the cases whose step is held or else in the others. */
+static void find_shifts(Arena *arena, const Fit *fit, bool is_held, const double *step,
+                        double *shifts) {
+    const Data *data = fit->data;
+    const double *held = fit->model.held_steps;
+    double *values = ARENA_NEW(arena, double, (size_t)data->count);
+    for (int i = 0; i < data->count; i++) {
+        bool is_changed = is_held == (held && held[data->items[i].case_index] > 0);
+        values[i] = fit->solution.values[i] + (is_changed ? fit->timestep_changes[i] : 0);
+    }
+    const double *finer = step_within_bounds(arena, fit, values);
+    for (int j = 0; j < data->unknowns.count; j++)
+        shifts[j] = 2 * (finer[j] - step[j]); /* the error is of first order */
+}
+
 bool intervals_find(Fit *fit) {
     const Data *data = fit->data;
     Arena arena = {0};
@@ -72,17 +87,21 @@ bool intervals_find(Fit *fit) {
     for (int i = 0; i < data->count && again.is_valid; i++)
         fit->timestep_changes[i] = again.values[i] - fit->solution.values[i];
     const double *step = step_within_bounds(&arena, fit, fit->solution.values);
-    const double *finer = again.is_valid ? step_within_bounds(&arena, fit, again.values) : step;
+    double by_given[MOST_UNKNOWNS], by_auto[MOST_UNKNOWNS];
+    find_shifts(&arena, fit, false, step, by_given);
+    find_shifts(&arena, fit, true, step, by_auto);
     for (int j = 0; j < design.columns && succeeded; j++) {
         Answer *answer = &fit->answers[j];
         find_reach(&arena, fit, &design, &line, j);
+        answer->reach = isnan(answer->reach) ? NAN : hypot(answer->reach, by_auto[j]);
         double value = fit->solution.unknowns[j], reach = answer->reach;
         answer->low = isnan(reach) ? NAN : fmax(data->unknowns.lows[j], value - reach);
         answer->high = isnan(reach) ? NAN : fmin(data->unknowns.highs[j], value + reach);
         answer->other = NAN;
         answer->free_step = line.step[j];
         answer->remaining_step = step[j];
-        answer->timestep_shift = 2 * (finer[j] - step[j]); /* the error is of first order */
+        answer->timestep_shift = by_given[j];
+        answer->auto_step_shift = by_auto[j];
     }
     arena_free(&arena);
     return succeeded;

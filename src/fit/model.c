@@ -2,6 +2,7 @@
 
 #include "study/path_probe.h"
 #include "study/trial.h"
+#include "world/step.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,8 @@ typedef struct {
     const Data *data;
     const Case *measured;
     Worker *worker;
-    double *values; /* of its data */
+    double *values;    /* of its data */
+    double found_step; /* under `timestep: auto` */
 } CaseProbe;
 
 static const Datum *datum_of(const CaseProbe *probe, int index) {
@@ -84,6 +86,9 @@ static const char *run_world(CaseProbe *probe, const Setup *setup) {
     Trial trial = trial_run(experiment, setup, worker, is_path ? &hook : NULL, results);
     if (trial.failure)
         return trial.failure;
+    if (setup->has_auto_step)
+        probe->found_step =
+            results[scene_first_column(experiment->scene, &OBSERVER_STEP) + STEP_RESULT_TIMESTEP];
     return is_path ? finish_path(probe, trial.status, &path)
                    : finish_row(probe, trial.status, results);
 }
@@ -96,10 +101,15 @@ static bool run_task(void *context, Worker *worker, int64_t index) {
     CaseProbe probe = {.data = data, .measured = &data->cases[task->case_index], .worker = worker};
     Setup setup = data_setup(data, probe.measured, candidate->unknowns);
     experiment_complete(probe.measured->test->experiment, &setup);
-    setup.timestep /= round->model->halves_timestep ? 2 : 1;
+    const Predictor *model = round->model;
+    setup.chosen_step = model->held_steps ? model->held_steps[task->case_index] : 0;
+    if (model->halves_timestep)
+        *(setup.has_auto_step ? &setup.chosen_step : &setup.timestep) /= 2;
 
     probe.values = ARENA_NEW(&worker->arena, double, (size_t)probe.measured->count);
     const char *failure = run_world(&probe, &setup);
+    if (model->found_steps)
+        model->found_steps[task->case_index] = probe.found_step;
     task->failure = failure ? strdup(failure) : NULL;
     for (int i = 0; i < probe.measured->count; i++)
         candidate->values[probe.measured->data[i]] = probe.values[i];

@@ -11,6 +11,9 @@ typedef struct {
     Control control;
     Error *error;
     bool halves_timestep;
+    double
+        *held_steps; /* of each case under `timestep: auto`; NULL while each world finds its own */
+    double *found_steps;     /* if it is set, it gets those that they find; 0 where one is given */
     struct Logbook *logbook; /* of the worlds that a survey or a prediction has run; or NULL */
     double share;            /* of the cases that are run; the others are taken to be met */
     int64_t world_count;     /* run so far */
