@@ -55,7 +55,7 @@ def end_of_putt(launch, slope, crr):
 )
 def test_a_putt_across_a_slope_agrees_with_an_integration(rollsweep, bounds):
     putt = solve(bounds, "final_x: 0, final_y: 3 m")
-    data = rollsweep.sweep(extra=putt, radius="21.3 mm", crr=0.08, incline="2 %", timestep="1 ms")
+    data = rollsweep.sweep(extra=putt, radius="21.3 mm", crr=0.08, incline="2 %")
     assert data.incline == pytest.approx(np.degrees(np.arctan(0.02)))
     assert np.hypot(data.final_x, data.final_y - 3) < 1e-3 and data.solve_runs <= 60
     assert data.solve_not_unique == UNIQUE and data.speed_other.isnull()
@@ -72,10 +72,10 @@ def test_a_target_out_of_reach_costs_only_its_own_point(rollsweep):
     assert data.solve_status.values.tolist() == [OUT_OF_BOUNDS, SOLVED, SOLVED, OUT_OF_BOUNDS]
     assert data.crr[[0, 3]].isnull().all() and data.distance[[0, 3]].isnull().all()
     solved = data.isel(speed=[1, 2])
-    expected = 1.4 * solved.speed**2 / (2 * G * (2 + solved.speed * 0.005 / 2))
+    expected = 1.4 * solved.speed**2 / (2 * G * 2)
     assert worst_error(solved.crr, expected) < 1e-5
     assert worst_error(solved.coefficient, 0.05 * expected) < 1e-5
-    farthest = 1.4 * 0.1**2 / (2 * G * 0.01) - 0.1 * 0.005 / 2
+    farthest = 1.4 * 0.1**2 / (2 * G * 0.01)
     lines = findings_of(data)["solve_out_of_bounds"]["message"].splitlines()
     assert any("speed=0.1 m/s" in line and f"to {farthest:.4g} m" in line for line in lines)
     assert "not solved" in rollsweep.refusal("replay", "a.h5", "--at", "speed=30")
@@ -116,11 +116,18 @@ def test_a_world_that_never_stops_is_no_answer(rollsweep):
 def test_a_target_next_to_worlds_without_a_result_is_found(rollsweep):
     data = rollsweep.sweep(extra=solve("incline: [-20, 30]", "stop_distance: 20"), crr=0.04)
     slope = np.radians(data.incline)
-    assert worst_error(1.4 / (2 * G * (0.04 * np.cos(slope) - np.sin(slope))), 20.0025) < 1e-4
+    assert worst_error(1.4 / (2 * G * (0.04 * np.cos(slope) - np.sin(slope))), 20) < 1e-4
 
 
-def test_a_time_is_met_to_half_a_step(rollsweep):
+def test_a_time_is_met_to_the_tolerance(rollsweep):
     data = rollsweep.sweep(extra=solve("speed: [0.1, 5]", "stop_time: 2.0012"), crr=0.04)
+    assert float(data.stop_time) == pytest.approx(2.0012, rel=1e-5)
+    assert float(data.speed) == pytest.approx(2.0012 * G * 0.04 / 1.4, rel=1e-5)
+
+
+def test_a_time_is_met_to_half_of_a_step_that_is_given(rollsweep):
+    target = solve("speed: [0.1, 5]", "stop_time: 2.0012")
+    data = rollsweep.sweep(extra=target, crr=0.04, timestep="5 ms")
     assert data.solve_status == SOLVED and data.stop_time == pytest.approx(2)
 
 
@@ -132,7 +139,7 @@ start: [0, 0]
 """ + solve(
         "edge: [5.1, 9]", "final_x: 1"
     )
-    data = rollsweep.sweep("custom", layout, radius=0.05, crr=0.02, speed=1, timestep="0.2 ms")
+    data = rollsweep.sweep("custom", layout, radius=0.05, crr=0.02, speed=1)
     hard = (0.2 - 1.4 / (2 * G)) / (0.2 - 0.02)
     assert data.edge.units == "m" and worst(data.edge - 5 - hard) < 1e-3
 
@@ -181,20 +188,23 @@ def test_a_request_that_makes_no_sense_is_refused(rollsweep, unknowns, targets, 
 
 def test_a_target_can_be_swept(rollsweep):
     extra = "variables: {goal: [50 cm, 2 m]}\n" + solve("speed: [0.1, 5]", "stop_distance: goal")
-    data = rollsweep.sweep(extra=extra, crr=0.04, timestep="0.2 ms")
+    data = rollsweep.sweep(extra=extra, crr=0.04)
     assert data.goal.units == "m"
     assert worst_error(data.speed, np.sqrt(2 * G * 0.04 / 1.4 * data.goal)) < 1e-4
 
 
-def test_a_target_that_is_met_while_spinning_says_so(rollsweep):
-    reach = solve("speed: [0.1, 3]", "final_x: 1 m")
-    path = rollsweep.write("a.yaml", f"parameters: {{crr: 0.1, spin: 5, duration: 5}}\n{reach}")
-    rollsweep("run", path, "-o", "a.h5")
-    data = xr.load_dataset(rollsweep.folder / "a.h5")
-    assert "spin_coefficient" in findings_of(data)["solve_hindered"]["message"]
+def test_a_ball_that_ends_spinning_is_an_answer(rollsweep):
+    data = rollsweep.sweep(extra=solve("speed: [0.1, 3]", "final_x: 1 m"), crr=0.1, spin=5)
+    assert float(data.speed) == pytest.approx(np.sqrt(2 * G * 0.1 / 1.4), rel=1e-4)
+    assert float(data.final_spin) == pytest.approx(5)
+
+
+def test_a_target_that_is_met_in_motion_says_so(rollsweep):
+    data = rollsweep.sweep(extra=solve("speed: [1, 3]", "final_x: 1 m"), crr=0.01, duration=0.5)
+    assert "duration" in findings_of(data)["solve_hindered"]["message"]
     why = data.solve_why_moving
     assert data.solve_status == NOT_CONVERGED
-    assert why.flag_meanings.split()[int(why)] == "spinning"
+    assert why.flag_meanings.split()[int(why)] == "slowing"
 
 
 def test_a_target_inside_a_jump_names_its_place(rollsweep):
@@ -203,7 +213,7 @@ def test_a_target_inside_a_jump_names_its_place(rollsweep):
     points = np.column_stack([x, 0.05 * np.exp(-((x / 0.2) ** 2))]).round(6).tolist()
     ground = f"obstacles: [{{kind: profile, points: {points}}}]\nstart: [-0.9, 0]\n"
     extra = ground + solve("speed: [1, 1.5]", "final_x: 0.1")
-    data = rollsweep.sweep("custom", extra, radius="1 cm", crr=0.05, timestep="1 ms")
+    data = rollsweep.sweep("custom", extra, radius="1 cm", crr=0.05)
     assert data.solve_status == NOT_CONVERGED
     # It stops on the far side where the slope is crr, near x = 0.02, with all its energy spent.
     assert float(data.solve_jump) == pytest.approx(
@@ -217,9 +227,8 @@ def test_the_stimpmeter_gives_the_coefficient_of_its_release_speed(rollsweep):
     assert float(data.crr) == pytest.approx(1.4 * 1.83**2 / (2 * G * 3.048), rel=4e-3)
 
 
-def reach(speed, crr, timestep=0.005):
-    """The stop distance of a ball, less the half step that the integrator loses."""
-    return 1.4 * speed**2 / (2 * G * crr) - speed * timestep / 2
+def reach(speed, crr):
+    return 1.4 * speed**2 / (2 * G * crr)
 
 
 def summary_and_data(rollsweep, text):
@@ -227,12 +236,13 @@ def summary_and_data(rollsweep, text):
     return summary, xr.load_dataset(rollsweep.folder / "a.h5")
 
 
+@pytest.mark.parametrize("timestep", ["auto", "1 ms"])
 @pytest.mark.parametrize("speed", [0.9, 0.85])
-def test_an_answer_beyond_a_plateau_is_found(rollsweep, speed):
-    """Short of the wall, restitution changes nothing. Beyond it, the results have fine teeth."""
+def test_an_answer_beyond_a_plateau_is_found(rollsweep, speed, timestep):
+    """Short of the wall, restitution changes nothing. Beyond it, even steps give fine teeth."""
     wall = "obstacles: [{kind: plane}, {kind: plane, normal: [-1, 0, 0], position: [1, 0, 0]}]\n"
     wall += "start: [0, 0]\n"
-    ball = dict(radius="28.6 mm", crr=0.02, friction=0.2, timestep="1 ms")
+    ball = dict(radius="28.6 mm", crr=0.02, friction=0.2, timestep=timestep)
     known = rollsweep.sweep("custom", wall, speed=speed, restitution=0.8, **ball)
     targets = f"final_x: {float(known.final_x):.4f}, stop_time: {float(known.stop_time):.3f}"
     wall += solve("speed: [0.1, 1], restitution: [0.3, 0.95]", targets)
@@ -249,13 +259,13 @@ def test_a_whole_turn_of_the_heading_is_no_second_answer(rollsweep):
 
 
 @pytest.mark.parametrize(
-    "bounds, height", [("0, 160", 1.42), ("83, 260", 1.4255), ("20, 130", 1.2)]
+    "bounds, height", [("0, 160", 1.42), ("83, 260", 1.4265), ("20, 130", 1.2)]
 )
 def test_both_answers_beside_a_peak_are_found(rollsweep, bounds, height):
-    text = "parameters: {radius: 2 cm, crr: 0.05, timestep: 2 ms}\n"
+    text = "parameters: {radius: 2 cm, crr: 0.05}\n"
     text += solve(f"heading: [{bounds}]", f"final_y: {height}")
     summary, data = summary_and_data(rollsweep, text)
-    first = np.degrees(np.arcsin(height / reach(1, 0.05, 0.002)))
+    first = np.degrees(np.arcsin(height / reach(1, 0.05)))
     found = sorted([float(data.heading), float(data.heading_other)])
     assert found == pytest.approx([first, 180 - first], abs=0.15)
     assert data.solve_not_unique == SEPARATE
@@ -270,7 +280,7 @@ def test_both_answers_beside_a_peak_are_found(rollsweep, bounds, height):
         ("speed: [0.1, 3], crr: [0.05, 0.3]", "stop_distance: 1, final_x: 1", DEPENDENT),
         ("speed: [0.1, 3], heading: [-80, 30]", "stop_distance: 1.1, final_x: 1", SEPARATE),
         ("speed: [0.1, 3], crr: [0.05, 0.3]", "stop_distance: 1, stop_time: 2", UNIQUE),
-        ("speed: [1.6776, 1.6778]", "stop_distance: 1", UNIQUE),
+        ("speed: [1.6740, 1.6742]", "stop_distance: 1", UNIQUE),
     ],
 )
 def test_an_answer_that_is_not_unique_says_why(rollsweep, unknowns, targets, cause):

@@ -4,6 +4,7 @@
 #include "experiment/read/support.h"
 #include "study/solve.h"
 #include "study/trial.h"
+#include "world/step.h"
 
 #include <string.h>
 
@@ -98,6 +99,9 @@ static const double *measure_answer(Recorder *recorder, const Experiment *experi
         experiment->schema.recording_count == 0)
         return measured;
     Setup setup = experiment_setup_solved(experiment, world, &measured[solve->first_solved]);
+    if (setup.has_auto_step)
+        setup.chosen_step =
+            measured[scene_first_column(experiment->scene, &OBSERVER_STEP) + STEP_RESULT_TIMESTEP];
     return run_recorded(recorder, experiment, &setup, NULL) ? measured : NULL;
 }
 

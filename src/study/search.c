@@ -1,6 +1,7 @@
 #include "study/search.h"
 
 #include "study/trial.h"
+#include "world/step.h"
 
 #include <string.h>
 
@@ -46,8 +47,21 @@ Search search_begin(const Experiment *experiment, int64_t world, Worker *worker)
     return search;
 }
 
+double *search_step_results(const Search *search, double *measured) {
+    return measured + scene_first_column(search->experiment->scene, &OBSERVER_STEP);
+}
+
+static void note_step(Search *search) {
+    double step = search_step_results(search, search->last)[STEP_RESULT_TIMESTEP];
+    if (search->first_step == 0)
+        search->first_step = step;
+    search->has_other_step |= step != search->first_step;
+}
+
 static Status run_world(Search *search, const Setup *setup) {
     Trial trial = trial_run(search->experiment, setup, search->worker, NULL, search->last);
+    if (trial.has_started && setup->has_auto_step)
+        note_step(search);
     search->runs += trial.has_started;
     worker_advance(search->worker, search->runs / (search->runs + USUAL_RUNS / 2));
     return trial.status;
@@ -70,8 +84,9 @@ static void keep_if_best(Search *search, const Setup *setup, const double *share
         double value = search->last[solve->targets[i]], miss = fabs(misses[i]);
         search->least[i] = fmin(search->least[i], value);
         search->most[i] = fmax(search->most[i], value);
-        /* A time is a whole number of steps, so it can come no nearer than half of one. */
-        if (search->experiment->schema.measured[solve->targets[i]].dimension == TIME &&
+        /* Among even steps, a time can come no nearer than half of one. */
+        if (!setup->has_auto_step &&
+            search->experiment->schema.measured[solve->targets[i]].dimension == TIME &&
             fabs(value - search->wanted[i]) <= setup->timestep * (0.5 + 1e-9))
             miss = 0;
         worst = fmax(worst, miss);
@@ -91,6 +106,7 @@ bool search_try(Search *search, const double *shares, double *misses) {
     for (int i = 0; i < solve->unknowns.count; i++)
         values[i] = unknown_at(&solve->unknowns, i, shares[i]);
     Setup setup = experiment_setup_solved(search->experiment, search->world, values);
+    setup.chosen_step = search->held_step;
     Status status = search->is_abandoned ? STATUS_NOT_RUN : run_world(search, &setup);
     search->is_abandoned = status == STATUS_NOT_RUN;
     search->last_miss = INFINITY;

@@ -12,6 +12,10 @@ typedef struct {
     int64_t world;
     Worker *worker;
 
+    double held_step;  /* of all its worlds, under `timestep: auto`; or 0 if each finds its own */
+    double first_step; /* that a world found for itself; 0 until one has */
+    bool has_other_step;
+
     int runs, blanks; /* the latter ran to their end, but lacked a target */
     bool is_abandoned;
     double wanted[MOST_UNKNOWNS];
@@ -35,6 +39,9 @@ typedef struct {
 } Search;
 
 Search search_begin(const Experiment *experiment, int64_t world, Worker *worker);
+
+/* The STEP_RESULT_* of what a world measured. Grains have none. */
+double *search_step_results(const Search *search, double *measured);
 
 /* Runs one world, and sets by how much it misses each target, as a share of that. A world that is
  * still moving may guide the search, but never becomes the best. False if it gives no guidance. */

@@ -1,6 +1,7 @@
 /* One unknown: find two worlds on either side of the target, and close in. Then survey the whole
  * range, for an answer that this has missed or for a second one. */
 #include "study/search.h"
+#include "study/search_held.h"
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_min.h>
@@ -340,6 +341,8 @@ SolveStatus search_boundary(Search *search) {
     if (isnan(close_in(&bracket)))
         return SOLVE_NOT_CONVERGED;
     search_accept(search);
+    if (experiment_chooses_steps(search->experiment))
+        search_judge_edge(search, bracket.high.miss);
     seek_second_boundary(&survey);
     return SOLVE_SOLVED;
 }

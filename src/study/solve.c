@@ -2,6 +2,7 @@
 
 #include "stats/noisy_root.h"
 #include "study/search.h"
+#include "study/search_held.h"
 
 #include <string.h>
 
@@ -62,11 +63,11 @@ const double *solve_point(const Experiment *experiment, int64_t world, Worker *w
     const Schema *schema = &experiment->schema;
     Search search = search_begin(experiment, world, worker);
     SolveStatus outcome = find_answer(&search);
+    if (experiment_chooses_steps(experiment))
+        outcome = search_again_held(&search, outcome, find_answer);
     if (search.is_abandoned)
         return NULL;
-    /* A world that ends spinning may well have come to the right place. */
-    if (outcome == SOLVE_OUT_OF_BOUNDS && !solve->is_boundary &&
-        (search_is_met_in_motion(&search) || search.hindrance == UNREST_SPINNING))
+    if (outcome == SOLVE_OUT_OF_BOUNDS && !solve->is_boundary && search_is_met_in_motion(&search))
         outcome = SOLVE_NOT_CONVERGED;
     double *measured = outcome == SOLVE_SOLVED ? search.answer : search.best;
     for (int i = 0; i < schema->results.count && outcome != SOLVE_SOLVED; i++)

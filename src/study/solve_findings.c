@@ -41,8 +41,10 @@ static void append_reach(Text *text, const Experiment *experiment, const SolvedP
     double least = point->least[0], most = point->most[0];
     if (solve->unknowns.count > 1) {
         if (point->counts[SOLVE_OUT_OF_BOUNDS] == 0 && holds_targets(experiment, point))
-            text_append(text, ", but no world meets all at once; try other bounds, a shorter "
-                              "timestep or a wider tolerance");
+            text_append(text, ", but no world meets all at once; try other bounds%s",
+                        experiment_chooses_steps(experiment)
+                            ? " or other targets"
+                            : ", a shorter timestep or a wider tolerance");
     } else if (solve->is_noisy && holds_targets(experiment, point)) {
         text_append(text, ", which holds the target, but %s for a curve through them to meet it",
                     point->blanks > 0 ? "too few worlds had it" : "the worlds scatter too much");
