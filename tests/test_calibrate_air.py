@@ -17,7 +17,7 @@ def in_air(time, a=0.2, speed=3):
 
 
 def stop_distance(rollsweep, found, speed):
-    results = rollsweep.sweep(**found["parameters"], speed=speed, timestep=0.001)
+    results = rollsweep.sweep(**found["parameters"], speed=speed, accuracy="0.1 %")
     return float(results.stop_distance.squeeze())
 
 
