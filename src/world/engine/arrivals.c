@@ -134,8 +134,10 @@ static void follow(const Approach *approach, const State *state, Arrival *next) 
     *next = (Arrival){time, true, INFINITY};
 }
 
-static double slowest_arrival(const Engine *engine, bool is_held) {
-    return is_held ? impacts_falling_speed(engine) : impacts_least_speed(engine);
+/* On a curve, the way of a body that is held seems to close in by a part of its acceleration. */
+static double slowest_arrival(const Engine *engine, int body, bool is_held) {
+    return is_held ? impacts_falling_speed(engine) + vec_length(engine->trends[body].acceleration) * engine->stride / 4
+                   : impacts_least_speed(engine);
 }
 
 static double top_speed(Vec3 velocity, Vec3 acceleration, double span) {
@@ -170,7 +172,7 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
         pose,
         speed,
         .pace = convex && !turns && is_ball(engine, index) ? INFINITY : solid_thickness(solid) / 2,
-        .slowest = slowest_arrival(engine, is_held && !obstacle->kind->is_endless)};
+        .slowest = slowest_arrival(engine, index, is_held && !obstacle->kind->is_endless)};
     if (!is_ball(engine, index) && convex) { /* on a profile a rod is a circle, as a ball is */
         if (is_held)
             return;
@@ -193,7 +195,7 @@ static void meet_body(const Engine *engine, const State *state, BodyPair pair, A
         vec_sub(engine->trends[pair.first].acceleration, engine->trends[pair.second].acceleration),
         first->radius + second->radius,
         .pace = INFINITY,
-        .slowest = slowest_arrival(engine, is_held)};
+        .slowest = slowest_arrival(engine, pair.first, is_held)};
     approach.speed = top_speed(approach.velocity, approach.acceleration, next->time) +
                      tumbling_speed(first, a) + tumbling_speed(second, b);
     if (!is_ball(engine, pair.first) || !is_ball(engine, pair.second)) {

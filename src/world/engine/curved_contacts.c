@@ -73,8 +73,7 @@ int curved_collide(Engine *engine, const State *state, int body, int obstacle, d
                 (point->distance > touching &&
                  !holding_lasts(
                      engine, point->distance - radius,
-                     vec_dot(vec_sub(pose_approach_at(surface, pose, ends[end]), own->velocity),
-                             point->normal))))
+                     vec_dot(vec_sub(pose_approach_at(surface, pose, ends[end]), own->velocity), point->normal), point->parting)))
                 continue;
             Vec3 place = vec_add_scaled(ends[end], point->normal, -radius);
             points[count].geom =

@@ -3,8 +3,8 @@
  * body would rattle. So it is kept across the gap, which it lets close and no more. */
 #include "world/engine/parts.h"
 
-/* As a share of the radius: the widest gap, however long the step is. */
-static const double WIDEST = 0.01;
+/* As shares of the radius: the bounds on that gap, which is what a body falls in about a step. */
+static const double NARROWEST = 1e-5, WIDEST = 0.01;
 
 /* A sine. A rod that lies this flat on two points has no more to find. */
 static const double LYING = 0.1;
@@ -47,12 +47,13 @@ void holding_note(Engine *engine, const State *state) {
 }
 
 double holding_gap(const Engine *engine, double radius) {
-    return fmin(engine->setup->gravity * engine->stride * engine->stride, WIDEST * radius);
+    return clamped(engine->setup->gravity * engine->stride * engine->stride, NARROWEST * radius, WIDEST * radius);
 }
 
-bool holding_lasts(const Engine *engine, double gap, double closing) {
-    return closing < impacts_falling_speed(engine) &&
-           gap < (closing + engine->setup->gravity * engine->stride) * engine->stride;
+bool holding_lasts(const Engine *engine, double gap, double closing, double parting) {
+    double bent = fmax(0, -parting) * engine->stride;
+    return closing < impacts_falling_speed(engine) + 2 * bent &&
+           gap < (closing + engine->setup->gravity * engine->stride + bent) * engine->stride;
 }
 
 static dContact across_gap(const Engine *engine, dContactGeom point, Vec3 place, double gap) {
@@ -71,7 +72,7 @@ int holding_between_balls(const Engine *engine, const State *state, BodyPair pai
     double gap = vec_length(apart) - first->radius - second->radius;
     if (first->outline != OUTLINE_BALL || second->outline != OUTLINE_BALL || a->removed_by ||
         b->removed_by || gap > holding_gap(engine, fmin(first->radius, second->radius)) ||
-        !holding_lasts(engine, gap, vec_dot(vec_sub(b->velocity, a->velocity), normal)))
+        !holding_lasts(engine, gap, vec_dot(vec_sub(b->velocity, a->velocity), normal), 0))
         return 0;
     dContactGeom point = {.normal = {VEC3_XYZ(normal)},
                           .g1 = engine_geom(engine, pair.first),
@@ -108,7 +109,7 @@ static int add_near_points(const Engine *engine, const State *state, int body, i
         velocity = vec_sub(velocity, pose_approach_at(&stage->obstacles[obstacle],
                                                       &state->poses[obstacle], place));
         if (gap > (is_bare ? 0 : HAIR * stage->bodies[body].solid.radius) &&
-            holding_lasts(engine, gap, -vec_dot(velocity, normal)))
+            holding_lasts(engine, gap, -vec_dot(velocity, normal), 0))
             points[count++] = across_gap(engine, near[i].geom, place, gap);
     }
     return count;

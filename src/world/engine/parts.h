@@ -154,9 +154,10 @@ static inline Parties parties_of_obstacle(const Engine *engine, const State *sta
 bool holding_has_obstacle(const Engine *engine, int body, int obstacle);
 bool holding_has_pair(const Engine *engine, BodyPair pair);
 
-/* The widest such gap, and whether one that closes at this speed is still a contact. */
+/* The widest such gap, and whether one that closes at this speed is still a contact. `parting`
+ * is that of a closest point. */
 double holding_gap(const Engine *engine, double radius);
-bool holding_lasts(const Engine *engine, double gap, double closing);
+bool holding_lasts(const Engine *engine, double gap, double closing, double parting);
 
 /* Each returns how many points there are, with those across such a gap. */
 int holding_between_balls(const Engine *engine, const State *state, BodyPair pair,

@@ -160,6 +160,12 @@ static bool is_spin_changing(const World *world, const BodyState *body) {
                         world->state.lapse / world->setup->timestep;
 }
 
+/* With a soft contact and a short step, the start of a fall is slower than what counts as still. */
+static bool is_falling(const World *world, const BodyState *body) {
+    return !body->removed_by && world->setup->gravity > 0 &&
+           body->footing.surface_count + body->footing.neighbour_count == 0;
+}
+
 static void watch_body(Rest *rest, const World *world, int index) {
     BodyRest *watch = &rest->bodies[index];
     const BodyState *body = &world->state.bodies[index];
@@ -175,7 +181,7 @@ static void watch_body(Rest *rest, const World *world, int index) {
     watch->last_angular_velocity = body->angular_velocity;
     bool is_at_rest = watch->has_reversed || body->removed_by ||
                       motion_is_still(world->stage, body, world->still);
-    if (!is_at_rest && !motion_is_on_the_spot(body, world->still)) {
+    if ((!is_at_rest && !motion_is_on_the_spot(body, world->still)) || is_falling(world, body)) {
         watch->since = -1;
         watch->is_sure = false;
         return;
