@@ -224,3 +224,27 @@ def test_two_hundred_random_scenes(rollsweep):
         error < 5 * ACCURACY or "step_unsettled" in findings_of(data) for error, data in judged
     )
     assert sum(data.step_error < error / 3 for error, data in judged) <= 10
+
+
+def test_a_ball_that_trembles_at_rest_is_not_chaotic(rollsweep):
+    data = rollsweep.sweep("drop", model="constant", restitution=[0, 0.5, 0.9])
+    assert (data.step_basis == SETTLED).all()
+
+
+def test_a_ball_circles_in_a_ring_without_gravity(rollsweep):
+    """It meets the wall at 30 degrees, and keeps the part of its speed along it."""
+    layout = "obstacles: [{kind: revolved, points: [[0.11, -1], [0.11, 1]]}]\nstart: [0, 0.05, 0]"
+    data = rollsweep.sweep(
+        "custom", layout, radius=0.01, gravity=0, friction=0, crr=0, speed=1, duration=3
+    )
+    assert data.step_basis == SETTLED and data.final_speed == pytest.approx(0.5, rel=ACCURACY)
+
+
+def test_a_perfect_bounce_keeps_its_energy(rollsweep):
+    data = rollsweep.sweep("custom", dropped(0.2), radius=0.01, restitution=1, duration=20)
+    assert abs(data.energy_gain) < 1e-5 * 0.2
+
+
+def test_a_fall_onto_a_soft_floor_is_no_rest(rollsweep):
+    data = rollsweep.sweep("custom", dropped(0.45), radius=0.05, mass=1, cfm=1e-3, timestep=2e-5)
+    assert data.stop_time == pytest.approx(np.sqrt(2 * 0.45 / G), rel=0.1)

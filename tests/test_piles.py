@@ -85,3 +85,10 @@ def test_a_spinning_grain_throws_another_by_the_angle_of_friction(rollsweep, tur
     )
     _, struck = centres_of_two(rollsweep, text)
     np.testing.assert_allclose(struck / struck[0], [1, 0, 0] + 0.2 * across, atol=1e-3)
+
+
+@pytest.mark.unsanitized
+def test_to_lift_one_ball_out_does_not_press_it_into_another(rollsweep):
+    """Such a box of balls is jammed, and each can only be lifted against the next."""
+    text = box_of_balls(50, "timestep: 5 ms").replace("duration: 5", "duration: 0.4")
+    assert xr.load_dataset(rollsweep.file(text)).status == 2

@@ -110,7 +110,8 @@ static double suited_step(const Setup *setup, const Rung *rung) {
 /* What a result of this dimension is measured against where it is small itself. */
 static double natural_scale(Dimension dimension, const Setup *setup, const Attempt *attempt) {
     double radius = attempt->radius, slowing = setup->gravity / 100;
-    double speed = fmax(attempt->speed, sqrt(slowing * radius));
+    bool trembles = rs_model_traits((int)setup->model)->rocks; /* by a share of a step's fall */
+    double speed = fmax(attempt->speed, sqrt((trembles ? setup->gravity : slowing) * radius));
     switch (dimension) {
     case LENGTH:
         return radius;
@@ -139,7 +140,7 @@ static double change_of(const ResultColumn *column, double before, double now, d
     return fabs(change) / fmax(fabs(now), scale);
 }
 
-/* Of the worst result, between the last two attempts. */
+/* Of the worst result, between the last two attempts; or of where the bodies end, alone. */
 static double last_change(const Ladder *ladder, bool is_of_end_alone) {
     const double *before = ladder->coarse.results, *now = ladder->fine.results;
     double worst = has_failed(&ladder->fine) ? INFINITY : 0;
@@ -147,7 +148,7 @@ static double last_change(const Ladder *ladder, bool is_of_end_alone) {
         const Observer *observer = ladder->scene->instances[i].observer;
         for (const ResultColumn *column = observer->columns;
              column < observer->columns + observer->column_count; column++, before++, now++)
-            if (column->needs_rest || !is_of_end_alone)
+            if (!is_of_end_alone || (column->needs_rest && column->dimension == LENGTH))
                 worst = fmax(worst, change_of(column, *before, *now,
                                               natural_scale(column->dimension, &ladder->setup,
                                                             &ladder->fine.attempt)));

@@ -136,7 +136,8 @@ static void follow(const Approach *approach, const State *state, Arrival *next) 
 
 /* On a curve, the way of a body that is held seems to close in by a part of its acceleration. */
 static double slowest_arrival(const Engine *engine, int body, bool is_held) {
-    return is_held ? impacts_falling_speed(engine) + vec_length(engine->trends[body].acceleration) * engine->stride / 4
+    return is_held ? impacts_falling_speed(engine) +
+                         vec_length(engine->trends[body].acceleration) * engine->stride / 4
                    : impacts_least_speed(engine);
 }
 

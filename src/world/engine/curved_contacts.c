@@ -45,9 +45,8 @@ int curved_collide(Engine *engine, const State *state, int body, int obstacle, d
     const Solid *solid = &engine->stage->bodies[body].solid;
     double radius = solid->radius,
            touching = curved_touching_distance(engine, radius, engine->span);
-    double reach = holding_has_obstacle(engine, body, obstacle)
-                       ? fmax(touching, radius + holding_gap(engine, radius))
-                       : touching;
+    double reach =
+        holding_has_obstacle(engine, body, obstacle) ? radius * (1 + WIDEST_HELD_GAP) : touching;
     int end_count = solid->outline == OUTLINE_BALL ? 1 : 2, counts[2], count = 0;
     Vec3 ends[2] = {own->position, own->position};
     ClosestPoint near[2][MOST_CLOSEST];
@@ -73,7 +72,9 @@ int curved_collide(Engine *engine, const State *state, int body, int obstacle, d
                 (point->distance > touching &&
                  !holding_lasts(
                      engine, point->distance - radius,
-                     vec_dot(vec_sub(pose_approach_at(surface, pose, ends[end]), own->velocity), point->normal), point->parting)))
+                     vec_dot(vec_sub(pose_approach_at(surface, pose, ends[end]), own->velocity),
+                             point->normal),
+                     point->parting)))
                 continue;
             Vec3 place = vec_add_scaled(ends[end], point->normal, -radius);
             points[count].geom =

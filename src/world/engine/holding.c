@@ -3,9 +3,6 @@
  * body would rattle. So it is kept across the gap, which it lets close and no more. */
 #include "world/engine/parts.h"
 
-/* As shares of the radius: the bounds on that gap, which is what a body falls in about a step. */
-static const double NARROWEST = 1e-5, WIDEST = 0.01;
-
 /* A sine. A rod that lies this flat on two points has no more to find. */
 static const double LYING = 0.1;
 
@@ -47,7 +44,7 @@ void holding_note(Engine *engine, const State *state) {
 }
 
 double holding_gap(const Engine *engine, double radius) {
-    return clamped(engine->setup->gravity * engine->stride * engine->stride, NARROWEST * radius, WIDEST * radius);
+    return fmin(engine->setup->gravity * engine->stride * engine->stride, WIDEST_HELD_GAP * radius);
 }
 
 bool holding_lasts(const Engine *engine, double gap, double closing, double parting) {

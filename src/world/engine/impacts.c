@@ -113,7 +113,8 @@ void impacts_judge(Engine *engine, State *state, Parties parties, const Material
         state->has_impact = true;
         /* The body would go on falling for the rest of the step, which a long series would show. */
         if (engine->step_kind == STEP_OF_IMPACT && !parties.other && material->restitution > 0)
-            point->surface.motionN += vec_dot(stage->gravity, normal) * engine->span / (1 + material->restitution);
+            point->surface.motionN +=
+                vec_dot(stage->gravity, normal) * engine->span / (1 + material->restitution);
         for (int side = 0;
              engine->trends && material->restitution > 0 && side < 1 + (parties.other != NULL);
              side++)

@@ -5,6 +5,9 @@
 /* A wedge or a row gives way a little in each round. What is left waits for the next step. */
 enum { MOST_ROUNDS = 16 };
 
+/* A body leaves by itself if that takes fewer steps than this. */
+static const double LEAVING_STEPS = 4;
+
 /* The deepest that is too deep; or NULL. A body that bounces leaves by itself, and to lift it too
  * would add to every bounce. */
 static const dContactGeom *most_sunk(const Engine *engine, Parties parties, const dContact *points,
@@ -12,7 +15,8 @@ static const dContactGeom *most_sunk(const Engine *engine, Parties parties, cons
     const dContactGeom *deepest = NULL;
     for (const dContact *each = points; each < points + count; each++)
         if (each->geom.depth > (deepest ? deepest->depth : engine->sunk_depth) &&
-            -impacts_closing_speed(parties, &each->geom) < impacts_least_speed(engine))
+            -impacts_closing_speed(parties, &each->geom) * LEAVING_STEPS * engine->stride <
+                each->geom.depth)
             deepest = &each->geom;
     return deepest;
 }

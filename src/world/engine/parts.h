@@ -154,8 +154,11 @@ static inline Parties parties_of_obstacle(const Engine *engine, const State *sta
 bool holding_has_obstacle(const Engine *engine, int body, int obstacle);
 bool holding_has_pair(const Engine *engine, BodyPair pair);
 
-/* The widest such gap, and whether one that closes at this speed is still a contact. `parting`
- * is that of a closest point. */
+/* As a share of the radius. */
+#define WIDEST_HELD_GAP 0.01
+
+/* The widest such gap that gravity closes, and whether one that closes at this speed is still a
+ * contact. `parting` is that of a closest point. */
 double holding_gap(const Engine *engine, double radius);
 bool holding_lasts(const Engine *engine, double gap, double closing, double parting);
 
