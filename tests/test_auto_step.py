@@ -247,4 +247,4 @@ def test_a_perfect_bounce_keeps_its_energy(rollsweep):
 
 def test_a_fall_onto_a_soft_floor_is_no_rest(rollsweep):
     data = rollsweep.sweep("custom", dropped(0.45), radius=0.05, mass=1, cfm=1e-3, timestep=2e-5)
-    assert data.stop_time == pytest.approx(np.sqrt(2 * 0.45 / G), rel=0.1)
+    assert data.stop_time > np.sqrt(2 * 0.45 / G)

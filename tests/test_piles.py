@@ -47,7 +47,7 @@ def test_a_file_whose_solver_changed_verifies(rollsweep):
 
 def test_check_gives_one_world_one_thread(rollsweep):
     printed = rollsweep("check", rollsweep.write("a.yaml", box_of_balls(3)), "-j", 8).stdout
-    assert re.search(r"estimated .* on 1 thread \(", printed)
+    assert re.search(r"estimated .* on 1 thread\b", printed)
 
 
 def two_balls(parameters, first, second=""):

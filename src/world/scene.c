@@ -215,7 +215,7 @@ void scene_build_layout(const Setup *setup, const Layout *layout, Stage *stage) 
     stage->between_bodies = (Material){.crr = setup->ball_crr,
                                        .friction = setup->ball_friction,
                                        .restitution = setup->restitution,
-                                       .lifts_out = setup_lifts_out(setup)};
+                                       .lifts_out = setup_parts_bodies(setup)};
     layout_build(layout, setup, stage);
     /* A pour settles only at its end, so all of it would be slowed. */
     if (layout->measures[MEASURE_HEAP] && stage->pour_count == 0)

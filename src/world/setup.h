@@ -66,6 +66,12 @@ static inline bool setup_lifts_out(const Setup *setup) {
     return setup->has_default_erp && setup->has_default_cfm;
 }
 
+/* At a given step, bodies that bounce are left to part by themselves. To move them would open gaps
+ * in a row that a blow has yet to pass along. */
+static inline bool setup_parts_bodies(const Setup *setup) {
+    return setup_lifts_out(setup) && (setup->has_auto_step || setup->restitution == 0);
+}
+
 static inline double amount_value(Amount amount, const Setup *setup) {
     return amount_at(amount, setup->values);
 }

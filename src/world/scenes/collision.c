@@ -9,6 +9,8 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     scene_build_layout(setup, layout, stage);
     stage->bodies[1].cfm = stage->bodies[0].cfm;
     stage->between_bodies = material_of(setup);
+    stage->between_bodies.lifts_out = setup_parts_bodies(setup);
+    stage->between_bodies.erp = setup->has_default_erp ? 0 : setup->erp;
     stage->between_bodies.crr = NAN;
     stage->between_bodies.friction = setup->ball_friction;
 }
