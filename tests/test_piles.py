@@ -35,7 +35,7 @@ def test_auto_leaves_the_exact_solver_for_a_pile_and_says_so(rollsweep, paramete
 
 
 def test_a_few_balls_and_a_given_solver_stay_exact(rollsweep):
-    for count, parameters in (6, ROUGH), (30, "solver: exact"):
+    for count, parameters in (6, ROUGH), (30, "solver: exact, timestep: 5 ms"):
         text = box_of_balls(count, parameters).replace("duration: 5", "duration: 0.3")
         results, found = run(rollsweep, text)
         assert np.isnan(results["iterative_since"]) and "solver_changed" not in found

@@ -40,7 +40,7 @@ static const double NUDGE = 1e-3, AS_MUCH = 0.3;
 static const double PROGRESS = 0.7;
 
 /* Rungs below the first that the scales permit, and steps times bodies in one attempt. */
-enum { MOST_RUNGS = 8, MOST_SETBACKS = 4 };
+enum { MOST_RUNGS = 8, MOST_SETBACKS = 3 };
 static const double MOST_WORK = 4e6;
 
 /* A step is never so short that the whole duration would take more. */
@@ -140,7 +140,12 @@ static double change_of(const ResultColumn *column, double before, double now, d
     return fabs(change) / fmax(fabs(now), scale);
 }
 
-/* Of the worst result, between the last two attempts; or of where the bodies end, alone. */
+static bool tells_of_end(const ResultColumn *column) {
+    return column->needs_rest && (column->dimension == LENGTH || column->dimension == TIME);
+}
+
+/* Of the worst result, between the last two attempts; or of where and when the bodies end, alone.
+ */
 static double last_change(const Ladder *ladder, bool is_of_end_alone) {
     const double *before = ladder->coarse.results, *now = ladder->fine.results;
     double worst = has_failed(&ladder->fine) ? INFINITY : 0;
@@ -148,7 +153,7 @@ static double last_change(const Ladder *ladder, bool is_of_end_alone) {
         const Observer *observer = ladder->scene->instances[i].observer;
         for (const ResultColumn *column = observer->columns;
              column < observer->columns + observer->column_count; column++, before++, now++)
-            if (!is_of_end_alone || (column->needs_rest && column->dimension == LENGTH))
+            if (!is_of_end_alone || tells_of_end(column))
                 worst = fmax(worst, change_of(column, *before, *now,
                                               natural_scale(column->dimension, &ladder->setup,
                                                             &ladder->fine.attempt)));
