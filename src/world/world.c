@@ -43,8 +43,9 @@ static const double PROGRESS = 0.7;
 enum { MOST_RUNGS = 8, MOST_SETBACKS = 3 };
 static const double MOST_WORK = 4e6;
 
-/* A step is never so short that the whole duration would take more. */
-static const double MOST_AUTO_STEPS = 1e9;
+/* The scales never ask for more steps than this in the duration, or in so many seconds: a longer
+ * duration mostly stands for "until it stops". */
+static const double MOST_AUTO_STEPS = 1e9, LONGEST_MEANT = 1000;
 
 typedef struct {
     int rung;
@@ -78,6 +79,10 @@ static double share_of_scale(const Setup *setup) {
     return STEP_OVER_SCALE * fmin(setup->accuracy, COARSEST_ACCURACY);
 }
 
+static double shortest_step(const Setup *setup) {
+    return fmin(setup->duration, LONGEST_MEANT) / MOST_AUTO_STEPS;
+}
+
 static double falling_time(const Setup *setup, double radius) {
     return setup->gravity > 0 ? sqrt(radius / setup->gravity) : 0;
 }
@@ -102,7 +107,7 @@ static double suited_step(const Setup *setup, const Rung *rung) {
     if (attempt->life > 0 && !has_failed(rung))
         scale = fmin(scale,
                      fmax(least, attempt->life) * (attempt->effort.is_steady ? 1 : UNSTEADY_SHARE));
-    return fmax(scale * share_of_scale(setup), setup->duration / MOST_AUTO_STEPS);
+    return fmax(scale * share_of_scale(setup), shortest_step(setup));
 }
 
 /* ---- How far two attempts are apart */
@@ -125,7 +130,6 @@ static double natural_scale(Dimension dimension, const Setup *setup, const Attem
         return 1 / radians(1);
     case ACCELERATION:
         return slowing;
-
     default:
         return dimension == DIMENSIONLESS;
     }
@@ -144,8 +148,7 @@ static bool tells_of_end(const ResultColumn *column) {
     return column->needs_rest && (column->dimension == LENGTH || column->dimension == TIME);
 }
 
-/* Of the worst result, between the last two attempts; or of where and when the bodies end, alone.
- */
+/* Between the last two attempts: of the worst result, or only of where and when the bodies end. */
 static double last_change(const Ladder *ladder, bool is_of_end_alone) {
     const double *before = ladder->coarse.results, *now = ladder->fine.results;
     double worst = has_failed(&ladder->fine) ? INFINITY : 0;
@@ -173,7 +176,7 @@ static void step_down(Ladder *ladder, int rung, Terms terms) {
 /* An attempt ends as soon as it meets something too quick for its step, so few are run whole. */
 static void descend_to_scale(Ladder *ladder) {
     const Setup *setup = &ladder->setup;
-    double share = share_of_scale(setup), shortest = setup->duration / MOST_AUTO_STEPS;
+    double share = share_of_scale(setup), shortest = shortest_step(setup);
     double step = fmin(fmax(LONGEST_USUAL_STEP, share * falling_time(setup, setup->radius)),
                        share * setup->duration);
     do {
@@ -188,8 +191,6 @@ static void descend_to_scale(Ladder *ladder) {
 /* Whether a nudge at the start does about as much as the step. A shorter one would then give
  * another end, but no truer one, and the statistics of many such worlds are right already. */
 static bool is_chaotic(Ladder *ladder, double change) {
-    if (!isnan(ladder->fine.attempt.effort.iterative_since))
-        return true; /* a pile */
     run_rung(ladder, &ladder->coarse, ladder->fine.rung, (Terms){.nudge = NUDGE});
     double usual = PARAMETERS[PARAMETER_accuracy].preset;
     return last_change(ladder, true) >
@@ -198,6 +199,8 @@ static bool is_chaotic(Ladder *ladder, double change) {
 
 /* `change` is the last that was seen. */
 static StepBasis settle(Ladder *ladder, double *change) {
+    if (!isnan(ladder->fine.attempt.effort.iterative_since) && !has_failed(&ladder->fine))
+        return BASIS_CHAOTIC; /* a pile */
     double accuracy = ladder->setup.accuracy, before = 0, least = INFINITY;
     run_rung(ladder, &ladder->coarse, ladder->fine.rung - 1, (Terms){0});
     for (int rungs = 0, setbacks = 0; !ladder->is_abandoned; rungs++) {

@@ -90,9 +90,9 @@ double engine_pace(Engine *engine, const State *state, double span) {
                             stage->splitting ? lookahead_span(engine, state, span) : span);
     }
 
-    double until_switch =
-        last == STEP_OF_IMPACT || state->step == 0 ? INFINITY : trends_follow(engine, state);
-
+    double until_switch = INFINITY;
+    if (last != STEP_OF_IMPACT && state->step > 0)
+        until_switch = trends_follow(engine, state);
     if (has_changed) {
         trends_forget(engine, state);
         if (stage->splitting && impacts_are_due(engine, state)) {
