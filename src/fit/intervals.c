@@ -87,7 +87,7 @@ bool intervals_find(Fit *fit) {
     for (int i = 0; i < data->count && again.is_valid; i++)
         fit->timestep_changes[i] = again.values[i] - fit->solution.values[i];
     const double *step = step_within_bounds(&arena, fit, fit->solution.values);
-    double by_given[MOST_UNKNOWNS], by_auto[MOST_UNKNOWNS];
+    double by_given[MOST_UNKNOWNS] = {0}, by_auto[MOST_UNKNOWNS] = {0};
     find_shifts(&arena, fit, false, step, by_given);
     find_shifts(&arena, fit, true, step, by_auto);
     for (int j = 0; j < design.columns && succeeded; j++) {
