@@ -178,6 +178,16 @@ def test_a_fit_of_precise_data_is_not_upset_by_the_steps(rollsweep, kind):
     check_fit(rollsweep, kind, 1, 1e-4)
 
 
+@pytest.mark.unsanitized
+def test_the_steps_that_worlds_took_can_be_drawn(rollsweep):
+    text = """parameters: {speed: [0.1, 1], crr: [0.1, 0.2]}
+figures:
+  - {name: a, kind: line, x: speed, y: timestep, color: crr}
+  - {name: b, kind: heatmap, x: speed, y: crr, color: timestep}"""
+    drawn = rollsweep("plot", rollsweep.file(text), "-o", ".", "--format", "png").stdout
+    assert "a.png" in drawn and "b.png" in drawn
+
+
 KINDS = list(scenes(1))
 
 

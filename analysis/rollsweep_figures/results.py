@@ -63,6 +63,8 @@ def select(dataset: xr.Dataset, at: Mapping[str, Any]) -> xr.Dataset:
 def load(dataset: xr.Dataset, names: list[str], at: Mapping[str, Any]) -> xr.Dataset:
     """Those of `names` that exist, at one value of each axis in `at`."""
     with reading():
+        if names[0] == "timestep" and "timestep" not in dataset.dims:
+            dataset = dataset.reset_coords("timestep")  # a result, under `timestep: auto`
         present = [name for name in names if name in dataset.data_vars]
         if not present:
             raise KeyError(f"it has no {names[0]}")
