@@ -248,3 +248,10 @@ def test_a_perfect_bounce_keeps_its_energy(rollsweep):
 def test_a_fall_onto_a_soft_floor_is_no_rest(rollsweep):
     data = rollsweep.sweep("custom", dropped(0.45), radius=0.05, mass=1, cfm=1e-3, timestep=2e-5)
     assert data.stop_time > np.sqrt(2 * 0.45 / G)
+
+
+def test_a_ball_that_slides_round_another_does_not_rattle(rollsweep):
+    """Each rattle would start its roll anew, and no step would settle that time."""
+    text, _, radius = random_scene(3)
+    data = xr.load_dataset(rollsweep.file(text))
+    assert data.restitution == 0 and data.timestep > np.sqrt(radius / G) / 100
