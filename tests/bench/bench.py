@@ -247,7 +247,7 @@ def estimates():
     texts["rolls"] = f"parameters: {{{speeds(20000)}}}"
     for name, (parameters, extra) in WITH_IMPACTS.items():
         texts[name] = f"parameters: {{{parameters}, {speeds(1000)}}}\n{extra}"
-    for name, text in {"box": box_of_balls(50), **texts}.items():
+    for name, text in {"box": box_of_balls(50, "timestep: 5 ms"), **texts}.items():
         (FOLDER / f"{name}.yaml").write_text(text)
         said = output_of(BUILD / "rollsweep", "check", FOLDER / f"{name}.yaml")
         ratio = float(re.search(r"estimated (\S+) s on", said)[1]) / (
