@@ -5,7 +5,6 @@ parameters:
   model: [clamped, aligned, native, constant, spring, viscous]
   radius: 5 cm
   speed: 0
-  timestep: 1 ms  # constant and spring tremble by an amount that the step sets
   duration: 2 s
 solve:
   for: {incline: [0, 20]}

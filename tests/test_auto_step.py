@@ -1,4 +1,4 @@
-"""With only the physics given, a world of bodies is right: `timestep: auto` and the other defaults."""
+"""With only the physics given, a world of bodies is right under `timestep: auto`."""
 
 import numpy as np
 import pytest
@@ -153,7 +153,8 @@ def test_a_ball_enters_a_region_at_its_instant(rollsweep):
 
 def galton_board(rows):
     posts = "".join(
-        f"  - {{kind: post, radius: 2 mm, position: [{30 + 17.3 * row} mm, {20 * k + 10 * (row % 2)} mm]}}\n"
+        "  - {kind: post, radius: 2 mm, "
+        f"position: [{30 + 17.3 * row} mm, {20 * k + 10 * (row % 2)} mm]}}\n"
         for row in range(rows)
         for k in range(-6, 7)
     )
@@ -255,3 +256,15 @@ def test_a_ball_that_slides_round_another_does_not_rattle(rollsweep):
     text, _, radius = random_scene(3)
     data = xr.load_dataset(rollsweep.file(text))
     assert data.restitution == 0 and data.timestep > np.sqrt(radius / G) / 100
+
+
+def test_a_ball_that_spins_against_a_wall_has_stopped(rollsweep):
+    layout = "obstacles: [{kind: plane}, {kind: plane, position: [0, 0.02], normal: [0, "
+    layout += "-1, 0]}]\nstart: [0, 0]"
+    data = rollsweep.sweep("custom", layout, radius=0.02, incline=0, spin=4, duration=2)
+    assert data.status == STOPPED and data.stop_distance < 1e-6
+
+
+def test_a_ball_that_is_held_while_it_trembles_stops_at_once(rollsweep):
+    data = rollsweep.sweep(model="constant", crr=0.02, radius=0.05, speed=0, incline=1, duration=2)
+    assert data.stop_time == 0 and data.step_basis == SETTLED

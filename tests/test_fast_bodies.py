@@ -157,7 +157,8 @@ start: [0, 0]
 
 
 def test_check_and_the_summary_name_a_timestep_that_needs_no_splitting(rollsweep):
-    text = "scene: collision\nparameters: {radius: 1 cm, crr: 0.02, speed: 12, duration: 0.1, timestep: 5 ms}"
+    text = "scene: collision\nparameters: {radius: 1 cm, crr: 0.02, speed: 12, "
+    text += "duration: 0.1, timestep: 5 ms}"
     rollsweep.write("a.yaml", text)
     for command in "check", "run":
         advice = re.search(r"(\S+) s would need none", rollsweep(command, "a.yaml").stdout)
@@ -169,7 +170,8 @@ def test_check_and_the_summary_name_a_timestep_that_needs_no_splitting(rollsweep
 
 
 def test_a_body_that_sinks_through_a_soft_contact_is_unresolved(rollsweep):
-    values = "{radius: 1 cm, crr: 0.02, speed: 12, mass: 1, cfm: [1e-9, 0.005], duration: 0.2, timestep: 5 ms}"
+    values = "{radius: 1 cm, crr: 0.02, speed: 12, mass: 1, cfm: [1e-9, 0.005], "
+    values += "duration: 0.2, timestep: 5 ms}"
     path = rollsweep.file(f"scene: custom\nparameters: {values}{BOARD}")
     data = xr.load_dataset(path)
     assert data.status.values.tolist() == [MOVING, UNRESOLVED] and np.isnan(data.distance[1])

@@ -78,7 +78,8 @@ def test_the_settings_in_the_manual_match_a_sweep(rollsweep):
         subprocess.run(command, cwd=rollsweep.folder, check=True)
     path = rollsweep.file(
         """scene: custom
-parameters: {speed: 1, slip: 1, friction: 0.3, restitution: 0.5, settle: 5, timestep: 5 ms, erp: 0.2}
+parameters: {speed: 1, slip: 1, friction: 0.3, restitution: 0.5, settle: 5,
+             timestep: 5 ms, erp: 0.2}
 obstacles: [{kind: plane}]
 start: [0, 0, 0.7]
 record: {every: 0.25 s}

@@ -136,7 +136,8 @@ def test_grains_stay_in_a_turning_drum(rollsweep):
 
 def test_threads_share_a_mesh(rollsweep):
     rollsweep.write("bowl.stl", binary_stl(revolved([[0, 0], [0.1, 0.01], [0.3, 0.1]], 24)))
-    text = "scene: custom\nparameters: {speed: 0.5, radius: 0.02, heading: [0, 20, 40, 60], duration: 1}\n"
+    text = "scene: custom\nparameters: {speed: 0.5, radius: 0.02, heading: [0, 20, 40, "
+    text += "60], duration: 1}\n"
     text += "obstacles: [{kind: mesh, file: bowl.stl}]\nstart: [0.05, 0]\n"
     one, two = (xr.load_dataset(rollsweep.file(text, "--threads", count)) for count in (1, 2))
     assert one.final_x.equals(two.final_x)

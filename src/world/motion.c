@@ -5,9 +5,6 @@
 /* In m/s, with rigid contacts. */
 static const double STILL = 1e-9;
 
-/* In rad/s: a turn in under two hours. A graze can leave this much, and nothing need brake it. */
-static const double NEGLIGIBLE_SPIN = 1e-3;
-
 /* In metres. Below this the library softens its rolling rows, to keep the solver's precision. */
 static const double SMALL_RADIUS = 5e-3;
 
@@ -48,15 +45,23 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
                          sliding + (has_rolling_rows ? turning * radius : 0)};
 }
 
-bool motion_is_still(const Stage *stage, const BodyState *body, StillSpeeds still) {
-    if (!motion_is_on_the_spot(body, still))
-        return false;
+bool motion_brakes_spin(const Setup *setup, const Stage *stage, const BodyState *body) {
     const Footing *footing = &body->footing;
-    Vec3 turning = body->angular_velocity;
-    if (footing->surface_count > 0 && vec_length(turning) < NEGLIGIBLE_SPIN &&
-        stage->obstacles[footing->obstacles[0]].material.spin_coefficient == 0)
-        turning = vec_across(turning, footing->normals[0]);
-    return vec_length(turning) <= still.angular_speed;
+    bool lever_brakes = setup->model == RS_MODEL_CONSTANT || setup->model == RS_MODEL_NATIVE;
+    bool brakes = false;
+    for (int i = 0; i < footing->surface_count && i < COUNT_OF(footing->obstacles); i++) {
+        const Material *material = &stage->obstacles[footing->obstacles[i]].material;
+        brakes |=
+            material->spin_coefficient > 0 || (lever_brakes && material_lever(material, 1) > 0);
+    }
+    return brakes && setup->model != RS_MODEL_NONE;
+}
+
+bool motion_has_stopped(const Setup *setup, const Stage *stage, const BodyState *body,
+                        StillSpeeds still) {
+    return vec_square(body->velocity) <= still.creep_speed * still.creep_speed &&
+           (vec_length(body->angular_velocity) <= still.angular_speed ||
+            !motion_brakes_spin(setup, stage, body));
 }
 
 double motion_kinetic_energy(const Body *body, const BodyState *state) {

@@ -13,12 +13,12 @@ typedef struct {
 
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_iterative);
 
-bool motion_is_still(const Stage *stage, const BodyState *body, StillSpeeds still);
+/* A body that only spins on the spot has stopped, unless a brake is still at work on that. */
+bool motion_has_stopped(const Setup *setup, const Stage *stage, const BodyState *body,
+                        StillSpeeds still);
 
-/* Its centre is still, though it may turn. */
-static inline bool motion_is_on_the_spot(const BodyState *body, StillSpeeds still) {
-    return vec_square(body->velocity) <= still.creep_speed * still.creep_speed;
-}
+/* Whether the model or a `spin_coefficient` of what it touches works against its spin. */
+bool motion_brakes_spin(const Setup *setup, const Stage *stage, const BodyState *body);
 
 double motion_kinetic_energy(const Body *body, const BodyState *state);
 

@@ -214,7 +214,7 @@ static StepBasis settle(Ladder *ladder, double *change) {
         bool is_orderly = before > *change / PROGRESS && before < WILD * *change;
         bool is_suspect = is_last || *change > (rungs == 0   ? 2 * WILD
                                                 : is_orderly ? WILD
-                                                             : 2) *
+                                                             : 1) *
                                                    accuracy;
         if (is_suspect && *change > accuracy && !has_failed(&ladder->fine) &&
             is_chaotic(ladder, *change))

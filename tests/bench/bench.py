@@ -226,7 +226,8 @@ def ends_of(name, timestep):
 
 def auto():
     """Time over that at 5 ms, or with impacts, at the longest fixed step that is within 0.5 %"""
-    rolls = "radius: [2 mm, 2 cm, 0.5 m], crr: [0.01, 0.04, 0.15], speed: {from: 0.1, to: 2, count: 100}"
+    rolls = "radius: [2 mm, 2 cm, 0.5 m], crr: [0.01, 0.04, 0.15], speed: {from: 0.1, "
+    rolls += "to: 2, count: 100}"
     ours, fixed = experiment("ours", rolls, timestep="auto"), experiment("fixed", rolls)
     times = race({name: [sweep(name, 1)] for name in (ours, fixed)}, turns=5)
     judge("plain rolls", times[ours] / times[fixed], most=1.5)

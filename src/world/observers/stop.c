@@ -1,6 +1,5 @@
 /* Decides when a world has stopped, and measures how well it stays so. */
 
-#include "rolling/rollsweep.h"
 #include "world/events.h"
 #include "world/observer.h"
 
@@ -40,12 +39,9 @@ static const ResultColumn COLUMNS[] = {
 /* As a share of the speed that counts as still: below this, a gain is only rounding. */
 static const double ROUNDING = 0.1;
 
-/* A spin that loses less than this share in a step is kept. */
-static const double KEPT_SPIN = 1e-9;
-
 typedef struct {
     double since; /* when the body became still or first reversed; -1 if moving */
-    bool is_sure, has_reversed, was_turning;
+    bool is_sure, has_reversed;
     int neighbour_count;
     Vec3 last_angular_velocity;
     double last_speed;
@@ -88,16 +84,11 @@ static bool grips(const World *world, const BodyState *state) {
            1e-2 * world->setup->gravity * world->setup->timestep;
 }
 
-static bool keeps_spin(const World *world, const BodyState *state) {
-    const Material *material = &world->stage->obstacles[state->footing.obstacles[0]].material;
-    return world->setup->model == RS_MODEL_SPRING && material->spin_coefficient == 0;
-}
-
 /* A model that rocks has stopped when its roll first reverses where it should be held. */
 static bool has_reversed(const World *world, const BodyRest *watch, int index) {
     const BodyState *state = &world->state.bodies[index];
     Vec3 turning = state->angular_velocity;
-    if (state->footing.surface_count == 1 && keeps_spin(world, state))
+    if (state->footing.surface_count == 1 && !motion_brakes_spin(world->setup, world->stage, state))
         turning = vec_across(turning, state->footing.normals[0]);
     if (vec_dot(turning, watch->last_angular_velocity) >= 0 || !grips(world, state))
         return false;
@@ -154,16 +145,18 @@ static void watch_in_pile(Rest *rest, const World *world, int index) {
     }
 }
 
-static bool is_spin_changing(const World *world, const BodyState *body) {
-    double change = vec_length(vec_sub(body->angular_velocity, body->last_angular_velocity));
-    return change > (world->still.angular_speed + KEPT_SPIN * vec_length(body->angular_velocity)) *
-                        world->state.lapse / world->setup->timestep;
-}
-
 /* With a soft contact and a short step, the start of a fall is slower than what counts as still. */
 static bool is_falling(const World *world, const BodyState *body) {
     return !body->removed_by && world->setup->gravity > 0 &&
            body->footing.surface_count + body->footing.neighbour_count == 0;
+}
+
+/* Its first reversal then tells only of the step. */
+static bool has_only_trembled(const World *world, int index) {
+    const Body *start = &world->stage->bodies[index];
+    double fall = world->setup->gravity * pow(world->setup->timestep, 2);
+    return world->setup->has_auto_step && vec_square(start->velocity) == 0 &&
+           vec_length(vec_sub(world->state.bodies[index].position, start->position)) < fall;
 }
 
 static void watch_body(Rest *rest, const World *world, int index) {
@@ -180,17 +173,12 @@ static void watch_body(Rest *rest, const World *world, int index) {
     watch->has_reversed = rest->rocks && has_reversed(world, watch, index);
     watch->last_angular_velocity = body->angular_velocity;
     bool is_at_rest = watch->has_reversed || body->removed_by ||
-                      motion_is_still(world->stage, body, world->still);
-    if ((!is_at_rest && !motion_is_on_the_spot(body, world->still)) || is_falling(world, body)) {
+                      motion_has_stopped(world->setup, world->stage, body, world->still);
+    if (!is_at_rest || is_falling(world, body)) {
         watch->since = -1;
         watch->is_sure = false;
         return;
     }
-    if (watch->since >= 0 && watch->was_turning && is_spin_changing(world, body)) {
-        watch->since = -1; /* it has not stopped until its spin is as it will stay */
-        watch->is_sure = false;
-    }
-    watch->was_turning = !is_at_rest;
     if (watch->since >= 0 && !watch->has_reversed &&
         world->state.time - watch->since < world->setup->timestep / 2)
         return; /* too soon to tell */
@@ -201,8 +189,11 @@ static void watch_body(Rest *rest, const World *world, int index) {
         watch->has_reversed ||
         (watch->since >= 0 && speed <= 1.001 * watch->last_speed + ROUNDING * world->still.speed);
     watch->last_speed = speed;
-    if (watch->since < 0)
-        mark_still(rest, world, index);
+    if (watch->since >= 0)
+        return;
+    mark_still(rest, world, index);
+    if (watch->has_reversed && has_only_trembled(world, index))
+        watch->since = 0;
 }
 
 static void watch_for_stop(Rest *rest, World *world) {

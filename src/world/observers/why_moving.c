@@ -20,11 +20,6 @@ static const ResultColumn COLUMNS[] = {
 /* A body spins on the spot if its centre has less than this share of the speed of its rim. */
 static const double ON_THE_SPOT = 1e-3;
 
-static bool is_spin_braked(const Setup *setup, Track track) {
-    bool lever_brakes = setup->model == RS_MODEL_CONSTANT || setup->model == RS_MODEL_NATIVE;
-    return track.spin_coefficient > 0 || (lever_brakes && track.coefficient > 0);
-}
-
 static Unrest unrest_on_track(const World *world, int index) {
     const BodyState *body = &world->state.bodies[index];
     Track track = motion_track(world->setup, world->stage, index, body);
@@ -33,7 +28,8 @@ static Unrest unrest_on_track(const World *world, int index) {
     if (vec_length(body->velocity) <
         ON_THE_SPOT * track.radius *
             fabs(vec_dot(body->angular_velocity, body->footing.normals[0])))
-        return is_spin_braked(world->setup, track) ? UNREST_SLOWING : UNREST_SPINNING;
+        return motion_brakes_spin(world->setup, world->stage, body) ? UNREST_SLOWING
+                                                                    : UNREST_SPINNING;
     if (track.model->law == LAW_VISCOUS)
         return UNREST_MODEL;
     if (body->footing.obstacles[0] < world->stage->run_up_count)
@@ -74,7 +70,7 @@ static Unrest unrest_of(const World *world, int index) {
     const Body *body = &world->stage->bodies[index];
     const BodyState *state = &world->state.bodies[index];
     if (body->solid.outline == OUTLINE_FRAME || state->removed_by ||
-        motion_is_still(world->stage, state, world->still))
+        motion_has_stopped(world->setup, world->stage, state, world->still))
         return UNREST_NONE;
     if (events_have_lost(world->stage, &world->state, index))
         return UNREST_FELL_OFF;
