@@ -1,10 +1,12 @@
 """A command replaces its own earlier output, and nothing else unless it is forced to."""
 
 import io
+import os
 import shutil
 
 import pandas as pd
 import pytest
+import xarray as xr
 from conftest import ROOT, Shell
 from matplotlib.figure import Figure
 from PIL import Image
@@ -89,7 +91,7 @@ def test_force_replaces_it_and_our_own_output_needs_no_force(rollsweep, command)
 
 def test_not_even_force_replaces_the_results_being_read(rollsweep):
     for command in ("export", "report"):
-        assert "results file" in rollsweep.refusal(command, "r.h5", "-o", "r.h5", "--force")
+        assert "an input" in rollsweep.refusal(command, "r.h5", "-o", "r.h5", "--force")
 
 
 def test_our_output_of_another_kind_is_kept(rollsweep):
@@ -136,3 +138,72 @@ def test_run_merge_and_new_keep_the_files_at_and_beside_their_output(rollsweep):
         rollsweep(*command, "-o", "b.h5", "--force")
     assert "--force" in rollsweep.refusal("new", "a")
     assert [path.read_text() for path in mine] == ["mine"] * 3
+
+
+ON_A_MAP = """scene: custom
+parameters: {speed: 0.1, duration: 0.02, crr: 0.1}
+obstacles: [{kind: profile, file: ground.csv}]
+bodies: [{position: [0, 0, 0.5]}]
+figures: []
+"""
+GROUND = "x,z\n-1,0\n1,0\n"
+
+
+def spellings(rollsweep, name):
+    """Other ways to the same file, which keep its extension."""
+    folder = rollsweep.folder
+    (folder / f"soft-{name}").symlink_to(name)
+    os.link(folder / name, folder / f"hard-{name}")
+    return [name, f"soft-{name}", f"hard-{name}", f"../{folder.name}/./{name}", folder / name]
+
+
+def assert_input_is_kept(rollsweep, *command):
+    before = contents(rollsweep)
+    assert "would replace an input" in rollsweep(*command, "--force", code=2).stderr
+    assert contents(rollsweep) == before
+
+
+@pytest.mark.parametrize("name", ["e.yaml", "ground.csv"])
+def test_no_spelling_of_an_input_is_replaced(rollsweep, name):
+    rollsweep.write("e.yaml", ON_A_MAP)
+    rollsweep.write("ground.csv", GROUND)
+    rollsweep("run", "e.yaml", "-o", "e.h5")
+    for path in spellings(rollsweep, name):
+        for command in (("run", "e.yaml"), ("export", "e.h5"), ("merge", "e.h5")):
+            assert_input_is_kept(rollsweep, *command, "-o", path)
+    assert_input_is_kept(rollsweep, "replay", "e.h5", "-o", "ground.gif")
+    for beside in ("a.h5.journal", "b.h5.rollsweep.tmp"):
+        os.link(rollsweep.folder / name, rollsweep.folder / beside)
+        assert_input_is_kept(rollsweep, "run", "e.yaml", "-o", beside[:4])
+
+
+def test_the_tables_and_files_of_a_fit_and_a_calibration_are_kept(rollsweep):
+    rollsweep.write("f.yaml", "parameters: {speed: 0.1}\nfit: {for: {crr: [0.01, 0.2]}}")
+    rollsweep.write("t.csv", "stop_distance\n0.01\n")
+    rollsweep.write("e.yaml", ON_A_MAP.replace(", crr: 0.1", ""))
+    rollsweep.write("ground.csv", GROUND)
+    for name in ("f.yaml", "t.csv", "e.yaml", "ground.csv"):
+        assert_input_is_kept(rollsweep, "fit", "f.yaml", "t.csv", "--predict", "e.yaml", "-o", name)
+    rollsweep.write("roll.png", ROLL.read_bytes())
+    assert_input_is_kept(rollsweep, "calibrate", "roll.png", "--radius", "21mm", "-o", "roll.png")
+
+
+def test_resume_replaces_only_a_results_file(rollsweep):
+    rollsweep.write("a.yaml", TEXT)
+    rollsweep.write("notes.h5", "mine")
+    with xr.open_dataset(rollsweep.folder / "r.h5") as results:
+        results.assign(mine=results.distance * 2).to_netcdf(rollsweep.folder / "edited.h5")
+    for name in ("notes.h5", "edited.h5"):
+        assert "it is kept" in rollsweep.refusal("run", "a.yaml", "--resume", "-o", name)
+    rollsweep("run", "a.yaml", "--resume", "-o", "r.h5")
+
+
+def test_a_path_through_a_new_folder_hides_no_file(rollsweep):
+    mine = rollsweep.write("far.png", "mine")
+    assert "it is kept" in rollsweep.refusal("plot", "r.h5", "-o", "new/..")
+    assert mine.read_text() == "mine"
+
+
+def test_a_deck_keeps_its_own_experiment(rollsweep):
+    rollsweep.write("deck.json", "{scene: heap, parameters: {count: 20}}")
+    assert_input_is_kept(rollsweep, "deck", "deck.json", "-o", ".")

@@ -62,6 +62,20 @@ def test_results_are_saved_verified_and_grown(rollsweep):
         package.save(wider, "a.h5")
 
 
+def test_not_even_force_saves_over_what_the_results_were_made_from(rollsweep):
+    table = rollsweep.write("far.csv", "crr,distance (m)\n0.1,1\n")
+    text = "parameters: {crr: [0.1, 0.2]}\nfigures: [{name: a, x: crr, y: distance, data: far.csv}]"
+    experiment = rollsweep.write("e.yaml", text)
+    results = package.run(experiment, parameters={"duration": 0.01, "speed": 0.001})
+    for path in (table, experiment):
+        before = path.read_bytes()
+        with pytest.raises(package.ExperimentError, match="would replace an input"):
+            package.save(results, path, force=True)
+        assert path.read_bytes() == before
+    mine = rollsweep.write("mine.h5", "mine")
+    assert package.open(package.save(results, mine, force=True)).equals(results)
+
+
 def test_an_output_is_replaced_only_by_force():
     first = package.run(parameters={"crr": 0.1}, output="a.h5")
     assert package.run(parameters={"crr": 0.1}, output="a.h5").equals(first)
@@ -156,7 +170,7 @@ def test_every_column_of_a_list_counts(rollsweep):
 
 def test_reuse_in_place_says_why_it_keeps_the_file():
     package.run(parameters={"crr": [0.1, 0.2]}, output="a.h5")
-    with pytest.raises(package.ExperimentError, match="would drop.*with force=True$"):
+    with pytest.raises(package.ExperimentError, match="would drop; choose another output$"):
         package.run(parameters={"crr": [0.1, 0.3]}, output="a.h5", reuse="a.h5")
 
 

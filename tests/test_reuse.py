@@ -56,7 +56,7 @@ def test_shards_can_be_reused_and_can_reuse(rollsweep):
 def test_a_file_grows_in_place_only_if_it_loses_nothing(rollsweep):
     old = rollsweep.file(OLD)
     rollsweep.write("a.yaml", OLD.replace("0.3,", "0.2,"))
-    assert "--force" in rollsweep("run", "a.yaml", "-o", old, "--reuse", old, code=2).stderr
+    assert "drop" in rollsweep.refusal("run", "a.yaml", "-o", old, "--reuse", old, "--force")
     rollsweep.write("a.yaml", OLD.replace("0.3,", "0.4,"))
     assert "8 stopped" in rollsweep("run", "a.yaml", "-o", old, "--reuse", old).stdout
 

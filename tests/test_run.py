@@ -143,6 +143,8 @@ def test_a_full_disk_while_writing_harms_nothing(rollsweep):
     assert "cannot write" in message and "--resume" in message
     assert old.read_text() == "precious" and names(rollsweep) == ["a.h5", "a.h5.journal", "a.yaml"]
     assert "--resume" in rollsweep.refusal(*command)
+    assert "move it away" in rollsweep.refusal(*command, "--resume")
+    old.unlink()
     assert "2 of 2 worlds are already done" in rollsweep(*command, "--resume").stderr
 
 

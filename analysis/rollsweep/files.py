@@ -2,8 +2,9 @@
 
 import filecmp
 import json
-import os
+import secrets
 import shutil
+import tempfile
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,7 +20,7 @@ from .program import (
     call,
     is_watched,
 )
-from .reading import Source, is_changed, path_of, whole_file
+from .reading import Source, is_changed, path_of, read, whole_file
 
 # matplotlib is loaded late, since the command of a wheel passes through this package.
 if TYPE_CHECKING:
@@ -28,12 +29,24 @@ if TYPE_CHECKING:
 DIFFERENT = 3
 
 
+def is_input(target: Path, source: Path) -> bool:
+    """Whether the results were made from it: it is their experiment, or a file that this names."""
+    with tempfile.TemporaryDirectory() as folder:
+        call(["show", operand(source), *options(unpack=folder)])
+        Path(folder, "as written").write_bytes(read(source, whole=False).attrs["config"].encode())
+        return any(filecmp.cmp(each, target, shallow=False) for each in Path(folder).iterdir())
+
+
 def save(results: Source, path: FilePath, *, force: bool = False) -> Path:
     """Writes the whole results file, so that `verify` and the other commands accept it."""
     source, target = whole_file(results, "save"), path_of(path)
-    if target.exists() and not force and not filecmp.cmp(source, target, shallow=False):
+    if target.exists() and filecmp.cmp(source, target, shallow=False):
+        return target
+    if target.exists() and is_input(target, source):
+        raise ExperimentError(f"{target}: the output would replace an input of {source}")
+    if (target.exists() or target.is_symlink()) and not force:
         raise ExperimentError(f"{target}: already exists; replace it with force=True")
-    temporary = target.with_name(f"{target.name}.{os.getpid()}.tmp")
+    temporary = target.with_name(f"{target.name}.{secrets.token_hex(4)}.tmp")
     try:
         target.parent.mkdir(exist_ok=True)
         shutil.copyfile(source, temporary)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import sys
 import warnings
 from pathlib import Path
@@ -23,7 +24,7 @@ Job = dict[str, Any]
 
 def publish(path: Path, content: bytes) -> None:
     """A failure leaves what was there before."""
-    temporary = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    temporary = path.with_name(f"{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         temporary.write_bytes(content)
         temporary.replace(path)

@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/inputs.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -47,6 +49,12 @@ bool path_same_file(const char *first, const char *second) {
 
 bool file_read(Arena *arena, const char *path, size_t most, const char **bytes, size_t *size,
                Error *error) {
+    input_note(path);
+    return file_inspect(arena, path, most, bytes, size, error);
+}
+
+bool file_inspect(Arena *arena, const char *path, size_t most, const char **bytes, size_t *size,
+                  Error *error) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return refuse_file(error, path, "cannot read: %s", strerror(errno));
@@ -62,6 +70,13 @@ bool file_read(Arena *arena, const char *path, size_t most, const char **bytes, 
     return *size <= most ||
            refuse(error, ((Place){path, 1}),
                   "too large: the limit for this kind of file is %zu MiB", most >> 20);
+}
+
+void folders_create(const char *path) {
+    Arena arena = {0};
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
+        mkdir(arena_format(&arena, "%.*s", (int)(slash - path), path), 0777);
+    arena_free(&arena);
 }
 
 bool output_prepare(const char *path, Error *error) {
@@ -87,6 +102,8 @@ static bool sync_path(const char *path) {
 }
 
 bool output_publish(const char *temporary, const char *path, Error *error) {
+    if (!expect_no_input(path, error))
+        return false;
     if (!sync_path(temporary) || rename(temporary, path) != 0)
         return fail_file(error, path, "cannot write: %s", strerror(errno));
     Arena arena = {0};
@@ -98,8 +115,12 @@ bool output_publish(const char *temporary, const char *path, Error *error) {
 bool output_write_text(const char *path, bool (*write)(void *context, FILE *stream, Error *error),
                        void *context, Error *error) {
     char temporary[PATH_MAX + 32];
-    snprintf(temporary, sizeof temporary, "%s.%d.tmp", path, (int)getpid());
-    FILE *stream = fopen(temporary, "w");
+    FILE *stream;
+    int number = (int)getpid();
+    do {
+        snprintf(temporary, sizeof temporary, "%s.%d.tmp", path, number++);
+        stream = fopen(temporary, "wx");
+    } while (!stream && errno == EEXIST);
     if (!stream)
         return refuse_file(error, path, "cannot write: %s", strerror(errno));
     bool succeeded = write(context, stream, error), broken = ferror(stream);

@@ -1,6 +1,7 @@
 #include "base/output.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -18,23 +19,28 @@ static bool is_recognised(const char *path, off_t length, const OutputKind *kind
     char *head = ARENA_NEW(&arena, char, size + 1), *tail = ARENA_NEW(&arena, char, size + 1);
     bool recognised = pread(descriptor, head, size, 0) == (ssize_t)size &&
                       pread(descriptor, tail, size, length - (off_t)size) == (ssize_t)size &&
-                      kind->recognises(&(FileEnds){head, tail, size});
+                      kind->recognises(&(FileEnds){path, head, tail, size});
     arena_free(&arena);
     close(descriptor);
     return recognised;
 }
 
-bool output_is_replaceable(const char *path, const OutputKind *kind) {
+static bool is_replaceable(const char *path, const OutputKind *kind) {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return true;
     /* An empty file is what mktemp leaves. */
-    return S_ISREG(status.st_mode) &&
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
            (status.st_size == 0 || is_recognised(path, status.st_size, kind));
 }
 
 bool output_check(const char *path, const OutputKind *kind, bool force, Error *error) {
-    return force || output_is_replaceable(path, kind) ||
+    struct stat link;
+    if (!expect_no_input(path, error))
+        return false;
+    if (force || lstat(path, &link) != 0)
+        return true;
+    if (!kind)
+        return refuse_file(error, path, "already exists; replace it with --force");
+    return is_replaceable(path, kind) ||
            refuse_file(error, path,
                        "already exists and is not %s, so it is kept; choose another name with -o, "
                        "or replace it with --force",

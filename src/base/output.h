@@ -1,5 +1,6 @@
 /* Which existing files a command may replace: only rollsweep's own earlier output of the kind that
- * it is about to write. A command claims all its paths before it writes any. */
+ * it is about to write, unless it is forced to, and never an input. A command claims all its paths
+ * before it writes any. */
 #pragma once
 
 #include "base/error.h"
@@ -8,7 +9,7 @@
 
 /* The first and the last bytes of a file, which overlap in a small one. Each has a NUL after it. */
 typedef struct {
-    const char *head, *tail;
+    const char *path, *head, *tail;
     size_t size; /* of each */
 } FileEnds;
 
@@ -18,10 +19,8 @@ typedef struct {
     bool (*recognises)(const FileEnds *file);
 } OutputKind;
 
-/* Whether nothing but an earlier output of this kind would be lost by writing at `path`. */
-bool output_is_replaceable(const char *path, const OutputKind *kind);
-
-/* Refuses a path that is not replaceable, unless `force`, and names --force as the way round. */
+/* Refuses an input. Unless `force`, it also refuses any file but an earlier output of this kind, or
+ * any file at all if `kind` is NULL. */
 bool output_check(const char *path, const OutputKind *kind, bool force, Error *error);
 
 /* output_prepare(), and then output_check(). */

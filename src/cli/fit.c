@@ -116,18 +116,6 @@ static bool read_data(Arguments *arguments, Data *data, Error *error) {
     return data_finish(data, error);
 }
 
-static bool claim_results(const Arguments *arguments, const char *path, Error *error) {
-    for (int i = 0; i < arguments->operand_count; i++)
-        if (path_same_file(path, arguments->operands[i]))
-            return refuse_file(error, path, "the output would replace an input");
-    if (option_text(arguments, "predict") &&
-        path_same_file(path, option_text(arguments, "predict")))
-        return refuse_file(error, path, "the output would replace an input");
-    if (path_exists(path) && !option_text(arguments, "force"))
-        return refuse_file(error, path, "already exists; replace it with --force");
-    return output_prepare(path, error);
-}
-
 static bool write_results(Arguments *arguments, const Fit *fit, const char *outcome, Error *error) {
     Experiment worlds;
     Sweep sweep = {.path = option_text(arguments, "output"),
@@ -204,7 +192,7 @@ static bool fit_tests(Arguments *arguments, Data data, Error *error) {
     int threads;
     Fit fit;
     if (!option_threads(arguments, &threads, error) || !read_data(arguments, &data, error) ||
-        (results && !claim_results(arguments, results, error)) ||
+        (results && !output_claim(results, NULL, option_text(arguments, "force"), error)) ||
         !run_with_progress(&fit, &data, threads, results, error))
         return false;
     for (const Test *test = data.tests; test < data.tests + data.test_count + !!data.predicted;

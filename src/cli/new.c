@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/output.h"
 #include "cli/command.h"
 #include "cli/describe.h"
 
@@ -76,9 +77,8 @@ static bool run(Arguments *arguments, Error *error) {
         return refuse_file(error, "rollsweep new", "the name is empty");
     if (strcasecmp(extension, "yaml") != 0 && strcasecmp(extension, "yml") != 0)
         path = arena_format(&arguments->arena, "%s.yaml", path);
-    if (path_exists(path) && !option_text(arguments, "force"))
-        return refuse_file(error, path, "already exists; replace it with --force");
-    if (!output_prepare(path, error) || !output_write_text(path, write_text, (void *)text, error))
+    if (!output_claim(path, NULL, option_text(arguments, "force"), error) ||
+        !output_write_text(path, write_text, (void *)text, error))
         return false;
     print_field("wrote", path);
     return true;

@@ -46,6 +46,7 @@ static bool check_figure_paths(Arguments *arguments, const Experiment *experimen
             const char *path =
                 arena_format(&arguments->arena, "%s/%s.%s", folder,
                              experiment->figures[figure].name, figure_format_name(i));
+            folders_create(path); /* or a path through "new/.." would seem to be free */
             if (formats & 1U << i &&
                 !output_check(path, &OUTPUT_FIGURE, option_text(arguments, "force"), error))
                 return false;

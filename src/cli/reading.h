@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "cli/command.h"
 #include "store/outputs.h"
 #include "store/read.h"
@@ -55,11 +56,10 @@ static inline bool expect_whole_sweep(const Stored *stored, Error *error) {
                        "this is one shard of a sweep; `rollsweep merge` first");
 }
 
-/* For a command that has FORCE_OPTION. Not even that replaces the file being read. */
+/* For a command that has FORCE_OPTION. The work of a run that is to replace the file is kept too.
+ */
 static inline bool claim_output_beside(const Arguments *arguments, Stored *stored, const char *path,
                                        const OutputKind *kind, Error *error) {
-    if (path_same_file(path, stored->path) ||
-        path_same_file(path, arena_format(&stored->arena, "%s.journal", stored->path)))
-        return refuse_file(error, path, "the output would replace the results file");
+    input_note(arena_format(&stored->arena, "%s.journal", stored->path));
     return output_claim(path, kind, option_text(arguments, "force"), error);
 }

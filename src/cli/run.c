@@ -53,8 +53,7 @@ static bool read_options(Arguments *arguments, Sweep *sweep, Error *error) {
         return refuse_file(error, "--resume", "it keeps the partial work that --force discards");
     if (sweep->replaces && option_text(arguments, "keep"))
         return refuse_file(error, "--keep", "it keeps the file that --force and --resume replace");
-    return !path_same_file(sweep->path, arguments->operands[0]) ||
-           refuse_file(error, sweep->path, "the output would replace the experiment");
+    return true;
 }
 
 static bool check_reused(Arguments *arguments, Sweep *sweep, Error *error) {

@@ -44,7 +44,7 @@ static bool unpack(Stored *stored, const char *folder, Error *error) {
     (void)ARENA_PUSH(&experiment->arena, files->items, files->count, text);
     for (Attachment *file = files->items; file < files->items + files->count; file++) {
         file->path = arena_format(&stored->arena, "%s/%s", *folder ? folder : ".", file->name);
-        if (path_exists(file->path))
+        if (!output_check(file->path, NULL, false, error))
             return refuse_file(error, file->path, "exists already; unpack into another folder");
     }
     for (Attachment *file = files->items; file < files->items + files->count; file++) {

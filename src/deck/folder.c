@@ -1,6 +1,7 @@
 #include "deck/folder.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "deck/record.h"
 #include "experiment/load.h"
 #include "experiment/resolved.h"
@@ -25,7 +26,7 @@ static bool read_whole_file(Arena *arena, const char *path, const char **bytes, 
     Error ignored;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
            status.st_size <= MESH_MOST_BYTES &&
-           file_read(arena, path, (size_t)status.st_size, bytes, size, &ignored);
+           file_inspect(arena, path, (size_t)status.st_size, bytes, size, &ignored);
 }
 
 static bool has_checksum(const char *path, const char *checksum) {
@@ -137,6 +138,15 @@ static bool check_own(const Deck *deck, const char *folder, const DeckFile *file
            (earlier || !is_taken(log) || refuse_to_replace(log, error));
 }
 
+static bool check_no_input(Arena *arena, const char *folder, const DeckFile *files, int count,
+                           Error *error) {
+    for (int i = 0; i < count; i++)
+        if (!expect_no_input(path_in(arena, folder, files[i].name), error))
+            return false;
+    return expect_no_input(path_in(arena, folder, LOG_NAME), error) &&
+           expect_no_input(path_in(arena, folder, RECORD_NAME), error);
+}
+
 static bool write_bytes(void *context, FILE *stream, Error *error) {
     (void)error; /* the stream keeps a failure */
     const DeckFile *file = context;
@@ -151,9 +161,11 @@ static void remove_leftovers(Arena *arena, const char *folder, const DeckFile *f
     for (int i = 0; i < count; i++)
         json_object_del(checksums, files[i].name);
     const char *name;
+    Error ignored;
     json_object_foreach(checksums, name, checksum) {
         const char *path = path_in(arena, folder, name);
-        if (!strchr(name, '/') && has_checksum(path, json_string_value(checksum)))
+        if (!strchr(name, '/') && has_checksum(path, json_string_value(checksum)) &&
+            expect_no_input(path, &ignored))
             unlink(path);
     }
 }
@@ -163,7 +175,8 @@ bool folder_write(const Deck *deck, const char *folder, bool force, Error *error
     int count = 0;
     DeckFile *files = list_files(deck, &count);
     json_t *earlier = read_manifest(arena, folder);
-    bool written = force || check_own(deck, folder, files, count, earlier, error);
+    bool written = check_no_input(arena, folder, files, count, error) &&
+                   (force || check_own(deck, folder, files, count, earlier, error));
     for (int i = 0; i < count && written; i++)
         written = output_prepare(path_in(arena, folder, files[i].name), error);
     for (int i = 0; i < count && written; i++)

@@ -1,6 +1,7 @@
 #include "experiment/attachments.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "table/table.h"
 
 #include <errno.h>
@@ -47,6 +48,7 @@ static bool read_bytes(Attachment *file, size_t size, Arena *arena, Place place,
     if (size > most)
         return refuse(error, ((Place){file->path, 1}),
                       "too large: the limit for this kind of file is %zu MiB", most >> 20);
+    input_note(file->path);
     FILE *stream = fopen(file->path, "rb");
     if (!stream)
         return refuse(error, place, "cannot read '%.300s': %s", file->path, strerror(errno));

@@ -1,5 +1,6 @@
 #include "store/journal.h"
 
+#include "base/inputs.h"
 #include "base/numbers.h"
 
 #include <errno.h>
@@ -59,6 +60,8 @@ static bool is_still_named(const Journal *journal) {
 
 bool journal_open(Journal *journal, Arena *arena, const char *output, Error *error) {
     *journal = (Journal){.path = arena_format(arena, "%s.journal", output)};
+    if (!expect_no_input(journal->path, error))
+        return false;
     journal->descriptor = open(journal->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (journal->descriptor < 0)
         return refuse_file(error, output, "cannot write: %s", strerror(errno));

@@ -3,6 +3,7 @@
 #include "store/outputs.h"
 
 #include "base/text.h"
+#include "store/read.h"
 
 #include <string.h>
 
@@ -86,6 +87,15 @@ static bool is_vtk(const FileEnds *file) {
     return STARTS_WITH(file, VTK_OPENING);
 }
 
+/* ---- Results */
+
+/* netCDF leaves its mark on a copy that xarray has saved, which may hold the user's additions. */
+static bool is_results(const FileEnds *file) {
+    return STARTS_WITH(file, "\x89HDF") && !memmem(file->head, file->size, "_NCProperties", 13) &&
+           stored_is_readable(file->path);
+}
+
+const OutputKind OUTPUT_RESULTS = {"a results file", is_results};
 const OutputKind OUTPUT_VTK = {"a file from `rollsweep replay`", is_vtk};
 const OutputKind OUTPUT_EXPORT = {"a table from `rollsweep export`", is_export};
 const OutputKind OUTPUT_REPLAY_TABLE = {"a table from `rollsweep replay`", is_replay_table};

@@ -1,6 +1,7 @@
 #include "store/read.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "experiment/load.h"
@@ -154,7 +155,7 @@ static bool is_safe_to_read(Stored *stored, double file_bytes) {
     return status == 0;
 }
 
-bool stored_open(Stored *stored, const char *path, Error *error) {
+static bool open_with_care(Stored *stored, const char *path, Error *error) {
     *stored = (Stored){.path = path, .file = path, .h5.file = H5I_INVALID_HID};
     struct stat status;
     if (!path_exists(path) && path_exists(arena_format(&stored->arena, "%s.journal", path)))
@@ -168,6 +169,30 @@ bool stored_open(Stored *stored, const char *path, Error *error) {
     if (!is_safe_to_read(stored, (double)status.st_size))
         return refuse_damaged(stored, error, "its structure");
     return open_file(stored, error);
+}
+
+void stored_note_inputs(const Stored *stored) {
+    const Experiment *experiment = &stored->experiment;
+    input_note(stored->path);
+    input_note_copy(stored->path, experiment->text, strlen(experiment->text));
+    for (int i = 0; i < experiment->attachments.count; i++)
+        input_note_copy(stored->path, experiment->attachments.items[i].bytes,
+                        experiment->attachments.items[i].size);
+}
+
+bool stored_open(Stored *stored, const char *path, Error *error) {
+    if (!open_with_care(stored, path, error))
+        return false;
+    stored_note_inputs(stored);
+    return true;
+}
+
+bool stored_is_readable(const char *path) {
+    Stored stored;
+    Error ignored;
+    bool is_readable = open_with_care(&stored, path, &ignored);
+    stored_close(&stored);
+    return is_readable;
 }
 
 bool stored_reopen(Stored *stored, const char *path, Error *error) {

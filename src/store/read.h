@@ -33,6 +33,12 @@ bool stored_open(Stored *stored, const char *path, Error *error);
 bool stored_reopen(Stored *stored, const char *path, Error *error);
 void stored_close(Stored *stored);
 
+/* Keeps outputs off the file, and off those that it was made from. stored_open() does so itself. */
+void stored_note_inputs(const Stored *stored);
+
+/* Whether stored_open() would succeed. The file does not become an input. */
+bool stored_is_readable(const char *path);
+
 static inline bool stored_has(const Stored *stored, int64_t slot) {
     return !stored->finished || stored->finished[slot];
 }

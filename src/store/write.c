@@ -112,13 +112,17 @@ static bool write_file(Writer *writer, const char *temporary, const char *path) 
     return !writer->journal_failed;
 }
 
+const char *store_temporary_path(Arena *arena, const char *path) {
+    return arena_format(arena, "%s.rollsweep.tmp", path);
+}
+
 bool store_write(const Source *source, const char *path, bool *written, Error *error) {
     Writer writer = {.source = source,
                      .worlds = grid_of_worlds(source->experiment, source->shard),
                      .error = error};
     writer.coordinates = text_begin(&writer.arena);
-    /* The journal's lock covers this name too. */
-    const char *temporary = arena_format(&writer.arena, "%s.rollsweep.tmp", path);
+    const char *temporary = store_temporary_path(&writer.arena, path);
+    unlink(temporary); /* or HDF5 would write through a link */
     bool succeeded = write_file(&writer, temporary, path);
     *written = succeeded && !*source->interrupt;
     if (*written)

@@ -1,5 +1,6 @@
 #include "study/keep.h"
 
+#include "base/inputs.h"
 #include "experiment/resolved.h"
 #include "store/read.h"
 
@@ -40,6 +41,7 @@ static void take_findings(Sweep *sweep, const Stored *stored) {
 
 static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
     sweep->replaces = true;
+    input_forget(sweep->path);
     if (!sweep_open(sweep, error))
         return false;
     bool succeeded = true;

@@ -1,6 +1,5 @@
 #include "study/merge.h"
 
-#include "base/files.h"
 #include "experiment/resolved.h"
 
 #include <inttypes.h>
@@ -37,8 +36,7 @@ static bool enrol(Merge *merge, Stored *shard, Error *error) {
         return refuse_file(error, shard->path, "repeated shard %" PRId64 "/%" PRId64 ": so is %s",
                            shard->shard.index, shard->shard.count, *path);
     *path = shard->path;
-    return !path_same_file(shard->path, merge->sweep->path) ||
-           refuse_file(error, shard->path, "the output would replace this shard");
+    return true;
 }
 
 static bool check_none_missing(const Merge *merge, Error *error) {

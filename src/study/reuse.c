@@ -1,6 +1,7 @@
 #include "study/reuse.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "experiment/cache_match.h"
 
 /* Counts the worlds that this sweep wants; and copies them, if `copies`. */
@@ -32,12 +33,14 @@ bool reuse_check(Sweep *sweep, const char *path, int64_t *count, Error *error) {
     Stored stored;
     bool fits =
         stored_open(&stored, path, error) && take_worlds(sweep, &stored, false, count, error);
-    if (fits && path_same_file(path, sweep->path) && !sweep->replaces) {
-        sweep->replaces = *count == stored.slot_count;
-        fits = sweep->replaces ||
+    /* A file may grow in place, since nothing in it is lost. */
+    if (fits && path_same_file(path, sweep->path)) {
+        fits = *count == stored.slot_count ||
                refuse_file(error, path,
-                           "already exists, with worlds that this sweep would drop; choose another "
-                           "output, or replace it with --force");
+                           "it is an input, with worlds that this sweep would drop; choose another "
+                           "output");
+        sweep->replaces = true;
+        input_forget(path);
     }
     stored_close(&stored);
     return fits;

@@ -1,8 +1,10 @@
 #include "study/sweep.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "base/numbers.h"
 #include "experiment/resolved.h"
+#include "store/outputs.h"
 #include "store/write.h"
 #include "study/estimate.h"
 #include "study/point.h"
@@ -25,13 +27,23 @@ const char *sweep_job(const Sweep *sweep) {
 }
 
 static bool check_replacement(const Sweep *sweep, Error *error) {
-    if (sweep->replaces || !path_exists(sweep->path))
-        return true;
-    if (journal_is_empty(&sweep->journal))
-        return refuse_file(error, sweep->path, "already exists; replace it with --force");
-    return refuse_file(error, sweep->path,
-                       "already exists; replace it with --force, or with `run --resume` to keep "
-                       "the partial work beside it");
+    bool has_partial_work = !journal_is_empty(&sweep->journal);
+    if (!expect_no_input(sweep->path, error))
+        return false;
+    if (has_partial_work && !sweep->replaces && path_exists(sweep->path))
+        return refuse_file(
+            error, sweep->path,
+            "already exists; replace it with --force, or with `run --resume` to keep "
+            "the partial work beside it");
+    if (!output_check(sweep->path, sweep->replaces ? &OUTPUT_RESULTS : NULL, sweep->discards,
+                      error)) {
+        if (has_partial_work)
+            error_append(error, "; to keep the partial work beside it, move it away");
+        return false;
+    }
+    /* A run that was killed as it wrote leaves its journal beside the temporary file. */
+    return output_check(store_temporary_path(sweep->arena, sweep->path), NULL,
+                        sweep->discards || has_partial_work, error);
 }
 
 static bool check_room(const Sweep *sweep, Error *error) {

@@ -11,8 +11,8 @@ typedef struct {
     const char *path;
     const Experiment *experiment;
     Shard shard;
-    bool replaces;         /* a finished file at `path` */
-    bool discards;         /* partial work */
+    bool replaces;         /* a results file at `path` */
+    bool discards;         /* partial work, and any file at `path` that is no input */
     int64_t left_out;      /* worlds that are copied in, and count for nothing in the progress */
     Provenance provenance; /* of the build that runs the worlds, or ran them */
     const Findings *earlier_findings; /* of the file that the experiment was read from; or NULL */

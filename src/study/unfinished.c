@@ -1,6 +1,7 @@
 #include "study/unfinished.h"
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "experiment/load.h"
 #include "experiment/resolved.h"
 
@@ -95,6 +96,9 @@ bool unfinished_open(Stored *stored, Arena *arena, const char *journal, Error *e
                           "the sweep is not finished, and its partial work cannot be shown: it has "
                           "only just begun, is damaged, or is of another build");
     stored->path = path_without_extension(arena, journal);
+    input_note(journal);
+    if (is_open)
+        stored_note_inputs(stored);
     journal_close(&sweep.journal, true);
     experiment_free(&experiment);
     return is_open;
