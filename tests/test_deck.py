@@ -253,6 +253,17 @@ def test_the_default_heap_is_ours(rollsweep):
 
 
 @pytest.mark.unsanitized
+def test_a_heap_on_a_plate_is_measured_without_what_fell_off(rollsweep):
+    plate = "{kind: box, size: [0.15, 0.15, 0.02], position: [0, 0, 0.19]}"
+    tube = "{kind: revolved, points: [[0.03, 0.2], [0.03, 0.6]], vanishes: settled}"
+    rest = "measure: [heap]\ngrains: [{fill: {radius: 0.03, height: 0.3, position: [0, 0, 0.2]}}]"
+    text = scene("count: 150, crr: 0.25", f"{{kind: plane, crr: 1}}, {plate}, {tube}", rest)
+    theirs, _ = agree(rollsweep, text, "centre_height", rel=0.07)
+    assert theirs["heap_form"] == "cone" and theirs["heap_base"] == pytest.approx(0.2)
+    assert 100 < theirs["heap_grains"] < 150
+
+
+@pytest.mark.unsanitized
 def test_a_small_drum_is_ours(rollsweep):
     text = "scene: drum\nparameters: {count: 200, drum_wall: rough, duration: 3}"
     agree(rollsweep, text, "dynamic_angle", abs=2)

@@ -1,6 +1,7 @@
 """The kind `grains`: the grains at the end, among their obstacles.
 
-A heap is seen from the side with its fitted flank, and a drum end-on.
+A heap is seen from the side with its fitted flank, a ridge or a ledge along its crest, and a drum
+end-on.
 """
 
 from dataclasses import dataclass
@@ -21,9 +22,10 @@ from .spec import FigureSpec, slices
 from .style import GREY, PALETTE, literal, value_text
 
 FIELDS = ["x", "y", "z", "radius"]
-FLANK = ["repose_angle", "repose_angle_stderr", "flank_x", "flank_y", "flank_apex"]
-RESULTS = [*FLANK, "flank_inner", "flank_outer", "heap_height", "dynamic_angle"]
-RESULTS += ["dynamic_angle_std", "status"]
+RESULTS = ["repose_angle", "repose_angle_stderr", "flank_x", "flank_y", "flank_apex"]
+RESULTS += ["flank_inner", "flank_outer", "heap_height", "dynamic_angle"]
+RESULTS += ["dynamic_angle_std", "status", "heap_form", "heap_base", "flank_heading"]
+RESULTS += ["jammed_grains"]
 FLOWS = {"jammed": "jammed", "jammed_late": "then jammed", "out_of_time": "out of time"}
 FLOWS |= {"drained": "drained", "sorted": "of a few grains"}
 NEAR, FAR, LINE = np.array(to_rgb(PALETTE[5])), np.array(to_rgb("#e4eaee")), PALETTE[3]
@@ -31,6 +33,7 @@ FADING = 5  # radii behind the front, over which grains fade
 SHOWN_SHARE = 0.9  # of a heap's grains; the rest may have rolled far away
 MOST_VECTOR_GRAINS = 2000
 MM = 1000
+NEARLY_SQUARE = 5  # degrees, within which a flank is seen along an axis
 UP = np.array([0.0, 0.0, 1.0])
 FROM_THE_SIDE = np.array([0.0, 1.0, 0.0])
 
@@ -44,6 +47,23 @@ class Caption:
     is_strewn: bool = False  # so widely that it would shrink the other panels to a dot
 
 
+def result_of(world: xr.Dataset, name: str) -> float:
+    """NaN if an older file lacks it, or if a variable of the user's has taken its name."""
+    is_result = name in world.data_vars and world[name].attrs.get("long_name") != name
+    return float(world[name]) if is_result else np.nan
+
+
+def along_crest(heading: float) -> Array:
+    """The line of sight that shows a flank's true slope, with x or y rising to the right."""
+    if np.isnan(heading):
+        return FROM_THE_SIDE
+    square = 90 * round(heading / 90)
+    turn = np.radians(
+        ((square if abs(heading - square) < NEARLY_SQUARE else heading) + 45) % 180 - 45
+    )
+    return np.round([-np.sin(turn), np.cos(turn), 0], 12)
+
+
 class End:
     """One world at its end. Lengths are in millimetres."""
 
@@ -51,7 +71,9 @@ class End:
         self.world, self.stage = world, stage
         axis = level_axis(stage["drum"], UP)
         self.is_drum = "dynamic_angle" in world and axis is not None
-        into = FROM_THE_SIDE if axis is None else axis
+        self.heading = result_of(world, "flank_heading")
+        self.is_heap = "repose_angle" in world and (axis is None or axis[1] == 1)
+        into = axis if axis is not None else along_crest(self.heading)
         across = unit(np.cross(into, UP))
         self.sight = Sight(np.array([across, np.cross(across, into), into]), MM)
         grains = grains_of(recorded)
@@ -66,8 +88,15 @@ class End:
         obstacle, pose = self.stage["obstacles"][number], self.stage["carried"][number]
         return carry(np.array(obstacle["position"]), pose or np.eye(4, 3))
 
+    def flank_centre(self) -> Array:
+        """Across, into the figure, and up."""
+        centre = [float(self.world[name]) for name in ("flank_x", "flank_y", "flank_apex")]
+        return np.asarray(MM * self.sight.sides[[0, 2, 1]] @ centre)
+
     def cut(self) -> float:
-        """In metres into the figure: through a vessel's axis, or else amid the grains."""
+        """In metres into the figure: through a flank or a vessel's axis, or amid the grains."""
+        if self.is_heap and np.isfinite(self.heading):
+            return float(self.flank_centre()[1]) / MM
         vessels = [number for number, (each, _) in self.obstacles.items() if each["is_thin"]]
         if vessels and not self.is_drum:
             return float(self.position_of(vessels[0]) @ self.sight.sides[2])
@@ -82,8 +111,9 @@ class End:
                 draw_outline(axes, facets, self.sight)
 
     def side_name(self, side: int) -> str:
+        across = "across the crest" if self.is_heap else "across the axis"
         along = np.flatnonzero(self.sight.sides[side] > 1 - 1e-9)
-        return f"{'xyz'[along[0]] if along.size else ('across the axis', 'up')[side]} (mm)"
+        return f"{'xyz'[along[0]] if along.size else (across, 'up')[side]} (mm)"
 
 
 def grains_of(world: xr.Dataset) -> Any:
@@ -114,29 +144,59 @@ def paint(axes: Any, grains: Any, fading: float = 0) -> None:
     axes.add_collection(discs)
 
 
-def draw_heap(axes: Any, end: End) -> Caption:
-    """The far half, so that the line lies on a cut."""
-    world, grains = end.world, end.grains
-    angle, error, *lengths = (float(world[name]) for name in FLANK)
-    centre_x, centre_y, apex = np.nan_to_num(MM * np.array(lengths))
-    x, y, z, radius = grains
-    paint(axes, grains if np.isnan(angle) else grains[:, y > centre_y - radius])
-    top = (z + radius).max()
-    floor = np.nan_to_num(top - MM * float(world["heap_height"]))
-    if np.isnan(angle):
-        centre_x = np.median(x)
-        half = 1.1 * np.quantile(abs(x - centre_x) + radius, SHOWN_SHARE)
-        box = [centre_x - half, centre_x + half, floor, floor + 1.15 * (top - floor)]
-        return Caption("no flank", box, is_strewn=True)
-    fall, rise = np.tan(np.radians(angle)), max(apex, top) - floor
+def form_of(world: xr.Dataset) -> str:
+    """An older file has only cones."""
+    return flag_of(world["heap_form"]) if np.isfinite(result_of(world, "heap_form")) else "cone"
+
+
+def draw_flank(axes: Any, end: End, floor: float, top: float) -> list[float]:
+    """Heavy where it was fitted, and dotted on to the support. Gives the frame that it needs."""
+    world, form = end.world, form_of(end.world)
+    centre, _, apex = end.flank_centre()
+    fall = np.tan(np.radians(float(world["repose_angle"]))) * (-1 if form == "crater" else 1)
     fitted = MM * np.array([float(world["flank_inner"]), float(world["flank_outer"])])
-    for side in (-1, 1):
-        foot = centre_x + side * (apex - floor) / fall
-        axes.plot([centre_x, foot], [apex, floor], ":", color=LINE, lw=1)
-        axes.plot(centre_x + side * fitted, apex - fall * fitted, color=LINE, lw=2)
-    half = 1.7 * fitted[1]
-    box = [centre_x - half, centre_x + half, floor, floor + 1.15 * rise]
-    return Caption(f"{angle:.1f}° ± {error:.1f}°", box)
+    foot = (apex - floor) / fall
+    peak = min(apex, 1.25 * (top - floor) + floor)  # the apex over a plateau is far up
+    whole = np.array([max(foot, 0), fitted[1]] if fall < 0 else [(apex - peak) / fall, foot])
+    sides = [-1.0, 1.0]
+    if form == "ledge":
+        heading = np.radians(end.heading)
+        sides = [np.sign(end.sight.sides[0] @ [np.cos(heading), np.sin(heading), 0])]
+    for side in sides:
+        axes.plot(centre + side * whole, apex - fall * whole, ":", color=LINE, lw=1)
+        axes.plot(centre + side * fitted, apex - fall * fitted, color=LINE, lw=2)
+    reach = (1.7 if form == "cone" else 1.25) * fitted[1]
+    ends = [centre + side * reach for side in sides]
+    x, _, z, radius = end.grains
+    bulk = (z > floor + 2 * radius) & (z < top)  # a plateau may reach beyond the flank
+    if form != "cone" and bulk.any():
+        ends += [(x - 2 * radius)[bulk].min(), (x + 2 * radius)[bulk].max()]
+    return [min(ends), max(ends), floor, floor + 1.15 * (max(peak, top) - floor)]
+
+
+def draw_heap(axes: Any, end: End) -> Caption:
+    """Of a round form only the far half, so that the line lies on a cut."""
+    world, grains = end.world, end.grains
+    angle, height = float(world["repose_angle"]), MM * float(world["heap_height"])
+    x, y, z, radius = grains
+    floor = MM * result_of(world, "heap_base")
+    floor = np.nan_to_num((z + radius).max() - height) if np.isnan(floor) else floor
+    top = (z + radius).max() if np.isnan(height) else floor + height
+    jam = ", funnel jammed" if result_of(world, "jammed_grains") > 0 else ""
+    if np.isfinite(angle) and np.isnan(end.heading):
+        behind = (y - end.flank_centre()[1]) / radius
+        deepest = FADING if form_of(world) == "crater" else np.inf  # its far side would fill it
+        grains = grains[:, (behind > -1) & (behind < deepest)]
+    paint(axes, grains, np.ptp(y) if jam and np.isnan(angle) else 0)
+    if np.isfinite(angle):
+        words = f"{form_of(world)}, {angle:.1f}° ± {float(world['repose_angle_stderr']):.1f}°"
+        return Caption(words + jam, draw_flank(axes, end, floor, top))
+    if jam:
+        return Caption("no flank" + jam, apparatus_box(end))
+    half = 1.1 * np.quantile(abs(x - np.median(x)) + radius, SHOWN_SHARE)
+    box = [np.median(x) - half, np.median(x) + half, floor, floor + 1.15 * (top - floor)]
+    words = "irregular" if form_of(world) == "irregular" else "no flank"
+    return Caption(words, box, is_strewn=True)
 
 
 def draw_drum(axes: Any, end: End) -> Caption:
@@ -225,7 +285,7 @@ def draw_end(axes: Any, end: End) -> Caption:
         return Caption(f"no grains ({status})", apparatus_box(end), is_strewn=True)
     if end.is_drum:
         caption, usual = draw_drum(axes, end), ["moving"]
-    elif "repose_angle" in end.world and end.grains.size and end.sight.sides[2, 1] == 1:
+    elif end.is_heap and end.grains.size:
         caption = draw_heap(axes, end)
     else:
         caption = draw_apparatus(axes, end)

@@ -21,7 +21,7 @@ int forecast_world_count(const Data *data) {
 bool foreseen_is_notable(const Foreseen *foreseen) {
     static const char *const of_method[] = {"_theory",    "_stderr", "_error",      "flank_",
                                             "timestep",   "steps",   "energy_gain", "fit_",
-                                            "iterative_", "overlap"};
+                                            "iterative_", "overlap", "heap_base",   "_grains"};
     for (int i = 0; i < COUNT_OF(of_method); i++)
         if (strstr(foreseen->column->name, of_method[i]))
             return false;

@@ -1,6 +1,7 @@
 #include "study/world_findings.h"
 
 #include "world/grains.h"
+#include "world/heap_form.h"
 #include "world/step.h"
 
 #include <inttypes.h>
@@ -13,7 +14,7 @@
 /* As a share of the rate. The last grain of a pour may wait a little by chance. */
 #define MOST_SHORTFALL 0.02
 
-enum { MOST_CONDITIONS = 3 };
+enum { MOST_CONDITIONS = 4 };
 
 /* NaN meets only IS_NOT, HAS_NOT_REACHED and IS_MISSING. */
 typedef enum { IS, IS_NOT, IS_ABOVE, HAS_NOT_REACHED, IS_PRESENT, IS_MISSING } Relation;
@@ -23,9 +24,10 @@ typedef struct {
     Relation relation;
     double value;
     const char *other; /* a result that takes the place of `value`; or NULL */
+    bool is_optional;  /* it holds in a file that lacks the result */
 } Condition;
 
-/* A row applies to an experiment that has each `result` that it names. */
+/* A row applies to an experiment that has each `result` that it needs. */
 typedef struct {
     const char *kind;
     Condition when[MOST_CONDITIONS]; /* a world must meet them all */
@@ -128,8 +130,20 @@ static const FindingRule RULES[] = {
     {.kind = "heap_not_at_rest",
      .when = {{"repose_angle", .relation = IS_MISSING}, {"status", IS, .value = STATUS_MOVING}},
      .words = "the heap did not come to rest, so it has no repose_angle"},
+    {.kind = "funnel_jammed",
+     .when = {{"jammed_grains", IS_ABOVE, .value = 0}},
+     .words =
+         "the funnel jammed, and up to {most} grains that stayed in it are no part "
+         "of the heap; give it a wider outlet or a steeper wall, or raise it clear of the heap"},
+    {.kind = "heap_irregular",
+     .when = {{"heap_form", IS, .value = FORM_IRREGULAR}},
+     .words = "the heap is no cone, ridge, ledge or crater, so it has no repose_angle; `replay` "
+              "shows it"},
     {.kind = "heap_too_flat",
-     .when = {{"repose_angle", .relation = IS_MISSING}, {"status", IS, .value = STATUS_STOPPED}},
+     .when = {{"repose_angle", .relation = IS_MISSING},
+              {"status", IS, .value = STATUS_STOPPED},
+              {"heap_form", IS, .value = FORM_NONE, .is_optional = true},
+              {"jammed_grains", IS, .value = 0, .is_optional = true}},
      .words = "the heap is too small or flat to have a repose_angle; give more grains, a narrower "
               "tube or more friction"},
 
@@ -248,7 +262,7 @@ static void begin_tally(WorldTallies *tallies, const FindingRule *rule, const ch
     for (int i = 0; i < MOST_CONDITIONS && rule->when[i].result; i++) {
         const Condition *condition = &rule->when[i];
         tally.results[i] = schema_result(schema, filled_in(condition->result, &tally, arena));
-        if (tally.results[i] < 0)
+        if (tally.results[i] < 0 && !condition->is_optional)
             return;
         tally.others[i] = condition->other ? schema_result(schema, condition->other) : -1;
     }
@@ -293,7 +307,8 @@ static bool holds(double result, Relation relation, double value) {
 static bool counts_world(const WorldTally *tally, const double *results) {
     const Condition *when = tally->rule->when;
     for (int i = 0; i < MOST_CONDITIONS && when[i].result; i++)
-        if (!holds(results[tally->results[i]], when[i].relation,
+        if (tally->results[i] >= 0 &&
+            !holds(results[tally->results[i]], when[i].relation,
                    when[i].other ? result_or_nan(results, tally->others[i]) : when[i].value))
             return false;
     return true;

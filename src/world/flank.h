@@ -1,19 +1,18 @@
 /* The slope of a heap of spheres that stands on z = 0. */
 #pragma once
 
-#include "base/arena.h"
+#include "world/heap_form.h"
 
+/* At a distance from its centre, the surface is at apex_height - distance * tan(angle). In a crater
+ * it rises instead. With a heading, the distance is taken along that, and otherwise all round. */
 typedef struct {
-    double x, y, z, radius;
-} Grain;
-
-/* A cone about an upright axis: its height is apex_height - distance * tan(angle). */
-typedef struct {
+    Form form;
     double angle, angle_stderr; /* degrees */
-    double centre_x, centre_y;
-    double apex_height;                /* of the fitted line at the centre */
-    double inner_radius, outer_radius; /* the fitted range, without the peak and the toe */
+    double centre_x, centre_y;  /* on the axis or the crest, or where a ledge begins */
+    double heading;             /* degrees; NaN for a round form */
+    double apex_height;         /* of the fitted line at the centre */
+    double inner, outer;        /* the fitted distances, without the top and the toe */
 } Flank;
 
-/* All NaN if the grains make no heap: too few lie on others, or their surface does not slope. */
+/* All NaN if too few grains lie on others, or their surface does not slope, or it is irregular. */
 Flank flank_fit(const Grain *grains, int count, Arena *arena);

@@ -118,21 +118,25 @@ bool grains_drum_frame(const World *world, DrumFrame *frame) {
     return vec_square(frame->down) > 0;
 }
 
-Pile grains_pile(const World *world) {
-    const Stage *stage = world->stage;
-    Pile pile = {.bottom = INFINITY, .top = -INFINITY};
-    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
-        const Body *grain = &stage->bodies[i];
-        const BodyState *state = &world->state.bodies[i];
-        if (state->removed_by)
-            continue;
-        pile.count++;
-        pile.volume += grain->solid.volume;
-        pile.centre = vec_add_scaled(pile.centre, state->position, grain->mass);
-        pile.bottom = fmin(pile.bottom, state->position.z - grain->solid.radius);
-        pile.top = fmax(pile.top, state->position.z + grain->solid.radius);
-        pile.mass += grain->mass;
-    }
+void pile_add(Pile *pile, const Body *grain, Vec3 place) {
+    pile->count++;
+    pile->volume += grain->solid.volume;
+    pile->centre = vec_add_scaled(pile->centre, place, grain->mass);
+    pile->bottom = fmin(pile->bottom, place.z - grain->solid.radius);
+    pile->top = fmax(pile->top, place.z + grain->solid.radius);
+    pile->mass += grain->mass;
+}
+
+Pile pile_finished(Pile pile) {
     pile.centre = vec_scale(pile.centre, pile.mass > 0 ? 1 / pile.mass : NAN);
     return pile;
+}
+
+Pile grains_pile(const World *world) {
+    const Stage *stage = world->stage;
+    Pile pile = EMPTY_PILE;
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++)
+        if (!world->state.bodies[i].removed_by)
+            pile_add(&pile, &stage->bodies[i], world->state.bodies[i].position);
+    return pile_finished(pile);
 }

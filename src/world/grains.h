@@ -71,7 +71,7 @@ typedef struct {
 /* False if there is no drum, or it stands upright. */
 bool grains_drum_frame(const World *world, DrumFrame *frame);
 
-/* Of those that are still in the world. The centre is NaN if there are none. */
+/* Totals of some grains. The centre is NaN if there are none. */
 typedef struct {
     int count;
     double volume, mass;
@@ -79,4 +79,11 @@ typedef struct {
     double bottom, top;
 } Pile;
 
+#define EMPTY_PILE ((Pile){.bottom = INFINITY, .top = -INFINITY})
+
+/* Until it is finished, its centre is only a sum. */
+void pile_add(Pile *pile, const Body *grain, Vec3 place);
+Pile pile_finished(Pile pile);
+
+/* Of those that are still in the world. */
 Pile grains_pile(const World *world);

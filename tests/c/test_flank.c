@@ -27,7 +27,7 @@ static int build(Cone cone, unsigned short *seed, double *height) {
             double depth = fmin(*height - fall * hypot(x, y), *height * (1 - cone.flat_top));
             int layers = (int)floor(depth / side + erand48(seed));
             for (int k = 0; k < layers; k++)
-                grains[count++] = (Grain){CENTRE_X + x, CENTRE_Y + y, side * (k + 0.5), RADIUS};
+                grains[count++] = (Grain){CENTRE_X + x, CENTRE_Y + y, side * (k + 0.5), RADIUS, 0};
         }
     return count;
 }
@@ -71,10 +71,10 @@ static void test_stray_grains_are_ignored(void **state) {
     int count = build((Cone){25, 2000, 0}, seed, &height);
     Flank clean = fit(count);
     for (int i = 0; i < 500; i++)
-        grains[count++] = (Grain){1 + 50 * erand48(seed), erand48(seed), RADIUS, RADIUS};
+        grains[count++] = (Grain){1 + 50 * erand48(seed), erand48(seed), RADIUS, RADIUS, 0};
     assert_near(fit(count).angle, clean.angle, 1e-9);
-    grains[count++] = (Grain){CENTRE_X + 0.1, CENTRE_Y, 10 * height, RADIUS};
-    grains[count++] = (Grain){100, 0, 100, RADIUS};
+    grains[count++] = (Grain){CENTRE_X + 0.1, CENTRE_Y, 10 * height, RADIUS, 0};
+    grains[count++] = (Grain){100, 0, 100, RADIUS, 0};
     assert_near(fit(count).angle, clean.angle, 0.1);
 }
 
@@ -82,12 +82,12 @@ static void test_a_layer_a_slab_or_a_few_grains_are_no_heap(void **state) {
     (void)state;
     for (int i = 0; i < 1200; i++) {
         int column = i % 20, row = i / 20 % 20, layer = i / 400;
-        grains[i] = (Grain){2.0 * column, 2.0 * row, 1 + 2.0 * layer, 1};
+        grains[i] = (Grain){2.0 * column, 2.0 * row, 1 + 2.0 * layer, 1, 0};
     }
     const int counts[] = {0, 1, 5, 400, 403, 1200};
     for (size_t c = 0; c < sizeof counts / sizeof counts[0]; c++) {
         Flank flank = fit(counts[c]);
-        assert_true(isnan(flank.angle) && isnan(flank.centre_x) && isnan(flank.outer_radius));
+        assert_true(isnan(flank.angle) && isnan(flank.centre_x) && isnan(flank.outer));
     }
 }
 

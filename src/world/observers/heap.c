@@ -1,6 +1,6 @@
 /* Measures the column of grains when it has settled, and the heap once that is at rest. */
+#include "world/heap.h"
 #include "world/flank.h"
-#include "world/grains.h"
 
 enum {
     REPOSE_ANGLE,
@@ -15,14 +15,19 @@ enum {
     FLANK_APEX,
     FLANK_INNER,
     FLANK_OUTER,
-    BULK_DENSITY
+    BULK_DENSITY,
+    HEAP_FORM,
+    HEAP_BASE,
+    HEAP_GRAINS,
+    JAMMED_GRAINS,
+    FLANK_HEADING
 };
 
 static const ResultColumn COLUMNS[] = {
     [REPOSE_ANGLE] = {.name = "repose_angle",
                       ANGLE,
                       "angle of repose",
-                      "Of a cone fitted to the flank; NaN if the grains make no heap.",
+                      "The slope of the flank of the form in heap_form; NaN if the heap has none.",
                       .needs_rest = true},
     [REPOSE_ANGLE_STDERR] = {.name = "repose_angle_stderr",
                              ANGLE,
@@ -32,13 +37,14 @@ static const ResultColumn COLUMNS[] = {
     [HEAP_HEIGHT] = {.name = "heap_height",
                      LENGTH,
                      "height of the heap",
-                     "Of the top of the highest grain.",
+                     "From heap_base to the top of the heap's highest grain.",
                      .needs_rest = true},
-    [CENTRE_HEIGHT] = {.name = "centre_height",
-                       LENGTH,
-                       "height of the centre of mass",
-                       "Above the floor. It varies less from seed to seed than the angle does.",
-                       .needs_rest = true},
+    [CENTRE_HEIGHT] =
+        {.name = "centre_height",
+         LENGTH,
+         "height of the centre of mass",
+         "Of the heap, above heap_base. It varies less from seed to seed than the angle does.",
+         .needs_rest = true},
     [PACKING_FRACTION] = {.name = "packing_fraction",
                           DIMENSIONLESS,
                           "packing fraction",
@@ -53,22 +59,57 @@ static const ResultColumn COLUMNS[] = {
                    "stop time",
                    "When the heap is found to be at rest.",
                    .needs_rest = true},
-    [FLANK_X] = {.name = "flank_x", LENGTH, "x of the cone", "Of the axis of the fitted cone."},
-    [FLANK_Y] = {.name = "flank_y", LENGTH, "y of the cone", "The same, in y."},
-    [FLANK_APEX] = {.name = "flank_apex", LENGTH, "apex of the cone", "Its height on that axis."},
+    [FLANK_X] = {.name = "flank_x",
+                 LENGTH,
+                 "x of the flank",
+                 "Of the axis of a cone or crater, the crest of a ridge, or the top of a ledge."},
+    [FLANK_Y] = {.name = "flank_y", LENGTH, "y of the flank", "The same, in y."},
+    [FLANK_APEX] = {.name = "flank_apex",
+                    LENGTH,
+                    "apex of the flank",
+                    "The z of the fitted line at flank_x and flank_y."},
     [FLANK_INNER] = {.name = "flank_inner",
                      LENGTH,
                      "start of the flank",
-                     "From that axis to where the fit begins."},
+                     "From flank_x and flank_y to the near end of the fit."},
     [FLANK_OUTER] = {.name = "flank_outer",
                      LENGTH,
                      "end of the flank",
-                     "From that axis to where the fit ends."},
+                     "From flank_x and flank_y to the far end of the fit."},
     [BULK_DENSITY] = {.name = "bulk_density",
                       DENSITY,
                       "bulk density",
                       "The mass of the grains over the volume of the column that gives "
                       "packing_fraction."},
+    [HEAP_FORM] = {.name = "heap_form",
+                   DIMENSIONLESS,
+                   "form of the heap",
+                   "0 none, if it is too small or flat or not at rest; 1 cone, 2 ridge, 3 ledge, "
+                   "4 crater, 5 irregular.",
+                   COLUMN_FLAG,
+                   form_name,
+                   .needs_rest = true},
+    [HEAP_BASE] = {.name = "heap_base",
+                   LENGTH,
+                   "base of the heap",
+                   "The z of what carries the heap, below its centre of mass."},
+    [HEAP_GRAINS] = {.name = "heap_grains",
+                     DIMENSIONLESS,
+                     "grains in the heap",
+                     "The grains that count in centre_height.",
+                     COLUMN_COUNT,
+                     .needs_rest = true},
+    [JAMMED_GRAINS] = {.name = "jammed_grains",
+                       DIMENSIONLESS,
+                       "jammed grains",
+                       "The grains that came to rest in a funnel, and so are no part of the heap.",
+                       COLUMN_COUNT,
+                       .needs_rest = true},
+    [FLANK_HEADING] =
+        {.name = "flank_heading",
+         ANGLE,
+         "heading of the flank",
+         "The direction in which a straight flank falls, from x toward y; NaN for a round one."},
 };
 
 enum { DIRECTIONS = 72 };
@@ -76,41 +117,20 @@ enum { DIRECTIONS = 72 };
 /* A column whose area changes by more than this share between two heights is in no upright tube. */
 static const double UPRIGHT = 0.02;
 
-/* How far the obstacles are along a straight line; INFINITY beyond `most`. */
-static double distance_along(const World *world, Vec3 from, Vec3 direction, double most) {
-    Cast cast = {from, direction, world->stage->grain_radius / 100, most};
-    double nearest = INFINITY;
-    /* The ground comes first, and a line along it is slow to follow for long. */
-    for (int i = world->stage->obstacle_count - 1; i >= 0; i--) {
-        Vec3 normal = vec_scale(direction, -1);
-        cast.most = fmin(most, nearest + world->stage->grain_radius);
-        double way = pose_cast(&world->stage->obstacles[i], &world->state.poses[i], cast, &normal);
-        nearest = fmin(nearest, way - cast.radius / vec_dot(normal, direction));
-    }
-    return nearest;
-}
-
-/* Straight below the centre of mass. Where nothing is, it is under the lowest grain. */
-static double floor_height(const World *world, Pile pile) {
-    double depth = distance_along(world, pile.centre, (Vec3){0, 0, -1},
-                                  pile.centre.z - pile.bottom + world->stage->grain_radius);
-    return isfinite(depth) ? pile.centre.z - depth : pile.bottom;
-}
-
 static double area_within_walls(const World *world, Vec3 from) {
     double area = 0, most = 1e4 * world->stage->grain_radius;
     for (int i = 0; i < DIRECTIONS && isfinite(area); i++) {
         double angle = 2 * M_PI * (i + 0.5) / DIRECTIONS;
         area += M_PI / DIRECTIONS *
-                pow(distance_along(world, from, (Vec3){cos(angle), sin(angle), 0}, most), 2);
+                pow(distance_to_obstacles(world, from, (Vec3){cos(angle), sin(angle), 0}, most), 2);
     }
     return area;
 }
 
-static double column_volume(const World *world, Pile pile) {
+static double column_volume(const World *world, Pile pile, double base) {
     if (pile.count == 0)
         return NAN;
-    double half_height = pile.centre.z - floor_height(world, pile);
+    double half_height = pile.centre.z - base;
     double lower =
         area_within_walls(world, vec_add_scaled(pile.centre, VEC3_UP, -half_height * 0.9));
     double upper =
@@ -130,29 +150,22 @@ static void begin(void *notes, World *world, int subject) {
 static void observe(void *notes, World *world) {
     if (world->settled_time != world->state.time)
         return;
-    Pile pile = grains_pile(world);
-    double volume = column_volume(world, pile);
-    *(Packing *)notes = (Packing){pile.volume / volume, pile.mass / volume};
+    Heap column = heap_find(world);
+    double volume = column_volume(world, column.pile, column.base);
+    *(Packing *)notes = (Packing){column.pile.volume / volume, column.pile.mass / volume};
 }
 
-static void measure_flank(const World *world, double floor, double *results) {
-    const Stage *stage = world->stage;
-    Grain *grains = ARENA_NEW(stage->arena, Grain, (size_t)stage->grain_count);
-    int count = 0;
-    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
-        Vec3 place = world->state.bodies[i].position;
-        if (!world->state.bodies[i].removed_by && place.z > floor)
-            grains[count++] =
-                (Grain){place.x, place.y, place.z - floor, stage->bodies[i].solid.radius};
-    }
-    Flank flank = flank_fit(grains, count, stage->arena);
+static void measure_flank(const Heap *heap, Arena *arena, double *results) {
+    Flank flank = flank_fit(heap->grains, heap->grain_count, arena);
+    results[HEAP_FORM] = flank.form;
+    results[FLANK_HEADING] = flank.heading;
     results[REPOSE_ANGLE] = flank.angle;
     results[REPOSE_ANGLE_STDERR] = flank.angle_stderr;
     results[FLANK_X] = flank.centre_x;
     results[FLANK_Y] = flank.centre_y;
-    results[FLANK_APEX] = floor + flank.apex_height;
-    results[FLANK_INNER] = flank.inner_radius;
-    results[FLANK_OUTER] = flank.outer_radius;
+    results[FLANK_APEX] = heap->base + flank.apex_height;
+    results[FLANK_INNER] = flank.inner;
+    results[FLANK_OUTER] = flank.outer;
 }
 
 static void report(void *notes, World *world, double *results) {
@@ -161,14 +174,17 @@ static void report(void *notes, World *world, double *results) {
     results[BULK_DENSITY] = packing->density;
     results[RELEASE_TIME] = world->settled_time;
     results[REST_TIME] = world->status == STATUS_STOPPED ? world->state.time : NAN;
-    Pile pile = grains_pile(world);
-    if (pile.count == 0)
+    Heap heap = heap_find(world);
+    results[HEAP_BASE] = heap.base;
+    results[HEAP_GRAINS] = heap.pile.count;
+    results[HEAP_HEIGHT] = heap.pile.top - heap.base;
+    results[CENTRE_HEIGHT] = heap.pile.centre.z - heap.base;
+    /* A pile that still flows has no angle of repose. Strays may fall for ever past one at rest. */
+    if (!world->is_over)
         return;
-    double floor = floor_height(world, pile);
-    results[HEAP_HEIGHT] = pile.top - floor;
-    results[CENTRE_HEIGHT] = pile.centre.z - floor;
-    if (world->status == STATUS_STOPPED) /* a pile that still flows has no angle of repose */
-        measure_flank(world, floor, results);
+    results[JAMMED_GRAINS] = heap.jammed_count;
+    if (!world->is_blocked)
+        measure_flank(&heap, world->stage->arena, results);
 }
 
 const Observer OBSERVER_HEAP = {OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Packing),
