@@ -11,7 +11,8 @@ static const LayoutKey GROUP_KEYS[] = {
     {"radius", "Their mean radius. By default the parameter."},
     {"size_spread", "Their radii are uniform within this share of it. By default the parameter."},
     {"sieve", "[[diameter, share of the mass that passes], ...], in place of radius and "
-              "size_spread. The shares reach 1, 100 % or 100."},
+              "size_spread. The shares reach 1, 100 % or 100. Or a table, as {file: lab.csv}, "
+              "which also takes unit, shares, size_column and share_column."},
     {"density", "By default the parameter."},
     {"rate", "The mass that is poured into the fill in each second, until all of the count is in. "
              "By default all are there from the start."},

@@ -1,5 +1,7 @@
 #include "experiment/read/sieves.h"
 
+#include "experiment/read/sieve_file.h"
+
 static bool check_points(const Node *list, Error *error) {
     if (!check_list(list, "points of a sieve", MOST_SIEVES, error))
         return false;
@@ -44,16 +46,33 @@ static bool read_share(Experiment *experiment, const Node *node, bool in_per_cen
     return read_amount(experiment, node, &role, share, error);
 }
 
+static bool read_filed_points(Experiment *experiment, Node *node, GroupLayout *group,
+                              Error *error) {
+    Sieve sieve;
+    group->sieve_places = ARENA_NEW(&experiment->arena, Place, MOST_SIEVES);
+    if (!read_sieve_file(experiment, node, &sieve, group->sieve_places, error))
+        return false;
+    group->sieve_count = sieve.count;
+    group->sieves = ARENA_NEW(&experiment->arena, Amount, 2 * (size_t)sieve.count);
+    for (size_t i = 0; i < (size_t)sieve.count; i++) {
+        group->sieves[2 * i] = amount_of(sieve.diameters[i]);
+        group->sieves[2 * i + 1] = amount_of(round_to_15_digits(sieve.shares[i]));
+    }
+    return true;
+}
+
 static DEFINE_NAMES(size_key, "radius", "size_spread")
 
 bool read_sieve(Experiment *experiment, const Node *map, GroupLayout *group, Error *error) {
-    const Node *list = map_get(map, "sieve");
+    Node *list = map_get(map, "sieve");
     if (!list)
         return true;
     for (int i = 0; size_key(i); i++)
         if (map_get(map, size_key(i)))
             return refuse(error, map_get(map, size_key(i))->place, "give sieve or %s, not both",
                           size_key(i));
+    if (list->kind != NODE_LIST)
+        return read_filed_points(experiment, list, group, error);
     if (!check_points(list, error))
         return false;
     size_t count = (size_t)list->count;
