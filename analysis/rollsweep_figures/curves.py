@@ -14,6 +14,7 @@ from .paths import all_points, read_path
 from .repeats import MARGIN, average
 from .results import FAILURES, Results, load, load_shown, recorded, select
 from .scenery import is_spatial, keys_to_ends, mark_ends, set_scene
+from .signs import broken, mark_negative, quadrants
 from .spec import FigureSpec, panels, slices
 from .style import DASHES, GREY, MARKERS, Page, colours, is_text, label, say_empty, value_text
 
@@ -39,9 +40,25 @@ def drawable(values: xr.DataArray, scale: str) -> Any:
 
 
 def drawable_path(path: Any, spec: FigureSpec) -> Any:
-    """One row for each point."""
+    """One row for each point, and one of NaN where a sign that is not shown changes."""
     scales = (spec.xscale, spec.yscale)
-    return np.column_stack([drawable(xr.DataArray(row), scale) for row, scale in zip(path, scales)])
+    rows = [drawable(xr.DataArray(row), scale) for row, scale in zip(path, scales)]
+    return broken(np.column_stack(rows), quadrants(path[0], path[1], *scales))
+
+
+def mark_signs(axes: Any, x: Any, y: Any, spec: FigureSpec) -> list[Any]:
+    """Of points as they are stored. Returns entries for the legend."""
+    sizes = drawable(xr.DataArray(x), spec.xscale), drawable(xr.DataArray(y), spec.yscale)
+    return mark_negative(axes, *sizes, quadrants(x, y, spec.xscale, spec.yscale))
+
+
+def line_of(curve: xr.Dataset, name: str, spec: FigureSpec) -> list[Any]:
+    """Its x and y, with a gap where a sign that is not shown changes."""
+    x, y = drawable(curve[spec.x], spec.xscale), drawable(curve[name], spec.yscale)
+    if is_text(curve[spec.x]):
+        return [x, y]
+    signs = quadrants(curve[spec.x], curve[name], spec.xscale, spec.yscale)
+    return [broken(x, signs), broken(y, signs)]
 
 
 def frame(axes: Any, data: xr.Dataset, spec: FigureSpec) -> None:
@@ -184,11 +201,11 @@ def theory_name(theory: xr.DataArray) -> str:
 
 
 def draw_curve(axes: Any, curve: xr.Dataset, spec: FigureSpec, look: dict[str, Any]) -> Any:
-    x, y = drawable(curve[spec.x], spec.xscale), drawable(curve[spec.y], spec.yscale)
+    x, y = line_of(curve, spec.y, spec)
     are_apart = is_text(curve[spec.x]) or spec.x == "seed"  # a line would mean nothing
     if f"{spec.y}_theory" in curve:
         marks = {"ls": "", "marker": "_", "ms": 22, "mew": 3} if are_apart else {}
-        axes.plot(x, drawable(curve[f"{spec.y}_theory"], spec.yscale), **THEORY, **marks)
+        axes.plot(*line_of(curve, f"{spec.y}_theory", spec), **THEORY, **marks)
     if are_apart:
         look = {**look, "ls": "", "markevery": None}
     if spec.repeats:
@@ -230,6 +247,7 @@ def draw_line(figure: Page, results: Results, spec: FigureSpec) -> None:
                 marked = staggered(curve[spec.y].notnull().values, index, len(curves))
                 look |= {"ms": 5, "markevery": marked if spec.color else []}
             handles.append(draw_curve(axes, curve, spec, look))
+            others += mark_signs(axes, curve[spec.x].values, curve[spec.y].values, spec)
             others += draw_mean_of_seeds(axes, curve, spec, colour) if spec.along_x else []
             if "solve_status" in curve:
                 unsolved += draw_solving(axes, curve, spec, colour, unsolved)
@@ -294,7 +312,9 @@ def draw_trajectory(figure: Page, results: Results, spec: FigureSpec) -> None:
         for index, curve in enumerate(curves):
             status = next(statuses)
             for body in range(len(fields)):
-                path = drawable_path(next(upcoming), spec)
+                stored = next(upcoming)
+                path = drawable_path(stored, spec)
+                others += mark_signs(axes, stored[0], stored[1], spec)
                 if status in FAILURES:
                     others.append(mark_failure(axes, path, status))
                 lines = axes.plot(

@@ -16,6 +16,7 @@ from .holding import draw_holding_limit
 from .overlay import over_map
 from .repeats import MARGIN, average
 from .results import Results, load_shown
+from .signs import mark_cells
 from .spec import FigureSpec, panels
 from .style import GREY, PALETTE, SEQUENTIAL, Page, is_text, label, say_empty, value_text
 from .units import tick_in, unit_of
@@ -148,7 +149,8 @@ def draw_heatmap(figure: Page, results: Results, spec: FigureSpec) -> None:
     keys = []
 
     for axes, part in panels(figure, data, spec):
-        cells = drawable(part[spec.color].transpose(spec.y, spec.x), scale)
+        stored = part[spec.color].transpose(spec.y, spec.x)
+        cells = drawable(stored, scale)
         edges = [
             lay_out(axes, "x", part[spec.x], spec.xscale),
             lay_out(axes, "y", part[spec.y], spec.yscale),
@@ -161,6 +163,8 @@ def draw_heatmap(figure: Page, results: Results, spec: FigureSpec) -> None:
         )
         if np.isnan(cells).all():
             say_empty(axes)
+        else:
+            keys += mark_cells(axes, stored.values, edges, scale)
         if spec.contour:
             draw_contours(axes, part, spec)
         elif spec.repeats:

@@ -8,6 +8,7 @@ import xarray as xr
 from matplotlib.lines import Line2D
 
 from .data import Columns, Data, matches
+from .signs import broken, mark_negative, quadrants
 from .spec import FigureSpec
 from .style import MARKERS, colours, literal, note, value_text
 
@@ -105,7 +106,10 @@ def over_curves(axes: Any, found: list[Data], part: xr.Dataset, spec: FigureSpec
                     look["marker"] = MARKERS[curve % len(MARKERS)]
                     keys[-1].set_marker("o")
             x, y = places(columns, part, spec)
-            axes.plot(x, y, zorder=5, rasterized=x.size > MOST_VECTOR_POINTS, **look)
+            signs = quadrants(columns["x"], columns["y"], spec.xscale, spec.yscale)
+            line = (broken(x, signs), broken(y, signs)) if data.is_path else (x, y)
+            axes.plot(*line, zorder=5, rasterized=x.size > MOST_VECTOR_POINTS, **look)
+            keys += mark_negative(axes, x, y, signs, data.is_path)
             draw_errors(axes, x, y, columns)
     return keys
 

@@ -7,13 +7,14 @@ import xarray as xr
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from .curves import add_legend, curve_look, curve_name, drawable, drawable_path, frame
+from .curves import add_legend, curve_look, curve_name, drawable, drawable_path, frame, mark_signs
 from .data import read_data
 from .heatmap import add_colour_key, colouring
 from .overlay import over_curves, over_map, with_points
 from .paths import all_points, read_path
 from .results import Results, load_some_worlds, recorded
 from .scenery import END, START, ends_of, is_spatial, keys_to_ends, set_scene
+from .signs import is_hidden_negative, mark_negative, quadrants
 from .spec import FigureSpec, slices
 from .style import DASHES, GREY, PALETTE, Page, colours, is_text
 
@@ -64,6 +65,10 @@ def draw_points(figure: Page, results: Results, spec: FigureSpec) -> None:
     else:
         look = {"s": 14 if x.size < 2000 else 5, "linewidths": 0, "rasterized": x.size > 2000}
         paint(figure, axes.scatter(x, y, **look), data, spec)
+    signs = quadrants(data[spec.x], data[spec.y], spec.xscale, spec.yscale)
+    if spec.color:
+        signs += is_hidden_negative(data[spec.color], spec.colorscale)
+    figure.keys += mark_negative(axes, x, y, signs, is_curve=False)
     frame(axes, data, spec)
     found = read_data(results, spec)
     if spec.kind == "heatmap":
@@ -85,6 +90,7 @@ def draw_paths(figure: Page, results: Results, spec: FigureSpec) -> None:
         marks = axes.add_collection(LineCollection(lines, linewidths=0.8, linestyles=dashes))
         paint(figure, marks, data, spec, with_key=body == 0)
         drawn += paths
+    figure.keys += [key for path in drawn for key in mark_signs(axes, path[0], path[1], spec)][:1]
     found = read_data(results, spec)
     figure.keys += over_curves(axes, found, data, spec)
     frame(axes, all_points(drawn, data, spec), spec)
