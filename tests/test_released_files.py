@@ -90,7 +90,7 @@ def test_a_corrected_law_is_told_as_a_difference(rollsweep):
 
 @pytest.mark.unsanitized
 def test_a_replay_notes_that_the_law_has_changed(rollsweep):
-    place = ["--at", "last=0.24", "--to", "0.01", "-o", "a.gif"]
+    place = ["--at", "last=0.24", "--every", "10", "-o", "a.gif"]
     assert "CHANGELOG.md" in rollsweep("replay", FORMATS / "0.2-row.h5", *place).stderr
 
 

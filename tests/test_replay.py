@@ -1,3 +1,4 @@
+import h5py
 import numpy as np
 import pandas as pd
 import pytest
@@ -35,8 +36,10 @@ def test_every_step_is_recorded_and_the_turning_shows(rollsweep, path):
     )
     stored = xr.load_dataset(path).sel(shape="sphere")
     for model, rows in pd.read_csv(rollsweep.folder / "a.csv").groupby("model"):
-        assert len(rows) == stored.steps.sel(model=model) + 1
-        assert rows.x.iloc[-1] == pytest.approx(float(stored.distance.sel(model=model)), rel=1e-14)
+        assert rows.time.iloc[-2] < 1 - 1e-9 < rows.time.iloc[-1]
+        assert rows.x.iloc[-1] == pytest.approx(
+            1 if model == "none" else float(stored.distance.sel(model=model)), rel=1e-9
+        )
         np.testing.assert_allclose(2 * np.arctan2(rows.qy, rows.qw), rows.x / 0.5, atol=1e-4)
 
     # The camera follows each ball, so its pattern changes only as it turns. One stops at 0.71 s.
@@ -136,3 +139,12 @@ def test_a_stride_keeps_the_end_of_uneven_steps(rollsweep):
     rows = pd.read_csv(rollsweep.folder / "a/replay.csv")
     assert rows.x.tolist() == pytest.approx([0, 1.4 / (2 * 9.81 * 0.2)], rel=1e-5)
     assert "differs" not in done.stderr
+
+
+def test_the_start_of_a_world_too_long_to_replay_is_replayed(rollsweep):
+    path = rollsweep.file("parameters: {model: none, timestep: 10 ms, duration: 1}")
+    with h5py.File(path, "r+") as file:
+        file["steps"][()] = 10**8
+    assert "too many steps" in rollsweep.refusal("replay", path)
+    assert rollsweep("replay", path, "--to", "0.2", "-o", "a.gif").stderr == ""
+    np.testing.assert_allclose(pd.read_csv(rollsweep.folder / "a.csv").x, np.arange(21) / 100)

@@ -64,6 +64,9 @@ static void note_difference(Stored *stored) {
 }
 
 static bool preview(Replay *replay, Stored *stored, Error *error) {
+    if (replay->filming.to <= replay->filming.from)
+        return refuse_file(error, "rollsweep replay", "nothing to show from %g to %g s",
+                           replay->filming.from, replay->filming.to);
     for (int i = 0; i < replay->picked.count; i++) {
         if (!replay_preview(stored, replay->picked.worlds[i], &replay->filming,
                             &replay->previews[i], error))
@@ -282,7 +285,7 @@ const Command COMMAND_REPLAY = {
             {"color", 0, "WHAT", "of grains: speed, the default, or group"},
             {"every", 0, "T", "the time between frames"},
             {"from", 0, "T", "start the animation at this time"},
-            {"to", 0, "T", "end it at this time"},
+            {"to", 0, "T", "end the replay, and its CSV, at this time"},
             {"stride", 0, "N",
              "write every Nth step to the CSV; by default all, or up to 100 with grains"},
             FORCE_OPTION,

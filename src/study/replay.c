@@ -27,8 +27,10 @@ typedef struct {
     json_t *panel, *frames;
     Quaternion *orientations; /* of the bodies */
     double last_filmed;
-    Framing framing; /* of grains */
-    Bounds visited;  /* by the bodies, if there are no grains */
+    int64_t steps;
+    bool is_cut_short; /* the film ended before the world did */
+    Framing framing;   /* of grains */
+    Bounds visited;    /* by the bodies, if there are no grains */
 } Camera;
 
 static void run_before(Camera *camera, const Experiment *experiment,
@@ -39,10 +41,16 @@ static void run_before(Camera *camera, const Experiment *experiment,
     engine_destroy(camera->engine);
 }
 
+static bool is_past_film(const Filming *filming, const State *state) {
+    return state->time >= filming->to * (1 - 1e-10);
+}
+
 static bool measure(void *context, const World *world) {
     Camera *camera = context;
     const State *state = &world->state;
     camera->preview.end_time = state->time;
+    camera->steps = state->step;
+    camera->is_cut_short = is_past_film(camera->filming, state);
     for (int i = 0; i < stage_first_grain(world->stage); i++)
         if (!events_have_lost(world->stage, state, i))
             camera->preview.visited =
@@ -52,7 +60,7 @@ static bool measure(void *context, const World *world) {
         if (state->time >= camera->filming->from && state->time <= camera->filming->to)
             camera->preview.fastest_turning = fmax(camera->preview.fastest_turning,
                                                    vec_length(state->bodies[i].angular_velocity));
-    return true;
+    return !camera->is_cut_short;
 }
 
 static bool results_differ(const Schema *schema, const double *stored, const double *measured) {
@@ -71,6 +79,16 @@ static bool results_differ(const Schema *schema, const double *stored, const dou
 static int64_t usual_stride(const Stage *stage, double steps) {
     double gaps = fmax(1, floor(fmin(GRAIN_STEPS, GRAIN_ROWS / stage->body_count)) - 1);
     return stage->grain_count > 0 ? (int64_t)fmax(1, ceil(steps / gaps)) : 1;
+}
+
+static bool plan_rows(Camera *camera, const Stage *stage, double steps, const char *path,
+                      Error *error) {
+    int64_t given = camera->filming->steps_per_row;
+    camera->preview.steps_per_row = given ? given : usual_stride(stage, steps);
+    return steps * stage->body_count / (double)camera->preview.steps_per_row <= MOST_REPLAY_ROWS ||
+           refuse_file(error, path,
+                       "too many steps (%.3g): the limit is %d rows; thin them with --stride",
+                       steps, MOST_REPLAY_ROWS);
 }
 
 bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Preview *preview,
@@ -93,17 +111,21 @@ bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Previ
     Stage stage = scene_build(experiment->scene, &camera.preview.setup, &stored->arena);
     camera.preview.grain_time = sqrt(stage.grain_radius / camera.preview.setup.gravity);
     double steps = before[schema_result(schema, "steps")];
-    camera.preview.steps_per_row =
-        filming->steps_per_row ? filming->steps_per_row : usual_stride(&stage, steps);
-    if (steps * stage.body_count / (double)camera.preview.steps_per_row > MOST_REPLAY_ROWS)
-        return refuse_file(error, stored->path,
-                           "too many steps (%.3g): the limit is %d rows; thin them with --stride",
-                           steps, MOST_REPLAY_ROWS);
+    /* A whole world's steps are known, so too many are refused before they are taken. */
+    if (!isfinite(filming->to) && !plan_rows(&camera, &stage, steps, stored->path, error))
+        return false;
     double *measured = ARENA_NEW(&stored->arena, double, (size_t)schema->measured_count);
     for (int i = 0; i < schema->results.count; i++) /* the results of solving are not found again */
         measured[schema->sources[i]] = before[i];
     run_before(&camera, experiment, measure, measured);
+    if (isfinite(filming->to) &&
+        !plan_rows(&camera, &stage, camera.is_cut_short ? (double)camera.steps : steps,
+                   stored->path, error))
+        return false;
     *preview = camera.preview;
+    preview->status = STATUS_MOVING;
+    if (camera.is_cut_short)
+        return true;
     preview->status = (Status)measured[schema->sources[schema->status]];
     preview->differs = results_differ(schema, before, measured);
     return true;
@@ -257,7 +279,7 @@ static bool record(void *context, const World *world) {
         add_frame(camera, world, state->time);
     if (is_last)
         describe_stage(camera, world);
-    return true;
+    return !is_last;
 }
 
 json_t *replay_record(const Experiment *experiment, const Preview *preview, const Filming *filming,

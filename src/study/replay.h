@@ -1,4 +1,4 @@
-/* One world of a results file, run again in full: the states of its bodies, and its frames for a
+/* One world of a results file, run again: the states of its bodies, and its frames for a
  * film. */
 #pragma once
 
@@ -27,7 +27,8 @@ typedef struct {
     Bounds visited; /* by the bodies that are no grains */
 } Preview;
 
-/* Runs the world once, to learn how it should be filmed. */
+/* Runs the world once, as far as the film goes, to learn how it should be filmed. Only a world that
+ * ends by then is compared with the file. */
 bool replay_preview(Stored *stored, int64_t world, const Filming *filming, Preview *preview,
                     Error *error);
 
