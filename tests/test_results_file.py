@@ -1,6 +1,7 @@
 """The results file, as other tools see it."""
 
 import json
+import shutil
 import subprocess
 
 import h5py
@@ -167,3 +168,15 @@ def test_random_damage_never_crashes(rollsweep, path):
         child = rollsweep.start("export", "a.h5", "-o", "a.csv")
         _, errors = child.communicate()
         assert (child.returncode, len(errors.splitlines())) in [(0, 0), (2, 1)], (offset, errors)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="only `make test` installs Octave")
+def test_octave_reads_units_and_names(path):
+    script = f"""pkg load netcdf; file = '{path}';
+        printf('%s|', ncreadatt(file, 'incline', 'units'), ncreadatt(file, 'model', 'labels'));
+        printf('%s|', ncreadatt(file, 'radius', 'units'), ncreadatt(file, 'radius', 'long_name'));
+        printf('%s|', strsplit(ncreadatt(file, 'status', 'labels')){{2}});
+        printf('%s|', ncinfo(file, 'deceleration').Dimensions.Name);"""
+    printed = subprocess.check_output(["octave-cli", "--norc", "--eval", script], text=True)
+    assert printed == "degree|clamped constant|m|radius|stopped|timestep|model|crr|radius|"

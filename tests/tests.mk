@@ -17,7 +17,7 @@ unit-tests: $(UNIT_TESTS) $(FUZZ_REPLAYS)
 MARKED ?= not long
 
 test:
-	$(call need,build figures test browser dem vtk)
+	$(call need,build figures test browser dem vtk octave)
 	@$(SUBMAKE) all unit-tests
 	@$(MAKE) --no-print-directory run-tests
 

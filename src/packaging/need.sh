@@ -11,6 +11,7 @@ packages_of() {
     test) echo libcmocka-dev python3-pytest python3-pytest-xdist python3-h5py python3-h5netcdf python3-scipy \
         hdf5-tools netcdf-bin git dpkg-dev man-db parallel python3-venv python3-nbclient python3-ipykernel ;;
     browser) grep -qs '^ID=ubuntu' /etc/os-release || echo chromium ;; # there it is a snap
+    octave) echo octave octave-netcdf ;;
     vtk) echo python3-vtk9 ;;
     lint) echo clang-format clang-tidy libomp-dev black flake8 mypy shellcheck ;;
     deb) echo dpkg-dev ;;

@@ -168,9 +168,9 @@ hid_t h5_create_dataset(H5 *h5, hid_t group, const char *name, Storage storage, 
                             &(double){NAN}, 1);
     }
     h5_release(h5, held);
-    h5_write_text(h5, dataset, "long_name", long_name);
+    h5_write_label(h5, dataset, "long_name", long_name);
     if (units)
-        h5_write_text(h5, dataset, "units", units);
+        h5_write_label(h5, dataset, "units", units);
     return h5_keep(h5, dataset);
 }
 
@@ -216,6 +216,16 @@ void h5_read_block(H5 *h5, hid_t dataset, const Grid *grid, const Block *block, 
 
 void h5_write_text(H5 *h5, hid_t object, const char *name, const char *text) {
     write_attribute(h5, object, name, h5->text_type, h5->text_type, &text, 1);
+}
+
+void h5_write_label(H5 *h5, hid_t object, const char *name, const char *text) {
+    int held = h5->handle_count;
+    hid_t type = h5_keep(h5, H5Tcopy(H5T_C_S1));
+    h5_check(h5, H5Tset_cset(type, H5T_CSET_UTF8));
+    h5_check(h5, H5Tset_size(type, *text ? strlen(text) : 1));
+    h5_check(h5, H5Tset_strpad(type, H5T_STR_NULLPAD));
+    write_attribute(h5, object, name, type, type, text, 1);
+    h5_release(h5, held);
 }
 
 void h5_write_integers(H5 *h5, hid_t object, const char *name, hid_t file_type,

@@ -51,7 +51,11 @@ void h5_write_reals(H5 *h5, hid_t dataset, const Grid *grid, const Block *block,
 void h5_read_block(H5 *h5, hid_t dataset, const Grid *grid, const Block *block, hid_t memory_type,
                    void *data);
 
+/* Text has a variable length, which h5py reads as str and Octave cannot read. A label has a fixed
+ * one, which Octave reads, and h5py gives as bytes. xarray gives both as str. */
 void h5_write_text(H5 *h5, hid_t object, const char *name, const char *text);
+void h5_write_label(H5 *h5, hid_t object, const char *name, const char *text);
+
 void h5_write_integers(H5 *h5, hid_t object, const char *name, hid_t file_type,
                        const int64_t *values, int count);
 

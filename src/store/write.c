@@ -39,6 +39,7 @@ static void describe_flags(Writer *writer, hid_t dataset, NameAt *flags) {
     }
     h5_write_integers(&writer->h5, dataset, "flag_values", H5T_STD_I8LE, values, count);
     h5_write_text(&writer->h5, dataset, "flag_meanings", meanings.text);
+    h5_write_label(&writer->h5, dataset, "labels", meanings.text);
 }
 
 static hid_t create_result(Writer *writer, const ResultColumn *result) {
@@ -50,7 +51,7 @@ static hid_t create_result(Writer *writer, const ResultColumn *result) {
     hid_t dataset =
         h5_create_dataset(h5, h5->file, result->name, has_gaps ? STORE_REAL : storage[result->type],
                           &writer->worlds, result->long_name, dimension_unit(result->dimension));
-    h5_write_text(h5, dataset, "coordinates", writer->coordinates.text);
+    h5_write_label(h5, dataset, "coordinates", writer->coordinates.text);
     if (result->flags)
         describe_flags(writer, dataset, result->flags);
     return dataset;

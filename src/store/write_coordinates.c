@@ -1,5 +1,13 @@
 #include "store/writer.h"
 
+/* For Octave, which cannot read a dataset of strings. */
+static void write_labels(Writer *writer, hid_t dataset, const char *const *names, int64_t count) {
+    Text labels = text_begin(&writer->arena);
+    for (int64_t i = 0; i < count; i++)
+        text_join(&labels, " ", names[i]);
+    h5_write_label(&writer->h5, dataset, "labels", labels.text);
+}
+
 static void write_parameter_as(Writer *writer, ParameterId id, hid_t group, const char *name) {
     const Experiment *experiment = writer->source->experiment;
     const Parameter *parameter = &experiment->schema.parameters[id];
@@ -27,6 +35,8 @@ static void write_parameter_as(Writer *writer, ParameterId id, hid_t group, cons
             h5_write_block(h5, dataset, &grid, &block, h5->text_type, names);
         else
             h5_write_block(h5, dataset, &grid, &block, H5T_NATIVE_DOUBLE, numbers);
+        if (parameter->choices && grid.block_count == 1)
+            write_labels(writer, dataset, names, block.size);
     }
 }
 

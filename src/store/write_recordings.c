@@ -165,7 +165,7 @@ void write_recording(Writer *writer, int index) {
         output.datasets[i] =
             h5_create_dataset(h5, group, field->name, STORE_COMPRESSED_REAL, &output.grid,
                               field->long_name, dimension_unit(field->dimension));
-        h5_write_text(h5, output.datasets[i], "coordinates", coordinates);
+        h5_write_label(h5, output.datasets[i], "coordinates", coordinates);
     }
     write_rows(&output);
 }

@@ -13,7 +13,7 @@ static hid_t create(const Destination *to, const char *name, const Grid *grid,
                     const char *long_name, Dimension dimension) {
     hid_t dataset = h5_create_dataset(to->h5, to->group, name, STORE_REAL, grid, long_name,
                                       dimension_unit(dimension));
-    h5_write_text(to->h5, dataset, "result", to->result->name);
+    h5_write_label(to->h5, dataset, "result", to->result->name);
     return dataset;
 }
 
