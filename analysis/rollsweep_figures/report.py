@@ -18,7 +18,6 @@ from .units import unit_of
 
 MOST_ROWS, MOST_VALUES, MOST_ANSWERS = 20, 12, 100
 SCREEN_DPI = 150
-LEAST_UNASKED_R2 = 0.9  # below it, the exponents do not describe the sweep
 
 HEAD = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -169,18 +168,13 @@ def convergence(found: xr.Dataset) -> Iterator[str]:
 
 
 def telling_statistics(results: Results, job: dict[str, Any]) -> dict[str, Any]:
-    """The planned statistics that have a value.
-
-    Each sweep gets a power law unasked. That says nothing if it does not fit, or if an unknown
-    changes along with its factors.
-    """
+    """The planned statistics that have a value."""
     plan = dict(results.resolved["statistics"])
     if not plan:
         return plan
     found = results.group("statistics")
-    if "power_law" in plan and not job.get("asks_for_power_law"):
-        if "solve" in results.resolved or not float(found.power_law_r2) >= LEAST_UNASKED_R2:
-            del plan["power_law"]
+    if not job["shows_power_law"]:
+        plan.pop("power_law", None)
     values = {"power_law": "exponent_low", "sobol": "sobol_total"}
     values["convergence"] = "finest_value" if "finest_value" in found else "extrapolated"
     return {name: each for name, each in plan.items() if found[values[name]].notnull().any()}
@@ -215,14 +209,9 @@ def statistics(results: Results, job: dict[str, Any]) -> Iterator[str]:
 
 
 def worst_worlds(results: Results, job: dict[str, Any]) -> Iterator[str]:
-    rankings = [
-        each
-        for each in job["worst"]
-        if each["result"] == "status" or any(value for _, value in each["rows"])
-    ]
-    if rankings:
+    if job["worst"]:
         yield element("h2", "Worst worlds")
-    for ranking in rankings:
+    for ranking in job["worst"]:
         if ranking["result"] == "status":
             yield element("h3", "Diverged")
             yield table(["world"], (row[:1] for row in ranking["rows"]))

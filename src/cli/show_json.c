@@ -3,6 +3,7 @@
 #include "document/json.h"
 #include "experiment/resolved.h"
 #include "store/read_statistics.h"
+#include "study/statistics_findings.h"
 
 #include <stdio.h>
 
@@ -42,6 +43,8 @@ static bool add_power_law(json_t *json, Stored *stored, Error *error) {
     Plane law;
     if (!stored_read_power_law(stored, &law, error))
         return false;
+    if (!power_law_is_shown(&stored->experiment, &law))
+        return true;
     json_t *exponents = json_object();
     for (int i = 0; i < wanted->power_law.factor_count; i++)
         json_object_set_new(exponents, wanted->power_law.factors[i]->parameter->name,

@@ -32,7 +32,7 @@ static bool print_power_law(Stored *stored, Error *error) {
     Plane law;
     if (!stored_read_power_law(stored, &law, error))
         return false;
-    if (isnan(law.intercept.low) ||
+    if (isnan(law.intercept.low) || !power_law_is_shown(experiment, &law) ||
         (stored->finished && !statistic_is_asked_for(experiment, "power_law")))
         return true;
     printf("\npower law of %s, over the %.0f worlds where it is positive",

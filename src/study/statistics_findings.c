@@ -43,6 +43,20 @@ Phrase power_law_left_out(const Experiment *experiment) {
     return names;
 }
 
+/* Under air drag, deceleration against speed comes to 0.99997, and is no power law. */
+static const double LEAST_UNASKED_R2 = 1 - 1e-8;
+
+bool power_law_is_shown(const Experiment *experiment, const Plane *law) {
+    if (statistic_is_asked_for(experiment, "power_law"))
+        return true;
+    const StatisticsRequest *wanted = &experiment->statistics;
+    bool could_bend = false; /* any two values lie on a power law */
+    for (int i = 0; i < wanted->power_law.factor_count; i++)
+        could_bend = could_bend || wanted->power_law.factors[i]->count != 2;
+    return could_bend && law->r2 >= LEAST_UNASKED_R2 && !isnan(law->intercept.low) &&
+           experiment->solve.unknowns.count == 0 && !*power_law_left_out(experiment).text;
+}
+
 static void judge_power_law(Findings *findings, const Experiment *experiment, const Plane *law) {
     const char *result =
         experiment_result_name(experiment, experiment->statistics.power_law.result);

@@ -31,5 +31,8 @@ bool statistic_is_asked_for(const Experiment *experiment, const char *statistic)
 /* The axes that change among the worlds of the power law, but are no factor of it. */
 Phrase power_law_left_out(const Experiment *experiment);
 
+/* Every sweep stores a law. People see it only if they asked for it, or if it fits. */
+bool power_law_is_shown(const Experiment *experiment, const Plane *law);
+
 void findings_of_statistics(Findings *findings, const Statistics *statistics,
                             const SeriesTally *series);
