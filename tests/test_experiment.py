@@ -204,3 +204,13 @@ def test_an_override_gets_the_note_on_bare_numbers_too(rollsweep):
     rollsweep.write("a.yaml", "parameters: {duration: 0.1}")
     notes = rollsweep("run", "a.yaml", "--set", "radius=[1, 3 cm]").stderr
     assert "--set radius=[1, 3 cm]: radius: a bare number is in metres" in notes
+
+
+@pytest.mark.parametrize("step, last", [(0.3, 1.9), (0.1, 2)])
+def test_a_range_says_if_its_step_misses_the_end(rollsweep, step, last):
+    path = rollsweep.file(f"parameters: {{crr: 0.5, speed: {{from: 1, to: 2, step: {step}}}}}")
+    shown = json.loads(rollsweep("show", path, "--json").stdout)
+    assert shown["experiment"]["parameters"]["speed"][-1] == last
+    assert ["ends at 1.9 m/s" in each["message"] for each in shown["findings"]] == [True] * (
+        last < 2
+    )

@@ -101,3 +101,22 @@ def test_the_bed_is_what_the_frames_show(rollsweep, sense):
     assert abs(turning) < 0.15 * data.surface_speed
     deepest = layers.isel(layer=-1)
     assert deepest.downhill_speed == pytest.approx(-2 * float(deepest.axis_distance), rel=0.1)
+
+
+def test_a_grain_has_one_number_in_both_groups(rollsweep):
+    path = rollsweep.file(
+        """scene: custom
+parameters: {count: 12, radius: [4 mm, 5 mm], duration: 0.2, timestep: 1 ms}
+obstacles: [{kind: plane, position: [0, 0, -1]}]
+grains: [{rate: 50 g/s, fill: {radius: 2 cm, height: 3 cm, position: [0, 0, 1 cm]}}]
+regions: [{name: bin, size: [1, 1, 0.1], position: [0, 0, -0.06], removes: true}]
+record: {frames: 0.05, grains: true}"""
+    )
+    grains = xr.load_dataset(path, group="grains").sel(mean_radius=0.005)
+    last = xr.load_dataset(path, group="frames").sel(mean_radius=0.005, time=0.2)
+    assert grains.z[0].isnull() and grains.z.notnull().any()  # the first has been removed
+    np.testing.assert_array_equal(grains.z, last.z)
+    np.testing.assert_array_equal(grains.radius, last.radius.where(last.z.notnull()))
+    for group in (grains, last):
+        np.testing.assert_array_equal(group.grain_radius, last.radius)
+    assert rollsweep("verify", path).stdout.startswith("bit-identical")

@@ -6,10 +6,13 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
-from conftest import limit_file_size
+from conftest import ROOT, limit_file_size
 from laws import deceleration, worst, worst_error
 from scipy import linalg, stats
 
+DRAG = """parameters:
+  {radius: 2 cm, mass: 2.7 g, drag_coefficient: 0.5, crr: 0.01, speed: [2, 3, 4, 5, 6]}
+"""
 SPACE = """parameters:
   radius: {from: 0.1, to: 10, spacing: log}
   incline: {from: -1, to: 0}
@@ -95,7 +98,7 @@ def test_one_factor_agrees_with_scipy(rollsweep):
 
 
 def test_several_factors_agree_with_scipy(rollsweep):
-    path = rollsweep.file(sampled("latin", 700))
+    path = rollsweep.file(sampled("latin", 700) + "statistics: {power_law: {}}")
     data, law = xr.load_dataset(path), xr.load_dataset(path, group="statistics")
     design = np.column_stack([np.ones(700), *(np.log(data[name]) for name in law.factor.values)])
     found, misfit, _, _ = linalg.lstsq(design, np.log(data.deceleration))
@@ -177,3 +180,63 @@ figures:
 """
     done = rollsweep("plot", rollsweep.file(sampled("sobol", 16) + figures), "--format", "png")
     assert done.stderr == "" and len(done.stdout.splitlines()) == 6
+
+
+def drawn_axis(path, name):
+    return json.loads(xr.load_dataset(path).resolved)["parameters"][name]
+
+
+@pytest.mark.parametrize(
+    "name, mean, sd, expected",
+    [
+        ("crr", "0.08", "10 %", 0.008),
+        ("crr", "8 %", "1 %", 0.01),
+        ("radius", "2 cm", "5%", 0.001),
+        ("incline", "-2 deg", "10 %", 0.2),
+        ("crr", "0.08", "spread", 0.008),
+        ("radius", "2 cm", "spread", 0.002),
+    ],
+)
+def test_an_sd_in_per_cent_is_a_share_of_the_mean(rollsweep, name, mean, sd, expected):
+    path = rollsweep.file(
+        "variables: {spread: 10 %}\n" * (sd == "spread")
+        + "sample: {count: 128}\nparameters:\n  duration: 0.01\n  timestep: 5 ms\n"
+        f"  {name}: {{distribution: normal, mean: {mean}, sd: {sd}}}"
+    )
+    assert xr.load_dataset(path)[name].std() == pytest.approx(expected, rel=0.05)
+    assert rollsweep("verify", path).stdout.startswith("bit-identical")
+    assert "bare number" not in xr.load_dataset(path).findings
+
+
+def test_a_released_file_keeps_the_draws_of_its_sd_in_per_cent(rollsweep):
+    path = ROOT / "tests/formats/0.3-spread.h5"
+    rollsweep.write("a.yaml", rollsweep("show", path, "--experiment").stdout)
+    rollsweep("run", "a.yaml", "-o", "a.h5")
+    rollsweep("merge", path, "-o", "b.h5")
+    for name in ("a.h5", "b.h5"):
+        again, stored = xr.load_dataset(rollsweep.folder / name), xr.load_dataset(path)
+        for axis in ("crr", "friction"):
+            assert drawn_axis(rollsweep.folder / name, axis)["sd"] == 0.1
+            np.testing.assert_array_equal(again[axis], stored[axis])
+
+
+@pytest.mark.parametrize(
+    "text, is_shown",
+    [
+        ("parameters: {crr: [0.1, 0.2, 0.4]}", True),
+        ("parameters: {crr: [0.1, 0.4], mass: [1, 2]}", False),
+        (DRAG, False),
+        (DRAG + "statistics: {power_law: {}}", True),
+    ],
+)
+def test_a_power_law_is_shown_only_if_it_is_asked_for_or_fits(rollsweep, text, is_shown):
+    path = rollsweep.file(text)
+    rollsweep("report", path)
+    page = path.with_suffix(".html").read_text()
+    assert (
+        ("Power law of" in page) == ("power law of" in rollsweep("show", path).stdout) == is_shown
+    )
+    assert (
+        "power_law" in json.loads(rollsweep("show", path, "--json").stdout)["statistics"]
+    ) == is_shown
+    assert "By residual speed" not in page

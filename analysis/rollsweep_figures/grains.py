@@ -117,7 +117,7 @@ class End:
 
 
 def grains_of(world: xr.Dataset) -> Any:
-    """In millimetres, one row for each field. A world with fewer grains is padded with NaN."""
+    """In millimetres, one row for each field. A grain that is out of the world is NaN."""
     grains = MM * np.array([world[name].values for name in FIELDS])
     return grains[:, np.isfinite(grains).all(axis=0)]
 

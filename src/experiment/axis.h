@@ -25,6 +25,7 @@ typedef struct {
     bool is_logarithmic;
     double from, to, step; /* `step` is 0 where `count` was given */
     double mean, sd;
+    bool is_sd_relative; /* it is written as a share of the mean */
 } Axis;
 
 const char *spacing_name(int index);

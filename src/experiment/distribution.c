@@ -32,8 +32,17 @@ static bool read_bell(const Node *map, Axis *axis, Error *error) {
     if (!expect_key(map, "this distribution", "mean", error) ||
         !expect_key(map, "this distribution", "sd", error) ||
         !read_parameter_value(map_get(map, "mean"), axis->parameter, &axis->mean, error) ||
-        !read_positive(map_get(map, "sd"), "sd", parameter->dimension, &axis->sd, error))
+        !read_positive(map_get(map, "sd"), "sd",
+                       axis->is_sd_relative ? DIMENSIONLESS : parameter->dimension, &axis->sd,
+                       error))
         return false;
+    if (axis->is_sd_relative && axis->mean == 0)
+        return refuse(
+            error, map_get(map, "sd")->place,
+            "%s: an sd in per cent is a share of the mean, which is 0; give the sd itself",
+            parameter->name);
+    if (axis->is_sd_relative)
+        axis->sd = round_to_15_digits(axis->sd * fabs(axis->mean));
     if (axis->mean < axis->least || axis->mean > axis->most ||
         (axis->is_logarithmic && axis->mean <= 0))
         return refuse(error, map->place, "%s: the mean is outside the values that it can take",

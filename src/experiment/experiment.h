@@ -65,6 +65,7 @@ typedef struct {
     int axis_count;
     Axis axes[MOST_AXES];
     int64_t world_count; /* a grid is numbered with its last axis changing fastest */
+    bool packs_grains; /* its file lists only the grains that are left, and has no `grain_radius` */
     Sampling sampling;
     Solve solve;
     Unknowns fit;            /* what `rollsweep fit` is to find */

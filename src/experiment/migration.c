@@ -64,6 +64,29 @@ static bool convergence_only_extrapolates(const Experiment *experiment) {
     return convergence && !json_object_get(convergence, "absolute_tolerance");
 }
 
+/* Before release 0.4, the grains that were left at the end closed up their rows. */
+static bool packs_grains(const Experiment *experiment) {
+    return !json_object_get(experiment->stored, "grains_keep_rows");
+}
+
+/* Before release 0.4, an `sd` in per cent was never a share of the mean. */
+bool migrate_spread(Experiment *experiment, const Axis *axis, Node *sd, const char *per_cent) {
+    const char *name = axis->parameter->name;
+    const json_t *stored = json_object_get(
+        stored_part(experiment, axis->id < PARAMETER_COUNT ? "parameters" : "variables", name),
+        "sd");
+    double value;
+    Error ignored;
+    if (!quantity_parse(per_cent, axis->parameter->dimension, name, RESOLVED, &value, &ignored) ||
+        !(fabs(json_number_value(stored) / value - 1) < 1e-12))
+        return false;
+    Arena *arena = &experiment->arena;
+    sd->text = sd->text == per_cent ? arena_format(arena, "%s", number_text(value).text)
+                                    : arena_format(arena, "1 * %s", sd->text);
+    experiment->differs_from_text = true;
+    return true;
+}
+
 /* ---- The same for a file of any release */
 
 static bool name_attachments(Experiment *experiment, const Attachments *stored, Error *error) {
@@ -95,6 +118,7 @@ bool migrate_sources(Experiment *experiment, const Attachments *stored, Error *e
                          reading_of_ground(arena, json_array_get(obstacles, i)));
     experiment->statistics.convergence.only_extrapolates =
         convergence_only_extrapolates(experiment);
+    experiment->packs_grains = packs_grains(experiment);
     return name_attachments(experiment, stored, error);
 }
 

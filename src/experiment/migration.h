@@ -10,6 +10,10 @@ bool migrate_sources(Experiment *experiment, const Attachments *stored, Error *e
 /* Once there is a scene: each default that has changed since is as if it had been given. */
 bool migrate_defaults(Experiment *experiment, Error *error);
 
+/* Whether the file took this `sd`, which is or names the text `per_cent`, for the deviation itself.
+ * If so, it is rewritten to say that today. */
+bool migrate_spread(Experiment *experiment, const Axis *axis, Node *sd, const char *per_cent);
+
 /* Takes out of the schema what has been added since. */
 bool migrate_schema(Experiment *experiment, Error *error);
 

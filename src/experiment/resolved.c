@@ -275,6 +275,9 @@ static json_t *worlds_json(const Experiment *experiment) {
         json_object_set_new(json, key.text,
                             each->every > 0 ? json_pack("{s:f}", "every", each->every)
                                             : json_true());
+        if ((each->kind == RECORD_GRAINS || each->kind == RECORD_FRAMES) &&
+            !experiment->packs_grains)
+            json_object_set_new(json, "grains_keep_rows", json_true());
     }
     return json;
 }

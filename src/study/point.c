@@ -59,12 +59,12 @@ static void see_end(void *context, const World *world) {
         sampler_see_end(&recorder->tapes[i].sampler, world);
 }
 
-static void add_tape(Recorder *recorder, const Recording *recording) {
+static void add_tape(Recorder *recorder, const Recording *recording, bool packs_grains) {
     Tape *tape = &recorder->tapes[recorder->tape_count];
     *tape = (Tape){recorder, recorder->tape_count++, recording->fields.count,
                    .sampler = {recording->kind, recording->every,
                                recording->most_rows / recording->width, recording->width, take_row,
-                               .context = tape},
+                               .context = tape, packs_grains},
                    .room = larger_of(1, VALUES_PER_WRITE / recording->fields.count)};
     tape->rows = arena_allocate(&recorder->worker->arena, (size_t)tape->room, row_size(recording));
 }
@@ -73,7 +73,7 @@ static void add_tape(Recorder *recorder, const Recording *recording) {
 static bool run_recorded(Recorder *recorder, const Experiment *experiment, const Setup *setup,
                          double *measured) {
     for (int i = 0; i < experiment->schema.recording_count; i++)
-        add_tape(recorder, &experiment->schema.recordings[i]);
+        add_tape(recorder, &experiment->schema.recordings[i], experiment->packs_grains);
     StepHook hook = {.see = see_step, .context = recorder, .see_end = see_end};
     Status status = trial_run_as_task(experiment, setup, recorder->worker,
                                       recorder->tape_count ? &hook : NULL, measured);

@@ -30,15 +30,21 @@ static const ResultColumn OF_LAYER[] = {
     {.name = "downhill_speed", SPEED, "downhill speed"},
 };
 
+/* Where groups inherit the axes of the root, as in xarray's trees, an axis `radius` hides the
+ * field. */
+static const ResultColumn GRAIN_RADIUS = {.name = "grain_radius", LENGTH, "radius of the grain"};
+
 enum { FIELDS_AT_REST = 4 };
 
 ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena) {
     ResultColumns fields = {0};
     if (kind == RECORD_LAYERS)
         columns_add(arena, &fields, OF_LAYER, COUNT_OF(OF_LAYER), NULL);
-    if (kind == RECORD_GRAINS || kind == RECORD_FRAMES)
+    if (kind == RECORD_GRAINS || kind == RECORD_FRAMES) {
         columns_add(arena, &fields, OF_GRAIN,
                     kind == RECORD_GRAINS ? FIELDS_AT_REST : COUNT_OF(OF_GRAIN), NULL);
+        columns_add(arena, &fields, &GRAIN_RADIUS, 1, NULL);
+    }
     if (kind != RECORD_TRAJECTORY)
         return fields;
     columns_add(arena, &fields, OF_BODY, COUNT_OF(OF_BODY), NULL);
@@ -105,7 +111,7 @@ static void give_frame(Sampler *sampler, const World *world, double share) {
             }
         }
         sampler->take_row(sampler->context,
-                          (double[]){VEC3_XYZ(position), radius, VEC3_XYZ(velocity)});
+                          (double[]){VEC3_XYZ(position), radius, VEC3_XYZ(velocity), radius});
     }
 }
 
@@ -136,11 +142,15 @@ void sampler_see(Sampler *sampler, const World *world) {
 void sampler_see_end(Sampler *sampler, const World *world) {
     const Stage *stage = world->stage;
     if (sampler->kind == RECORD_GRAINS) {
-        for (int i = stage_first_grain(stage); i < stage->body_count; i++)
-            if (!world->state.bodies[i].removed_by)
+        for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
+            const BodyState *grain = &world->state.bodies[i];
+            double radius = stage->bodies[i].solid.radius;
+            if (!grain->removed_by)
                 sampler->take_row(sampler->context,
-                                  (double[]){VEC3_XYZ(world->state.bodies[i].position),
-                                             stage->bodies[i].solid.radius});
+                                  (double[]){VEC3_XYZ(grain->position), radius, radius});
+            else if (!sampler->packs_grains)
+                sampler->take_row(sampler->context, (double[]){NAN, NAN, NAN, NAN, radius});
+        }
     } else if (sampler->kind == RECORD_LAYERS) {
         BedSurvey survey;
         bed_survey(world->bed, &survey);

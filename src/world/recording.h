@@ -6,7 +6,7 @@
 
 typedef enum {
     RECORD_TRAJECTORY, /* the first body, each named one and each region, at even times */
-    RECORD_GRAINS,     /* each grain that is left at the end */
+    RECORD_GRAINS,     /* every grain, at the end */
     RECORD_FRAMES,     /* every grain, at even times */
     RECORD_LAYERS,     /* of a drum's bed */
     MOST_RECORDINGS
@@ -17,13 +17,14 @@ const char *recording_group(int kind);
 /* `layout` may be NULL. */
 ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena);
 
-/* Start with the first six set, and the rest zero. */
+/* Start with the first seven set, and the rest zero. */
 typedef struct {
     RecordingKind kind;
     double every;
     int64_t most, width; /* times, and the rows of each */
     void (*take_row)(void *context, const double *row);
     void *context;
+    bool packs_grains; /* at the end, those that are out of the world get no row */
 
     int64_t count;
     int body_count;

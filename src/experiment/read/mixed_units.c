@@ -25,15 +25,16 @@ static const char *bare_meaning(Dimension dimension) {
     return dimension == LENGTH ? "in metres" : dimension == ANGLE ? "in degrees" : "in SI units";
 }
 
+/* `share` is one of the values that is not of their dimension; or NULL. */
 static void note_values(Experiment *experiment, const char *name, const Node *values,
-                        Dimension dimension) {
+                        Dimension dimension, const Node *share) {
     const Node *bare = NULL, *other = NULL;
     double bare_value = 0;
     bool is_map = values->kind == NODE_MAP;
     for (int i = is_map; i < values->count; i += 1 + is_map) {
         const Node *item = values->items[i];
         double value;
-        if (item->kind != NODE_SCALAR ||
+        if (item->kind != NODE_SCALAR || item == share ||
             (is_map && name_index(quantity_key, values->items[i - 1]->text) < 0))
             continue;
         if (number_parse(item->text, &value)) {
@@ -71,8 +72,11 @@ static void note_axes(Experiment *experiment, const Node *map) {
         const Parameter *parameter =
             &experiment->schema
                  .parameters[schema_parameter(&experiment->schema, map->items[i]->text)];
+        const Axis *axis =
+            experiment_axis(experiment, (ParameterId)(parameter - experiment->schema.parameters));
         if (!parameter->choices)
-            note_values(experiment, parameter->name, map->items[i + 1], parameter->dimension);
+            note_values(experiment, parameter->name, map->items[i + 1], parameter->dimension,
+                        axis && axis->is_sd_relative ? map_get(map->items[i + 1], "sd") : NULL);
         if (parameter->dimension == ANGLE)
             note_range_of_slopes(experiment, parameter->name, map->items[i + 1]);
     }
@@ -80,17 +84,17 @@ static void note_axes(Experiment *experiment, const Node *map) {
 
 static void note_lengths(Experiment *experiment, const Node *map, const char *key) {
     if (map_get(map, key))
-        note_values(experiment, key, map_get(map, key), LENGTH);
+        note_values(experiment, key, map_get(map, key), LENGTH, NULL);
 }
 
 static void note_sieve(Experiment *experiment, const Node *map) {
     const Node *points = map_get(map, "sieve");
-    if (!points)
+    if (!points || points->kind != NODE_LIST)
         return;
     Node firsts = {.kind = NODE_LIST};
     for (int i = 0; i < points->count; i++)
         node_append(&experiment->arena, &firsts, points->items[i]->items[0]);
-    note_values(experiment, "sieve", &firsts, LENGTH);
+    note_values(experiment, "sieve", &firsts, LENGTH, NULL);
 }
 
 static void note_things(Experiment *experiment, const Node *list) {

@@ -1,5 +1,6 @@
 #include "experiment/read/parameters.h"
 
+#include "experiment/migration.h"
 #include "experiment/read/formulas.h"
 #include "experiment/read/statistics.h"
 
@@ -105,17 +106,62 @@ static bool check_for_circles(const Experiment *experiment, Error *error) {
     return true;
 }
 
+/* The text of a number in per cent, or of the one that the node names; otherwise NULL. */
+static const char *per_cent_text(const Experiment *experiment, const Node *node) {
+    for (int depth = 0; node && node->kind == NODE_SCALAR && depth < MOST_PARAMETERS; depth++) {
+        if (text_is_quantity(node->text))
+            return strchr(node->text, '%') ? node->text : NULL;
+        const Node *variable = map_get(map_get(experiment->root, "variables"), node->text);
+        node = variable ? variable : map_get(map_get(experiment->root, "parameters"), node->text);
+    }
+    return NULL;
+}
+
+/* An `sd` in per cent is a share of the mean, unless that is in per cent too. */
+static const Node *work_out_axis(Experiment *experiment, const Node *node, Axis *axis,
+                                 Error *error) {
+    Node *sd = map_get(node, "sd");
+    const char *per_cent = per_cent_text(experiment, sd);
+    axis->is_sd_relative = per_cent && !per_cent_text(experiment, map_get(node, "mean")) &&
+                           !(experiment->stored && migrate_spread(experiment, axis, sd, per_cent));
+    if (!axis->is_sd_relative)
+        return work_out(experiment, node, axis->parameter, error);
+    const Node *share =
+        work_out(experiment, sd, &(Parameter){.name = "sd", .dimension = DIMENSIONLESS}, error);
+    if (!share)
+        return NULL;
+    Node *copy = node_create(&experiment->arena, NODE_MAP, NULL, node->place);
+    for (int i = 0; i < node->count; i++)
+        node_append(&experiment->arena, copy,
+                    node->items[i] == sd ? (Node *)share : node->items[i]);
+    return work_out(experiment, copy, axis->parameter, error);
+}
+
 static bool read_axes(Experiment *experiment, Error *error) {
     for (Axis *axis = experiment->axes; axis < experiment->axes + experiment->axis_count; axis++) {
         const char *section = axis->id < PARAMETER_COUNT ? "parameters" : "variables";
-        const Node *node =
-            work_out(experiment, map_get(map_get(experiment->root, section), axis->parameter->name),
-                     axis->parameter, error);
+        const Node *node = work_out_axis(
+            experiment, map_get(map_get(experiment->root, section), axis->parameter->name), axis,
+            error);
         if (!node ||
             !axis_read(&experiment->arena, node, experiment_is_sampled(experiment), axis, error))
             return false;
     }
     return true;
+}
+
+static void note_short_range(Experiment *experiment, const Axis *axis) {
+    if (axis->kind != AXIS_RANGE || axis->step == 0)
+        return;
+    double last = axis->values[axis->count - 1];
+    if (fabs(axis->to - last) > 1e-6 * fabs(axis->step))
+        experiment_note_at(experiment, axis->place,
+                           arena_format(&experiment->arena,
+                                        "%s ends at %s, since its step does not land on %s; to "
+                                        "include both ends, give a count",
+                                        axis->parameter->name,
+                                        parameter_text(axis->parameter, last).text,
+                                        parameter_text(axis->parameter, axis->to).text));
 }
 
 bool check_variables_are_used(const Experiment *experiment, Error *error) {
@@ -184,5 +230,7 @@ bool read_parameters(Experiment *experiment, Error *error) {
     for (int i = 0; i < experiment->axis_count; i++)
         if (!axis_expand(&experiment->arena, &experiment->axes[i], error))
             return false;
+    FOR_EACH_AXIS(axis, experiment)
+        note_short_range(experiment, axis);
     return true;
 }
