@@ -182,7 +182,10 @@ Unsupported scene_find_unsupported(const Scene *scene, const Setup *setup) {
         return (Unsupported){why_gravity_is_needed(scene, setup), PARAMETER_gravity};
     if (!setup_is_ball(setup)) {
         if (!scene->takes_cylinders)
-            return (Unsupported){"it takes only sphere and shell", PARAMETER_shape};
+            return (Unsupported){scene_has_grains(scene)
+                                     ? "with grains, it takes only sphere and shell"
+                                     : "it takes only sphere and shell",
+                                 PARAMETER_shape};
         if (setup->spin != 0)
             return (Unsupported){"a body that lies on its side cannot spin about the normal "
                                  "without sliding",

@@ -54,7 +54,7 @@ static void adapt(Scene *scene, Arena *arena) {
 const Scene SCENE_CUSTOM = {
     .name = "custom",
     .summary = "Your own scene, from `obstacles` with `start`, `bodies` or `grains`. With grains, "
-               "it has the defaults of a heap.",
+               "it has the defaults of a heap, and the grains are spheres or shells.",
     .takes = PARAMETER_LIST(PARAMETER_ball_friction, PARAMETER_ball_crr, PARAMETER_solver,
                             PARAMETER_iterations, PARAMETER_tilt),
     .has_layout = true,
