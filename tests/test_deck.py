@@ -141,6 +141,54 @@ def test_a_belt_starts_carries_and_vanishes(rollsweep, belt):
     assert ball["final_x"] == pytest.approx(0.1 * (0.5 + fall - 0.05 / G), rel=0.005)
 
 
+@pytest.mark.parametrize("belt", ["kind: plane", "kind: box, size: [4, 1, 0.1]"])
+def test_a_tilted_belt_has_the_part_of_its_velocity_that_lies_along_it(rollsweep, belt):
+    """The ball cannot roll, so it comes to ride. A second belt tests that all meshes can vanish."""
+    keys = f"{belt}, axis: [0, 1, 0], angle: -30, velocity: [0.5, 0, 0], stays: true"
+    other = "kind: box, size: [1, 1, 1], position: [0, 0, -5], normal: [1, 2, 3], vanishes: 0.1"
+    obstacles = f"{{{keys}}}, {{{other}, velocity: [1, 0, 0], stays: true}}"
+    text = scene("radius: 2 cm, crr: 0.9, friction: 1, duration: 1", obstacles)
+    speed = pytest.approx(0.5 * np.cos(np.radians(30)), rel=0.005)
+    assert measured(rollsweep, text, "--modulus", "1e9")["final_speed"] == speed
+    assert float(own(rollsweep, text).final_speed) == speed
+
+
+@pytest.mark.parametrize("order, shift", [([0, 1, 2], 0), ([2, 1, 0], 0), ([1, 2, 0], 4e-9)])
+def test_triangles_that_lie_twice_are_written_once(rollsweep, order, shift):
+    sheet = meshes.sheet([-1, 0.1, 1], [-1, 0.3, 1])
+    rollsweep.write("a.stl", meshes.binary_stl(np.vstack([sheet, sheet[:, order] - [0, 0, shift]])))
+    ball = measured(
+        rollsweep, scene("radius: 2 cm, crr: 0.05, speed: 0.5", "{kind: mesh, file: a.stl}")
+    )
+    assert ball["stop_distance"] == pytest.approx(0.25 * 1.4 / (2 * 0.05 * G), rel=0.005)
+
+
+@pytest.mark.parametrize("fins", [5, 6])
+def test_a_triangle_may_have_as_many_neighbours_as_liggghts_takes(rollsweep, fins):
+    """Fins stand below the three edges of a floor, two to an edge."""
+    floor = np.array([[-1, -1, 0], [2, -1, 0], [-1, 2, 0]])
+    below = [[floor[i % 3], floor[(i + 1) % 3], [0.1 * i, 0, -1 - i]] for i in range(fins)]
+    rollsweep.write("a.stl", meshes.binary_stl(np.array([floor, *below])))
+    text = scene("radius: 2 cm, crr: 0.05, speed: 0.2", "{kind: mesh, file: a.stl}")
+    if fins == 5:
+        assert measured(rollsweep, text)["status"] == "stopped"
+    else:
+        rollsweep.write("world.yaml", text)
+        message = rollsweep.refusal("deck", "world.yaml", "-o", "dem")
+        assert message.startswith("world.yaml:3: ") and "over 5 others" in message
+
+
+def test_the_command_that_measure_advises_keeps_the_error_of_liggghts(rollsweep):
+    write_deck(rollsweep, scene("radius: 2 cm", SLOPES["plane"]))
+    sheet = meshes.sheet([-1, 1], [-1, 1])
+    rollsweep.write("dem/obstacle_1.stl", meshes.text_stl(np.vstack([sheet, sheet])))
+    options = dict(shell=True, cwd=rollsweep.folder / "dem", env={**os.environ, **MPI})
+    subprocess.run("liggghts -in in.liggghts", capture_output=True, **options)
+    command = re.search("`(.*)`", rollsweep.refusal("measure", "dem"))[1]
+    subprocess.run(command, capture_output=True, **options)
+    assert "ERROR" in (rollsweep.folder / "dem" / command.split()[-1]).read_text()
+
+
 def test_a_ball_circles_on_a_turntable_at_two_sevenths_of_its_rate(rollsweep):
     """It is launched rolling, so that its circle is about the axis."""
     body = "{position: [0.1, 0, 1 cm], velocity: [0, 0.2, 0], angular_velocity: [50, 0, 0]}"
@@ -351,6 +399,12 @@ def test_names_and_titles_stay_text(rollsweep, end):
             ),
             3,
             "not both",
+        ),
+        (scene("", "{kind: sphere, radius: 1, stays: true, velocity: [1, 0, 0]}"), 3, "speeds"),
+        (
+            scene("", "{kind: box, size: [4, 4, 1], stays: true, angular_velocity: [0, 0, 1]}"),
+            3,
+            "not round",
         ),
     ],
     ids=lambda value: value if len(str(value)) < 15 else "",

@@ -10,37 +10,40 @@ static void write_primitive(const Wall *wall, int name, bool moves, Text *script
     text_append(script, "\n");
 }
 
-static void write_mesh(const Obstacle *obstacle, const Wall *wall, int name, Text *script) {
+static void write_mesh(const Obstacle *obstacle, const Wall *wall, const WallMesh *mesh, int name,
+                       Text *script) {
+    const char *label = mesh->name;
     bool slides = wall->keeps_shape && vec_square(obstacle->velocity) > 0;
     bool turns = wall->keeps_shape && vec_square(obstacle->angular_velocity) > 0;
+    Vec3 velocity = vec_scale(obstacle->velocity, mesh->speed_share);
     for (int axis = 0; axis < 3 && slides; axis++)
-        text_append(script, "variable v%c_%d equal v_moving_%d*" TERM "\n", "xyz"[axis], name, name,
-                    vec_part(obstacle->velocity, axis));
+        text_append(script, "variable v%c_%s equal v_moving_%d*" TERM "\n", "xyz"[axis], label,
+                    name, vec_part(velocity, axis));
     if (turns)
         text_append(script, "variable omega_%d equal v_moving_%d*%.15g\n", name, name,
                     vec_length(obstacle->angular_velocity));
     text_append(
         script,
-        "fix obstacle_%d all mesh/surface file obstacle_%d.stl type %d curvature_tolerant yes",
-        name, name, wall->type);
+        "fix obstacle_%s all mesh/surface file obstacle_%s.stl type %d curvature_tolerant yes",
+        label, label, wall->type);
     if (slides)
-        text_append(script, " surface_vel v_vx_%d v_vy_%d v_vz_%d", name, name, name);
+        text_append(script, " surface_vel v_vx_%s v_vy_%s v_vz_%s", label, label, label);
     if (turns)
         text_append(
             script,
             " surface_ang_vel origin %.15g %.15g %.15g axis %.15g %.15g %.15g omega v_omega_%d",
             VEC3_XYZ(obstacle->position),
             VEC3_XYZ(vec_unit_or(obstacle->angular_velocity, VEC3_UP)), name);
-    text_append(script, "\nvariable mesh_%d string obstacle_%d\n", name, name);
+    text_append(script, "\nvariable mesh_%s string obstacle_%s\n", label, label);
 }
 
 /* LIGGGHTS takes all meshes in one fix, which has to be made anew when one of them goes. */
 static void write_wall_of_meshes(const Deck *deck, Text *script) {
     Text count = text_begin(deck->arena), names = text_begin(deck->arena);
     for (int i = 0; i < deck->stage.obstacle_count; i++)
-        if (!deck->walls[i].primitive) {
+        for (int k = 0; k < deck->walls[i].mesh_count; k++) {
             text_join(&count, "+", arena_format(deck->arena, "v_there_%d", i + 1));
-            text_append(&names, " ${mesh_%d}", i + 1);
+            text_append(&names, " ${mesh_%s}", deck->walls[i].meshes[k].name);
         }
     if (count.length > 0)
         text_append(script,
@@ -59,8 +62,8 @@ void cues_write_start(const Deck *deck, Text *script) {
                     name, obstacle->kind->name, name, name, name);
         if (deck->walls[i].primitive)
             write_primitive(&deck->walls[i], name, false, script);
-        else
-            write_mesh(obstacle, &deck->walls[i], name, script);
+        for (int k = 0; k < deck->walls[i].mesh_count; k++)
+            write_mesh(obstacle, &deck->walls[i], &deck->walls[i].meshes[k], name, script);
     }
     write_wall_of_meshes(deck, script);
 }
@@ -124,10 +127,14 @@ static void write_vanishing(const Deck *deck, int number, Text *script) {
         text_append(script, "if \"${moving_%d}\" then \"unfix turn_%d\"\n", name, name);
     if (is_carried(obstacle, wall) && vec_square(obstacle->velocity) > 0)
         text_append(script, "if \"${moving_%d}\" then \"unfix shift_%d\"\n", name, name);
-    text_append(script, "variable there_%d equal 0\n%sunfix obstacle_%d\n", name,
-                wall->primitive ? "" : "unfix meshes\n", name);
-    if (!wall->primitive) {
-        text_append(script, "variable mesh_%d string \" \"\n", name);
+    text_append(script, "variable there_%d equal 0\n", name);
+    if (wall->primitive) {
+        text_append(script, "unfix obstacle_%d\n", name);
+    } else {
+        text_append(script, "unfix meshes\n");
+        for (const WallMesh *mesh = wall->meshes; mesh < wall->meshes + wall->mesh_count; mesh++)
+            text_append(script, "unfix obstacle_%s\nvariable mesh_%s string \" \"\n", mesh->name,
+                        mesh->name);
         write_wall_of_meshes(deck, script);
     }
     text_append(script, "label past_end_%d\n", name);

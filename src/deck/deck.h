@@ -19,6 +19,12 @@ typedef struct {
     size_t size;
 } DeckFile;
 
+/* The faces of an obstacle whose surface moves at one speed. */
+typedef struct {
+    const char *name;   /* which follows "obstacle_" in those of its file and its fix */
+    double speed_share; /* of the obstacle's velocity */
+} WallMesh;
+
 /* An obstacle, as LIGGGHTS has it. */
 typedef struct {
     int type;              /* the atom type of its material */
@@ -27,6 +33,8 @@ typedef struct {
     bool keeps_shape;      /* only its surface moves */
     bool is_cut;           /* it is endless, and its mesh covers only the window of the facets */
     Facets facets;
+    int mesh_count;
+    WallMesh *meshes;
 } Wall;
 
 typedef struct {

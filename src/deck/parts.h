@@ -37,6 +37,25 @@ void contacts_write(const Deck *deck, Text *script);
 
 bool walls_plan(Deck *deck, Error *error);
 
+/* ---- triangles.c */
+
+/* Leaves only triangles that LIGGGHTS takes in the facets of a wall, or refuses it. */
+bool triangles_clean(Deck *deck, int obstacle, Error *error);
+
+static inline const Vec3 *facet_corners(const Facets *facets, int facet) {
+    return &facets->vertices[3 * (size_t)facet];
+}
+
+/* Twice its area, along its normal. */
+static inline Vec3 facet_area(const Vec3 *corners) {
+    return vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
+}
+
+/* ---- meshes.c */
+
+/* Adds the files of a wall that is no primitive, and lists its meshes. */
+bool meshes_write(Deck *deck, int number, bool slides_in_itself, Error *error);
+
 /* ---- cues.c */
 
 void cues_write_start(const Deck *deck, Text *script);

@@ -30,7 +30,8 @@ bool record_next_line(RecordReader *record, Error *error) {
     return refuse(
         error, record->place,
         "the run is unfinished: its record %s at %.4g s. LIGGGHTS is still running or has "
-        "stopped; see " LOG_NAME,
+        "stopped. Some of its errors go only to a terminal, and not to " LOG_NAME
+        "; to keep them, run `stdbuf -oL liggghts -in " SCRIPT_NAME " > screen.txt`",
         is_read ? "is cut off in a line" : "ends", record->time);
 }
 

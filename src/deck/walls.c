@@ -11,9 +11,6 @@ enum { MOST_FINE_FACETS = 20000 };
 /* In radii, beyond the scene. A plane costs only two triangles, but its box slows many grains. */
 static const double REACH = 100, REACH_OF_PLANE_FOR_BALLS = 5000;
 
-/* LIGGGHTS stops at a triangle with a sharper corner, in radians. */
-static const double SHARPEST = 1.01e-3;
-
 /* As in the engine: two surfaces that a body touches within this share of its radius are flush. */
 static const double SAME_PLACE = 1e-3;
 enum { MOST_PROBES = 500 };
@@ -138,49 +135,6 @@ static void draw(const Deck *deck, const Obstacle *obstacle, Wall *wall, Bounds 
     wall->facets.window = window;
 }
 
-static Vec3 area_of(const Vec3 *corners) {
-    return vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
-}
-
-/* A sliver is left out if the crack that it leaves is within the tolerance. */
-static bool write_facet(const Facets *facets, const Vec3 *corners, Text *file) {
-    double area = vec_length(area_of(corners)), sides[3], longest = 0, shortest = INFINITY;
-    for (int i = 0; i < 3; i++) {
-        sides[i] = vec_length(vec_sub(corners[i], corners[(i + 1) % 3]));
-        longest = fmax(longest, sides[i]);
-        shortest = fmin(shortest, sides[i]);
-    }
-    if (area * shortest <= SHARPEST * sides[0] * sides[1] * sides[2] ||
-        area < ROUNDING * facets->tolerance * facets->tolerance)
-        return area <= facets->tolerance * longest;
-    text_append(file, "facet normal %.6g %.6g %.6g\nouter loop\n",
-                VEC3_XYZ(vec_scale(area_of(corners), 1 / area)));
-    for (int i = 0; i < 3; i++)
-        text_append(file, "vertex %.15g %.15g %.15g\n", VEC3_XYZ(corners[i]));
-    text_append(file, "endloop\nendfacet\n");
-    return true;
-}
-
-static bool write_mesh(Deck *deck, int number, Error *error) {
-    const Facets *facets = &deck->walls[number].facets;
-    const char *kind = deck->stage.obstacles[number].kind->name;
-    if (facets->count >= MOST_FACETS)
-        return refuse(error, place_of_obstacle(deck, number),
-                      "this %s would take %d triangles or more in LIGGGHTS, and the limit is %d",
-                      kind, facets->count, MOST_FACETS);
-    Text file = text_begin(deck->arena);
-    text_append(&file, "solid %s\n", kind);
-    for (int i = 0; i < 3 * facets->count; i += 3)
-        if (!write_facet(facets, &facets->vertices[i], &file))
-            return refuse(error, place_of_obstacle(deck, number),
-                          "this %s has a triangle at [%.4g, %.4g, %.4g] with a corner under 0.06 "
-                          "degrees, which LIGGGHTS does not take",
-                          kind, VEC3_XYZ(facets->vertices[i]));
-    text_append(&file, "endsolid %s\n", kind);
-    deck_add_file(deck, arena_format(deck->arena, "obstacle_%d.stl", number + 1), file);
-    return true;
-}
-
 static bool plan_wall(Deck *deck, int number, Bounds scene, Error *error) {
     const Obstacle *obstacle = &deck->stage.obstacles[number];
     Wall *wall = &deck->walls[number];
@@ -203,7 +157,7 @@ static bool plan_wall(Deck *deck, int number, Bounds scene, Error *error) {
     if (vec_square(obstacle->angular_velocity) > 0 && deck->stage.grain_count == 0)
         deck_add_note(deck, "on an obstacle that turns, LIGGGHTS resists a ball's own turning, and "
                             "not its turning against the obstacle");
-    return wall->primitive || write_mesh(deck, number, error);
+    return wall->primitive || meshes_write(deck, number, slides_in_itself(obstacle), error);
 }
 
 static bool touches_so(const Obstacle *obstacle, Vec3 centre, Vec3 normal, double radius) {
@@ -218,10 +172,11 @@ static bool lies_flush(const Deck *deck, int first, int second) {
     const Facets *facets = &deck->walls[first].facets;
     const Obstacle *obstacles = deck->stage.obstacles;
     for (int i = 0; i < facets->count; i += 1 + facets->count / MOST_PROBES) {
-        const Vec3 *corners = &facets->vertices[3 * (size_t)i];
+        const Vec3 *corners = facet_corners(facets, i);
         Vec3 sum = vec_add(vec_add(corners[0], corners[1]), corners[2]);
         for (int probe = 0; probe < 6; probe++) {
-            Vec3 normal = vec_scale(vec_unit_or(area_of(corners), VEC3_ZERO), probe % 2 ? 1 : -1);
+            Vec3 normal =
+                vec_scale(vec_unit_or(facet_area(corners), VEC3_ZERO), probe % 2 ? 1 : -1);
             Vec3 foot = vec_add_scaled(vec_scale(sum, 0.05), corners[probe / 2], 0.85);
             Vec3 centre = vec_add_scaled(foot, normal, deck->smallest);
             if (touches_so(&obstacles[second], centre, normal, deck->smallest) &&
