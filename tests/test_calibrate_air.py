@@ -65,8 +65,8 @@ def test_bad_drag_is_refused(rollsweep, options, cause):
     assert cause in refusal(rollsweep, table("t,x", TIME, PATH), *options)
 
 
-def test_a_straight_climb_gets_a_note(rollsweep):
+def test_a_straight_climb_is_a_finding(rollsweep):
     time, slope = np.arange(40) / 100, np.radians(20)
     along = time - 9.81 / 1.4 * np.sin(slope) * time**2 / 2
     text = table("t (s),x (m),y (m)", time, along * np.cos(slope), along * np.sin(slope))
-    assert "give --up" in answer(rollsweep, text)[1]
+    assert "slope" in [each["kind"] for each in answer(rollsweep, text)[0]["findings"]]

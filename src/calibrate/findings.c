@@ -3,6 +3,7 @@
  * motion can be an error of the same share in the coefficient. */
 #include "calibrate/findings.h"
 
+#include "track/bend.h"
 #include "track/residuals.h"
 #include "track/track_shape.h"
 #include "world/stage.h"
@@ -25,6 +26,9 @@ enum { MOST_TREND_TERMS = 5, SAMPLES_PER_TERM = 6 };
 
 /* A doubt of this share of the coefficient is worth a finding. */
 static const double LARGE_DOUBT = 0.15;
+
+/* As a share of the resistance: a sideways pull that turns a roll by about ten degrees. */
+static const double SLIGHT_PULL = 0.05;
 
 /* As shares of a curved track's width: a miss of the turning points, and one of the replay. */
 static const double LARGE_TURN_MISS = 0.008, LARGE_REPLAY_MISS = 0.03;
@@ -84,11 +88,32 @@ static void judge_residuals(CalibrationFindings *findings, const Roll *roll, dou
     arena_free(&scratch);
 }
 
+/* The path shows only the part of a tilt that lies across it. A part along it is as likely. */
+static void judge_bend(CalibrationFindings *findings, const Roll *roll, double pull,
+                       double resistance) {
+    Fitted sideways = bend_steady_pull(roll);
+    double most = fmax(fabs(sideways.low), fabs(sideways.high));
+    if (most < SLIGHT_PULL * resistance)
+        return;
+    const char *evidence =
+        sideways.low * sideways.high > 0
+            ? arena_format(findings->arena,
+                           "curves as on a floor that is tilted by %.2g degrees across it",
+                           asin(fmin(1, fabs(sideways.value) / pull)) / radians(1))
+            : "curves, and is too short or too noisy to rule out a tilted floor";
+    say(findings, "tilt",
+        "%s %s; a tilt along the roll would pass for resistance, so check the floor with a level, "
+        "or roll both ways; if the body was deflected, cut that off with --from or --to",
+        roll->measurement.path, evidence);
+}
+
 void findings_of_roll(CalibrationFindings *findings, const Roll *roll, const Setup *setup,
                       bool is_incline_given) {
     double pull = pull_of(setup);
     double resistance = roll->dry.deceleration.value + pull * sin(radians(setup->incline));
     judge_residuals(findings, roll, calibration_air(setup), resistance);
+    if (roll->measurement.bend > 0)
+        judge_bend(findings, roll, pull, resistance);
     Slope slope = track_shape_slope(roll);
     if (!is_incline_given && pull * slope.sine > LARGE_DOUBT * resistance)
         say(findings, "slope",

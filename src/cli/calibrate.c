@@ -94,6 +94,7 @@ static bool read_rolls(Arguments *arguments, const SideView *view, Outcome *outc
         .latest = INFINITY,
         .incline = view->setup.incline,
         .air = calibration_air(&view->setup),
+        .is_level = option_text(arguments, "incline") && view->setup.incline == 0,
         .leaves_out_slide = true};
     if (options.columns.position && options.columns.speed)
         return refuse_file(error, "rollsweep calibrate", "give --position or --speed, not both");

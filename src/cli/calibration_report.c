@@ -196,8 +196,12 @@ static void print_roll_notes(const Roll *roll, const Replay *replay) {
                 measurement_name(measurement).text,
                 measurement->all.lines[measurement->first_sample + roll->first],
                 roll->rolling.time[0]);
-    if (!roll->rolling.is_speed &&
-        measurement->off_line > fmax(0.01 * replay->measured_distance, 3 * roll->dry.noise))
+    if (measurement->bend > 0)
+        fprintf(stderr,
+                "note: %s: the path bends by %.0f degrees, and is measured along its curve\n",
+                measurement_name(measurement).text, measurement->bend / radians(1));
+    else if (!roll->rolling.is_speed &&
+             measurement->off_line > fmax(0.01 * replay->measured_distance, 3 * roll->dry.noise))
         fprintf(stderr,
                 "note: %s: the path is not straight; choose a straight part with --from and --to\n",
                 measurement_name(measurement).text);

@@ -200,3 +200,15 @@ bool measurement_read(Arena *arena, const Table *table, const Columns *run, doub
     project(arena, measurement, count);
     return true;
 }
+
+double *measurement_positions(Arena *arena, const Measurement *measurement, size_t dimension) {
+    const Samples *all = &measurement->all;
+    const double *values = all->motion[dimension];
+    double *positions = ARENA_NEW(arena, double, all->count);
+    if (!measurement->series.is_speed)
+        return memcpy(positions, values, all->count * sizeof *values);
+    for (size_t i = 1; i < all->count; i++)
+        positions[i] =
+            positions[i - 1] + (values[i] + values[i - 1]) / 2 * (all->time[i] - all->time[i - 1]);
+    return positions;
+}

@@ -1,10 +1,13 @@
 #include "track/runs.h"
 
+#include "track/bend.h"
 #include "track/slide.h"
 #include "track/track_shape.h"
 
 /* A dip can look like a slide, so a side view is recognised first. */
 static bool find_roll(Arena *arena, const RunOptions *options, Roll *roll, Error *error) {
+    if (options->is_level)
+        bend_follow(arena, &roll->measurement);
     if (!roll_find(arena, roll, error) || !track_shape_check_waves(roll, error))
         return false;
     size_t first = options->leaves_out_slide ? slide_end(roll, options->incline, options->air) : 0;

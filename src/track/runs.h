@@ -8,6 +8,7 @@ typedef struct {
     double earliest, latest; /* the times of the rows to use */
     double incline;          /* in degrees, positive downhill */
     double air;              /* the known deceleration by drag, over the squared speed */
+    bool is_level;           /* the user says so, and a path may then curve */
     bool leaves_out_slide;   /* at the start of a roll */
 } RunOptions;
 

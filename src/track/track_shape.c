@@ -5,7 +5,6 @@
 #include "track/residuals.h"
 
 #include <gsl/gsl_fit.h>
-#include <string.h>
 
 /* Billiard balls on a real table drift by up to 8 degrees. */
 static const double MOST_BEND_DEGREES = 12;
@@ -50,19 +49,6 @@ static double wide_margin(Fitted fitted) {
     return 2 * (fitted.high - fitted.value);
 }
 
-/* A copy of one coordinate of all the samples; speeds are summed into positions. */
-static double *positions_of(Arena *arena, const Measurement *measurement, size_t dimension) {
-    const Samples *all = &measurement->all;
-    const double *values = all->motion[dimension];
-    double *positions = ARENA_NEW(arena, double, all->count);
-    if (!measurement->series.is_speed)
-        return memcpy(positions, values, all->count * sizeof *values);
-    for (size_t i = 1; i < all->count; i++)
-        positions[i] =
-            positions[i - 1] + (values[i] + values[i - 1]) / 2 * (all->time[i] - all->time[i - 1]);
-    return positions;
-}
-
 typedef struct {
     size_t dimensions, first, last; /* the roll's first and last sample */
     double *coordinates[MOST_MOTION_COLUMNS];
@@ -78,7 +64,7 @@ static Path path_of(Arena *arena, const Roll *roll) {
                  .last = measurement->first_sample + roll->end - 1};
     double *along = ARENA_NEW(arena, double, all->count), chord[MOST_MOTION_COLUMNS] = {0};
     for (size_t i = 0; i < path.dimensions; i++) {
-        path.coordinates[i] = positions_of(arena, measurement, i);
+        path.coordinates[i] = measurement_positions(arena, measurement, i);
         chord[i] = path.coordinates[i][path.last] - path.coordinates[i][path.first];
         path.length = hypot(path.length, chord[i]);
     }
@@ -247,14 +233,46 @@ static Line line_of(const Path *path, size_t dimension) {
                       fmax(WAVE_IN_JITTER * jitter, LEAST_WAVE * path->length)};
 }
 
+/* Of the deceleration along the roll, as a logarithm. */
+static double sure_growth_of(const Roll *roll) {
+    const double *time = roll->rolling.time;
+    return -(roll->drag.a1.value + wide_margin(roll->drag.a1)) *
+           (time[roll->rolling.count - 1] - time[0]);
+}
+
+/* Whether the roll follows a curve, and surely slows more evenly than it would if that curve were
+ * a dip or a hump. */
+static bool curves_on_the_level(const Roll *roll) {
+    size_t count = roll->rolling.count, half = count / 2;
+    if (roll->measurement.bend == 0 || half < series_fewest(roll->rolling.is_speed))
+        return false;
+    Fitted early = fit_dry_law(series_part(roll->rolling, 0, half)).deceleration;
+    Fitted late = fit_dry_law(series_part(roll->rolling, half, count)).deceleration;
+    double change =
+        fabs(late.value - early.value) + hypot(early.high - early.value, late.high - late.value);
+    return change < LEAST_PULL * roll->measurement.bend / 2; /* the halves are half a bend apart */
+}
+
+static bool check_growth(const Roll *roll, Place place, Error *error) {
+    double from = roll->rolling.time[0], to = roll->rolling.time[roll->rolling.count - 1];
+    return !(sure_growth_of(roll) > log(MOST_GROWTH)) ||
+           refuse(error, place,
+                  "the path is curved, or the body was touched: its acceleration grows more "
+                  "than %g times from %.10g to %.10g s; cut off a push or a catch with --from "
+                  "or --to, or for a side view, give --up",
+                  MOST_GROWTH, from, to);
+}
+
 static bool check_path(const Path *path, const Roll *roll, double incline, Error *error) {
     const Measurement *measurement = &roll->measurement;
     Place place = {measurement->place.source, measurement->all.lines[path->first]};
     double from = path->along.time[path->first], to = path->along.time[path->last];
+    if (curves_on_the_level(roll))
+        return check_growth(roll, place, error);
     if (!check_turns(path, roll, incline, error))
         return false;
     Fitted a1 = roll->drag.a1;
-    double sure_growth = -(a1.value + wide_margin(a1)) * (to - from); /* as a logarithm */
+    double sure_growth = sure_growth_of(roll);
     double sure_bend, bend = bend_of(path, &sure_bend);
     double pull = -a1.value * (to - from) * fabs(roll->dry.deceleration.value) / bend;
     if (sure_bend > radians(MOST_BEND_DEGREES) ||
@@ -263,7 +281,8 @@ static bool check_path(const Path *path, const Roll *roll, double incline, Error
         return refuse(
             error, place,
             "the path is curved: it bends by %.0f degrees from %.10g to %.10g s; for a side view, "
-            "give --up with the column of heights, or cut off a bounce with --from or --to",
+            "give --up with the column of heights, for a level floor seen from above, --incline 0, "
+            "or cut off a bounce with --from or --to",
             bend / radians(1), from, to);
     for (size_t i = 1; i < path->dimensions && incline == 0 && roll->dry.deceleration.value < 0;
          i++)
@@ -272,13 +291,7 @@ static bool check_path(const Path *path, const Roll *roll, double incline, Error
                 error, place,
                 "the path is curved: the body gains speed on a path that is not straight; "
                 "for a side view, give --up with the column of heights");
-    if (sure_growth > log(MOST_GROWTH))
-        return refuse(error, place,
-                      "the path is curved, or the body was touched: its acceleration grows more "
-                      "than %g times from %.10g to %.10g s; cut off a push or a catch with --from "
-                      "or --to, or for a side view, give --up",
-                      MOST_GROWTH, from, to);
-    return true;
+    return check_growth(roll, place, error);
 }
 
 /* The first coordinate is taken as a level one. A height may point up or down. */
@@ -330,12 +343,13 @@ bool track_shape_check_waves(const Roll *roll, Error *error) {
     Path path = path_of(&scratch, roll);
     const Measurement *measurement = &roll->measurement;
     const char *height = NULL;
-    for (size_t up = 0; up < path.dimensions && path.dimensions > 1; up++) {
+    for (size_t up = 0; up < path.dimensions && path.dimensions > 1 && !curves_on_the_level(roll);
+         up++) {
         size_t count = roll->rolling.count, others = 0;
         double *level[MOST_MOTION_COLUMNS] = {0};
         for (size_t i = 0; i < path.dimensions; i++)
             if (i != up)
-                level[others++] = positions_of(&scratch, measurement, i) + path.first;
+                level[others++] = measurement_positions(&scratch, measurement, i) + path.first;
         project_on_main_axis(level, others, count, true);
         if (follows_heights(&scratch, (Series){false, count, roll->rolling.time, level[0]},
                             path.coordinates[up] + path.first))

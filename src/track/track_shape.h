@@ -1,11 +1,11 @@
-/* The coefficient holds only for a straight roll on an even slope. On any other track, gravity
- * passes for resistance. */
+/* The coefficient holds only for a straight roll on an even slope, or for any on the level. On any
+ * other track, gravity passes for resistance. */
 #pragma once
 
 #include "track/roll.h"
 
-/* Refuses a roll whose path bends, that is part of a swing, or that climbs a slope which `incline`
- * (in degrees, positive downhill) does not have. */
+/* Refuses a roll whose path bends other than on the level, that is part of a swing, or that climbs
+ * a slope which `incline` (in degrees, positive downhill) does not have. */
 bool track_shape_check(const Roll *roll, double incline, Error *error);
 
 /* Refuses a side view of dips and humps: a roll whose speed follows the waves of its path. */
