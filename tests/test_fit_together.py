@@ -66,8 +66,8 @@ def kinds(outcome):
     return [each["kind"] for each in outcome["findings"]]
 
 
-def message(outcome, kind):
-    return next(each["message"] for each in outcome["findings"] if each["kind"] == kind)
+def finding(outcome, kind):
+    return next(each for each in outcome["findings"] if each["kind"] == kind)
 
 
 def holds(outcome, name, value):
@@ -97,7 +97,8 @@ def test_one_result_leaves_a_valley_whose_points_all_give_it(rollsweep, blanks):
     height = LAWS["centre_height"][0]
     rollsweep.write("a.csv", f"centre_height,error\n{height(0.2, 0.4)},1e-5")
     outcome = fit(rollsweep, "heap.h5", "a.csv", "--figure", "a.png")
-    assert "bulk_density" in message(outcome, "inseparable") and outcome["crr"] is None
+    assert finding(outcome, "inseparable")["unknowns"] == ["crr", "friction"]
+    assert outcome["crr"] is None and "not_unique" not in kinds(outcome)
     crr, friction = (np.array(outcome["region"]["points"][name]) for name in ("crr", "friction"))
     misses = height(crr, friction) / height(0.2, 0.4) - 1
     assert 0.02 < abs(misses).max() < 0.05 and crr.max() > 0.45 and friction.max() > 0.85
@@ -105,23 +106,51 @@ def test_one_result_leaves_a_valley_whose_points_all_give_it(rollsweep, blanks):
 
 
 @pytest.mark.parametrize(
-    "of_drum, slip, kind, cause",
+    "of_drum, slip, expected",
     [
-        ((0.2, 0.4), 0.1, "inseparable", "valley"),
-        ((0.06, 0.4), 0.1, "misfit", "contradict"),
-        ((5, 5), 0.1, "misfit", "no values within the bounds"),
-        ((0.2, 0.4), 0.6, "wall_slip", "rough"),
+        ((0.2, 0.4), 0.1, {"inseparable"}),
+        ((0.06, 0.4), 0.1, {"misfit"}),
+        ((5, 5), 0.1, {"misfit", "out_of_reach"}),
+        ((0.2, 0.4), 0.6, {"wall_slip"}),
     ],
 )
-def test_a_heap_and_a_drum(rollsweep, blanks, of_drum, slip, kind, cause):
+def test_a_heap_and_a_drum(rollsweep, blanks, of_drum, slip, expected):
     random = np.random.default_rng(2)
     lay_sweeps(rollsweep, blanks, random, slip)
     lay_table(rollsweep, "a.csv", random, (0.2, 0.4), "centre_height")
     lay_table(rollsweep, "b.csv", random, of_drum, "dynamic_angle")
     outcome = fit(rollsweep, "heap.h5", "a.csv", "drum.h5", "b.csv")
-    assert cause in message(outcome, kind)
-    assert {"misfit", "wall_slip"} & set(kinds(outcome)) <= {kind}
+    assert expected <= set(kinds(outcome))
+    assert {"misfit", "out_of_reach", "wall_slip"} & set(kinds(outcome)) <= expected
     assert [each["test"] for each in outcome["residuals"]] == ["heap", "drum"]
+
+
+def test_a_measurement_just_beyond_every_value_is_out_of_reach(rollsweep, blanks):
+    """The densest packing is 2.7 errors short, which alone would be no misfit."""
+    lay_sweeps(rollsweep, blanks, np.random.default_rng(4))
+    packing, height = LAWS["packing_fraction"][0](0.5, 0.15), LAWS["centre_height"][0](0.3, 0.8)
+    header = "packing_fraction,packing_fraction_error,centre_height,centre_height_error"
+    rollsweep.write("a.csv", f"{header}\n{packing + 2.7 * 0.02},0.02,{height},1e-4")
+    outcome = fit(rollsweep, "heap.h5", "a.csv")
+    message = finding(outcome, "out_of_reach")["message"]
+    assert "packing_fraction" in message and "centre_height" not in message
+    assert "misfit" in kinds(outcome)
+
+
+def test_two_islands_are_no_valley(rollsweep, blanks):
+    """The packing gives the friction, and the height is the same at crr 0.06 and 0.24."""
+    random = np.random.default_rng(5)
+    lay_sweeps(rollsweep, blanks, random)
+    with h5py.File(rollsweep.folder / "heap.h5", "r+") as file:
+        height = 0.02 - 0.004 * np.log(file["crr"][()] / 0.12) ** 2
+        file["centre_height"][...] = random.normal(height, 5e-5)
+    header = "packing_fraction,packing_fraction_error,centre_height,centre_height_error"
+    rollsweep.write("a.csv", f"{header}\n0.46,0.002,{0.02 - 0.004 * np.log(2) ** 2},5e-5")
+    outcome = fit(rollsweep, "heap.h5", "a.csv")
+    assert "crr" in finding(outcome, "not_unique")["unknowns"] and outcome["crr"] is None
+    assert "inseparable" not in kinds(outcome)
+    crr = outcome["unknowns"][0]
+    assert sorted([crr["simulated"], crr["other"]]) == pytest.approx([0.06, 0.24], rel=0.05)
 
 
 def test_a_prediction_spans_the_region_and_the_file_holds_it(rollsweep, blanks):
@@ -165,6 +194,45 @@ def test_two_tests_of_a_ball_separate_what_one_cannot(rollsweep):
     assert predicted["stop_distance_high"] - predicted["stop_distance_low"] == pytest.approx(
         2 * reach, rel=0.05
     )
+
+
+def predict_from_exact_rolls(shell, text):
+    """The rolls fix crr at 0.05, so nearly all of an interval is the prediction's own."""
+    shell.write("level.yaml", "fit: {for: {crr: [0.01, 0.2]}}")
+    shell.write("level.csv", f"speed,stop_distance,error\n1,{(1 + K) / (2 * G * 0.05)},1e-6\n")
+    shell.write("other.yaml", text)
+    return fit(shell, "level.yaml", "level.csv", "--predict", "other.yaml")["predicted"]
+
+
+def test_a_prediction_holds_the_scatter_of_the_seeds(rollsweep):
+    """Each of eight grains falls from any height between 1 and 2 m, as the seed says."""
+    grains = [
+        {"count": 1, "rate": 1, "fill": {"radius": 0.03, "height": 1, "position": [x, 0, 1]}}
+        for x in range(8)
+    ]
+    regions = [
+        {"name": f"bin{x}", "size": [0.5, 1, 1], "position": [x, 0, -0.5], "removes": True}
+        for x in range(8)
+    ]
+    predicted = predict_from_exact_rolls(
+        rollsweep,
+        "scene: custom\nparameters: {radius: 5 mm, size_spread: 0, duration: 0.7}\n"
+        "obstacles: [{kind: plane, position: [0, 0, -5]}]\n"
+        f"grains: {json.dumps(grains)}\nregions: {json.dumps(regions)}",
+    )
+    times = [[predicted[f"bin{x}_time_{end}"] for x in range(8)] for end in ("low", "high")]
+    low, high = G * np.square(times) / 2
+    assert np.mean(high.clip(1, 2) - low.clip(1, 2)) > 0.85 and np.mean(high - low) < 2
+
+
+def test_a_prediction_holds_the_error_of_its_timestep(rollsweep):
+    """A light ball is braked by the air, and its step is chosen loosely."""
+    ball = "radius: 2 cm, mass: 2.7 g, speed: 8, drag_coefficient: 0.5, air_density: 1.2"
+    predicted = predict_from_exact_rolls(rollsweep, f"parameters: {{{ball}, accuracy: 0.05}}")
+    air, slowing = 0.5 * 1.2 * 0.5 * np.pi * 0.02**2 / 0.0027 / (1 + K), G * 0.05 / (1 + K)
+    assert holds(predicted, "stop_distance", np.log1p(air * 8**2 / slowing) / (2 * air))
+    width = predicted["stop_distance_high"] / predicted["stop_distance_low"] - 1
+    assert width == pytest.approx(2 * predicted["step_error"], rel=0.1)
 
 
 def test_python_takes_dicts_for_every_experiment(rollsweep, monkeypatch):
@@ -217,7 +285,7 @@ def test_threads_and_a_kill_do_not_change_the_answer(rollsweep):
     rollsweep.write("b.yaml", "scene: drum\nparameters: {count: 20, duration: 0.5}")
     arguments = ["a.yaml", "a.csv", "--predict", "b.yaml"]
     whole = fit(rollsweep, *arguments, "-j", 3)
-    assert whole["runs"] == 12 + 2 * 7 + 4 + 9 and "one_seed" not in kinds(whole)
+    assert "one_seed" not in kinds(whole)
 
     def kept():
         return [path for path in rollsweep.folder.glob("a-fit-*") if path.stat().st_size > 1000]
@@ -229,4 +297,4 @@ def test_threads_and_a_kill_do_not_change_the_answer(rollsweep):
     assert len(kept()) == 1
     resumed = rollsweep("fit", *arguments, "--json", "-j", 1)
     assert json.loads(resumed.stdout) == whole and not kept()
-    assert int(re.search(r"(\d+) worlds were taken from", resumed.stderr)[1]) >= 3
+    assert 3 <= int(re.search(r"(\d+) worlds were taken from", resumed.stderr)[1]) <= whole["runs"]

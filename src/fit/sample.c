@@ -66,14 +66,34 @@ void sample_plan_over(Sample *sample, const Basin *basin, int count) {
     arena_free(&arena);
 }
 
-/* What a world that is cut off in motion has reached tells only of its duration. */
-static void keep_trusted(const Test *test, Status status, const double *measured, double *results) {
+/* Whether this is the rate of a region over which the grains jammed. */
+static bool is_jammed_rate(const Schema *schema, const double *measured, int position) {
+    const char *name = schema->measured[position].name;
+    if (schema->measured[position].dimension != MASS_FLOW)
+        return false;
+    size_t stem = strlen(name) - strlen("rate");
+    for (int i = 0; i < schema->measured_count; i++)
+        if (schema->measured[i].flags && strncmp(schema->measured[i].name, name, stem) == 0 &&
+            strcmp(schema->measured[i].name + stem, "flow") == 0)
+            return measured[i] == FLOW_JAMMED;
+    return false;
+}
+
+/* A table notes a jam as a rate of 0, so the worlds that are fitted to it do the same. A prediction
+ * is of the worlds that flow, and counts the others. What a world that is cut off in motion has
+ * reached tells only of its duration. */
+static void keep_trusted(const Sample *sample, Status status, const double *measured,
+                         double *results) {
+    const Test *test = test_of(sample);
     const Schema *schema = &test->experiment->schema;
     bool may_be_cut = status == STATUS_MOVING && !test_has_condition(test, PARAMETER_duration);
     for (int i = 0; i < schema->results.count; i++) {
         bool is_trusted = (status == STATUS_STOPPED || status == STATUS_MOVING) &&
                           !(may_be_cut && schema_is_cut_off(schema, measured, schema->sources[i]));
         results[i] = is_trusted ? measured[schema->sources[i]] : NAN;
+        if (is_trusted && test != sample->data->predicted &&
+            is_jammed_rate(schema, measured, schema->sources[i]))
+            results[i] = 0;
     }
 }
 
@@ -107,7 +127,7 @@ static bool run_errand(void *context, Worker *worker, int64_t index) {
     if (trial.status == STATUS_NOT_RUN)
         return true;
     errand->failure = trial.failure ? strdup(trial.failure) : NULL;
-    keep_trusted(test, trial.failure ? STATUS_UNRESOLVED : trial.status, measured,
+    keep_trusted(errand->sample, trial.failure ? STATUS_UNRESOLVED : trial.status, measured,
                  errand->visit->results);
     logbook_write(all->model->logbook, errand->entry, errand->visit->results,
                   schema->results.count);
@@ -180,7 +200,7 @@ bool sample_read(Sample *sample, Error *error) {
             return false;
         for (int i = 0; i < schema->results.count; i++)
             measured[schema->sources[i]] = stored[i];
-        keep_trusted(test, (Status)stored[schema->status], measured,
+        keep_trusted(sample, (Status)stored[schema->status], measured,
                      sample_plan(sample, place)->results);
         for (int j = 0; j < sample->data->unknowns.count; j++) {
             sample->lows[j] = fmin(sample->lows[j], place[j]);

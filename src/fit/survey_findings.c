@@ -1,7 +1,7 @@
 #include "fit/survey_findings.h"
 
 #include "fit/findings.h"
-#include "fit/survey.h"
+#include "fit/islands.h"
 #include "world/grains.h"
 
 #include <gsl/gsl_cdf.h>
@@ -16,6 +16,9 @@ static const double WIDE_RATIO = 2, WIDE_SHARE = 0.6;
 
 /* The others are to blame if an interval would be under this share of itself, were they known. */
 static const double IF_KNOWN = 0.5;
+
+/* As a share of its interval: two islands differ in an unknown if they lie this far apart. */
+static const double APART = 0.1;
 
 /* As a share of the bounds: an interval this near to one reaches it. */
 static const double AT_BOUND = 0.01;
@@ -38,27 +41,42 @@ static const char *describe_miss(const Fit *fit, const Band *band, const double 
                         has_unit ? " " : "", has_unit ? dimension_unit(dimension) : "", band->mean);
 }
 
+/* Those that no values bring within their own 95 % interval, which is their band in the figure. */
+static bool judge_reach(Fit *fit) {
+    const Survey *survey = fit->survey;
+    const Data *data = fit->data;
+    Text misses = text_begin(data->arena);
+    for (const Band *band = survey->bands; band < survey->bands + survey->band_count; band++) {
+        Basin alone =
+            basin_find(data->arena, (Misfit){data->unknowns.count, squared_miss, band}, 1);
+        if (alone.least > RISE_OF_INTERVAL)
+            text_join(&misses, ", and ", describe_miss(fit, band, alone.middle.place));
+    }
+    if (misses.length == 0)
+        return false;
+    SAY(fit, "misfit", 0,
+        "the model does not fit: no values within the bounds give what was measured");
+    SAY(fit, "out_of_reach", 0,
+        "a measurement is out of reach even by itself: at best %s; the bounds may be too narrow, "
+        "or "
+        "a fixed parameter or a unit wrong",
+        misses.text);
+    return true;
+}
+
 static bool judge_misfit(Fit *fit) {
     const Survey *survey = fit->survey;
     const Data *data = fit->data;
     double freedom = fmax(1, survey->band_count - data->unknowns.count);
     if (fit->misfit <= gsl_cdf_chisq_Qinv(SIGNIFICANCE, freedom))
         return false;
+    if (judge_reach(fit))
+        return true;
     const double *middle = survey->intervals.middle.place;
     Text misses = text_begin(data->arena);
-    for (const Band *band = survey->bands; band < survey->bands + survey->band_count; band++) {
-        Basin alone =
-            basin_find(data->arena, (Misfit){data->unknowns.count, squared_miss, band}, 1);
-        if (alone.least > gsl_cdf_chisq_Qinv(SIGNIFICANCE, 1)) {
-            SAY(fit, "misfit", 0,
-                "the model does not fit: no values within the bounds give what was measured; at "
-                "best %s; the bounds may be too narrow, or a fixed parameter or a unit wrong",
-                describe_miss(fit, band, alone.middle.place));
-            return true;
-        }
+    for (const Band *band = survey->bands; band < survey->bands + survey->band_count; band++)
         if (fabs(band_miss(band, middle)) > 1)
             text_join(&misses, ", and ", describe_miss(fit, band, middle));
-    }
     if (misses.length == 0)
         SAY(fit, "misfit", 0,
             "the model does not fit: where the data would be met, most worlds have no such result");
@@ -117,14 +135,44 @@ static const char *range_text(const Fit *fit, int j) {
                         fit->answers[j].low, fit->answers[j].high);
 }
 
+/* Returns the unknowns in which another island of the region differs from the answer. */
+static unsigned judge_islands(Fit *fit) {
+    const Data *data = fit->data;
+    const Basin *basin = &fit->survey->intervals;
+    const Spot *rival = islands_find_rival(fit->survey);
+    Text ours = text_begin(data->arena), theirs = text_begin(data->arena);
+    unsigned unknowns = 0;
+    for (int j = 0; j < data->unknowns.count && rival; j++) {
+        if (fabs(rival->place[j] - basin->middle.place[j]) <
+            APART * (basin->highs[j] - basin->lows[j]))
+            continue;
+        const char *name = data_unknown(data, j)->name;
+        Answer *answer = &fit->answers[j];
+        answer->other = unknown_at(&data->unknowns, j, rival->place[j]);
+        /* The search for the ends of an interval can miss a small island. */
+        answer->low = fmin(answer->low, answer->other);
+        answer->high = fmax(answer->high, answer->other);
+        text_append(&ours, "%s%s = %.3g", unknowns ? ", " : "", name, fit->solution.unknowns[j]);
+        text_append(&theirs, "%s%s = %.3g", unknowns ? ", " : "", name, answer->other);
+        unknowns |= 1U << j;
+    }
+    if (unknowns)
+        SAY(fit, "not_unique", unknowns,
+            "the answer is not unique: the best values lie in separate islands, about %s and about "
+            "%s, and the intervals span both; narrow the bounds to one of them, or measure another "
+            "result",
+            ours.text, theirs.text);
+    return unknowns;
+}
+
 static void judge_unknowns(Fit *fit) {
     const Data *data = fit->data;
     const Basin *basin = &fit->survey->intervals;
-    unsigned doubted = 0;
+    unsigned in_islands = judge_islands(fit), doubted = in_islands;
     for (int j = 0; j < data->unknowns.count && data->unknowns.count > 1; j++) {
         int k = findings_partner(fit, j);
         unsigned both = 1U << j | 1U << k;
-        if ((doubted & both) == both || !is_entangled(fit, j))
+        if ((doubted & both) == both || in_islands & both || !is_entangled(fit, j))
             continue;
         doubted |= both;
         SAY(fit, "inseparable", both,

@@ -216,6 +216,18 @@ static bool find_case(Data *data, const Sheet *sheet, int row, int *index, Error
     return true;
 }
 
+/* A jam has no error of its own, so it takes the least in its column; NaN if there is none. */
+static bool read_error_of_jam(const Sheet *sheet, int column, double *least, Error *error) {
+    *least = NAN;
+    for (int row = 0; row < sheet->records.count; row++) {
+        double value;
+        if (!records_quantity(&sheet->records, row, column, MASS_FLOW, &value, error))
+            return false;
+        *least = value > 0 ? fmin(*least, value) : *least;
+    }
+    return true;
+}
+
 static bool read_datum(Data *data, const Sheet *sheet, int row, int result, Error *error) {
     /* Far beyond any measurement, and safe to square and to divide by. */
     static const double LARGEST = 1e30;
@@ -231,6 +243,10 @@ static bool read_datum(Data *data, const Sheet *sheet, int row, int result, Erro
         return refuse(error, datum.place, "the size of %s is out of range", column->name);
     if (sheet->errors[result] >= 0 && !records_quantity(records, row, sheet->errors[result],
                                                         column->dimension, &datum.error, error))
+        return false;
+    bool is_jam = column->dimension == MASS_FLOW && datum.value == 0;
+    if (is_jam && sheet->errors[result] >= 0 && (datum.error == 0 || isnan(datum.error)) &&
+        !read_error_of_jam(sheet, sheet->errors[result], &datum.error, error))
         return false;
     if (datum.error < 1 / LARGEST || datum.error > LARGEST)
         return refuse(error, datum.place, "the error of %s must be above zero, and in range",
