@@ -69,6 +69,15 @@ def test_a_ball_rolls_down_a_slope(rollsweep, is_turned):
     assert data.final_speed == pytest.approx(G / np.sqrt(17) / (1 + K), rel=1e-3)
 
 
+@pytest.mark.parametrize("keys", ["position: [3, 0, 1]", "position: [3, 0, 1], normal: [1, 0, 4]"])
+def test_a_ball_is_set_down_on_a_mesh_where_that_is_placed(rollsweep, keys):
+    """The file has it far from there, and a stray triangle makes the ball come from high above."""
+    triangles = np.vstack([sheet([-1, 1], [-1, 1]), sheet([0.8, 0.9], [0.8, 0.9]) + [0, 0, 2]])
+    data = on_mesh(rollsweep, triangles, "start: [3, 0]", keys, crr=0.5, duration=0.01)
+    slope = np.arctan(0.25 * ("normal" in keys))
+    assert data.final_z == pytest.approx(1 + 0.02 / np.cos(slope), abs=2e-5)
+
+
 def test_a_ball_in_a_groove_rolls_on_both_sides(rollsweep):
     """At 45 degrees, it turns about an axis that is r / sqrt(2) below its centre."""
     groove = sheet(np.linspace(-1, 2, 40), [-0.1, -0.03, 0, 0.05, 0.1], lambda x, y: abs(y))

@@ -5,6 +5,7 @@ import pytest
 import xarray as xr
 from conftest import findings_of
 from scipy.spatial.distance import pdist
+from scipy.stats import kstest
 
 G, RADIUS = 9.81, 0.005
 GRAIN = 2500 * 4 / 3 * np.pi * RADIUS**3
@@ -47,6 +48,25 @@ def test_a_region_below_takes_the_rate(rollsweep, seed):
     assert results["poured_mass"] == pytest.approx(count * GRAIN)
     assert results["out_count"] == count and results["status"] == STOPPED
     assert not [kind for kind in found if kind.startswith("pour_")]
+
+
+def test_the_rates_of_groups_add_up(rollsweep):
+    aside = SPOUT.replace("[0, 0,", "[0.2, 0,")
+    groups = f"{{count: 40, rate: 0.1, {SPOUT}}}, {{count: 100, rate: 0.25, {aside}}}"
+    results, _, _ = run(rollsweep, groups)
+    assert results["poured_rate"] == pytest.approx(0.35, rel=0.02)
+
+
+def test_a_pour_is_spread_evenly_over_a_round_fill(rollsweep):
+    """Without gravity the grains stay where they entered, and they are too few to crowd."""
+    group = "{count: 300, rate: 10, fill: {radius: 0.5, height: 1}}"
+    _, grains, _ = run(
+        rollsweep, group, parameters="gravity: 0, duration: 0.1, timestep: 1 ms", rest=""
+    )
+    x, y, z = places(grains).T
+    inner_area = (x**2 + y**2) / (0.5 - RADIUS) ** 2
+    for shares in inner_area, np.arctan2(y, x) / (2 * np.pi) + 0.5, z:
+        assert len(shares) == 300 and kstest(shares, "uniform").pvalue > 0.001
 
 
 def test_a_sieve_is_poured_by_mass_and_well_mixed(rollsweep):

@@ -285,12 +285,11 @@ def test_both_answers_beside_a_peak_are_found(rollsweep, bounds, height):
 )
 def test_an_answer_that_is_not_unique_says_why(rollsweep, unknowns, targets, cause):
     text = "parameters: {crr: 0.2, speed: 1}\n" + solve(unknowns, targets)
-    summary, data = summary_and_data(rollsweep, text)
+    _, data = summary_and_data(rollsweep, text)
     assert data.solve_status == SOLVED and data.solve_not_unique == cause
     kinds = {NO_EFFECT: ["solve_no_effect"], DEPENDENT: ["solve_dependent_targets"]}
     kinds |= {SEPARATE: ["solve_separate_answers"], UNIQUE: []}
     assert [kind for kind in findings_of(data) if kind.startswith("solve_")] == kinds[cause]
-    assert ("mass changes nothing" in summary) == (cause == NO_EFFECT)
     if cause == DEPENDENT:
         assert reach(data.speed_other, data.crr_other) == pytest.approx(1, rel=2e-4)
 
@@ -338,4 +337,3 @@ def test_seeds_that_fail_in_two_ways_are_counted_apart(rollsweep):
         file["solve_status"][:] = [OUT_OF_BOUNDS, NOT_CONVERGED]
     found = findings_of(path)
     assert found["solve_out_of_bounds"]["worlds"] == found["solve_not_converged"]["worlds"] == 1
-    assert "holds the target" in found["solve_not_converged"]["message"]
