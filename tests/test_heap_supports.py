@@ -90,6 +90,22 @@ def test_grains_in_a_jammed_funnel_do_not_count(rollsweep, wall, below):
     assert "jammed" in heavy_lines(path)[0].get_title()
 
 
+def test_grains_that_stay_round_an_open_outlet_do_not_count(rollsweep):
+    funnel = "{kind: revolved, points: [[12 mm, 4 cm], [24 mm, 44 mm], [24 mm, 0.2]]}"
+    fill = "{fill: {radius: 24 mm, height: 0.1, position: [0, 0, 44 mm]}}"
+    _, data, grains = run(rollsweep, [FLOOR, funnel], fill, count=200, crr=0.5, friction=0.8)
+    stayed = grains.z.values > 0.03
+    assert np.hypot(grains.x, grains.y)[stayed].min() > 3 * RADIUS
+    assert "funnel_jammed" in findings_of(data)
+    assert_heap_is(data, grains, ~stayed)
+
+
+def test_every_grain_counts_on_a_tilted_floor(rollsweep):
+    _, data, grains = run(rollsweep, ["{kind: plane, normal: [0.1, 0, 1]}", TUBE], crr=0.4)
+    centre_x = np.average(grains.x, weights=grains.radius**3)
+    assert_heap_is(data, grains, slice(None), base=-0.1 * centre_x)
+
+
 @pytest.mark.unsanitized
 def test_a_heap_that_chokes_its_funnel_ends_at_the_mouth(rollsweep):
     funnel = "{kind: revolved, points: [[11 mm, 12 mm], [18 mm, 3 cm], [18 mm, 0.2]]}"
