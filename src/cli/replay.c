@@ -47,20 +47,19 @@ static void note_failure(const Replay *replay, const Preview *preview) {
 }
 
 static void note_difference(Stored *stored) {
-    if (provenance_is_older(&stored->provenance)) {
-        fprintf(stderr,
-                "note: the replay differs from the file, which release %.20s made; CHANGELOG.md "
-                "says what has changed since\n",
-                stored->provenance.values[0]);
-        return;
-    }
     Provenance own = provenance_of_this_build(&stored->arena);
-    bool is_expected = scene_has_grains(stored->experiment.scene) &&
-                       provenance_difference(&stored->provenance, &own) >= 0;
-    fprintf(stderr, "note: the replay differs from the file%s\n",
-            is_expected ? ", as is to be expected of grains from another build; `rollsweep verify` "
-                          "compares them within their scatter"
-                        : "; `rollsweep verify` tells more");
+    bool is_older = provenance_is_older(&stored->provenance);
+    fputs("note: the replay differs from the file", stderr);
+    if (is_older)
+        fprintf(stderr, ", which release %.20s made", stored->provenance.values[0]);
+    if (scene_has_grains(stored->experiment.scene) &&
+        provenance_difference(&stored->provenance, &own) >= 0)
+        fputs(", as is to be expected of grains from another build; `rollsweep verify` compares "
+              "them within their scatter",
+              stderr);
+    else if (!is_older)
+        fputs("; `rollsweep verify` tells more", stderr);
+    fputs(is_older ? "; CHANGELOG.md says what has changed since\n" : "\n", stderr);
 }
 
 static bool preview(Replay *replay, Stored *stored, Error *error) {
