@@ -44,7 +44,7 @@ def agree(first, second, floor=0):
 
 def test_the_rate_is_the_slope_of_what_the_replay_loses(rollsweep):
     data = rollsweep.sweep("hopper", "record: {grains: true}", **SMALL)
-    rollsweep("replay", "sweep1.h5", "--stride", 1, "--to", 0.01, "-o", "a.gif")
+    rollsweep("replay", "sweep1.h5", "--stride", 1, "--every", 1000, "-o", "a.gif")
     rows = np.genfromtxt(rollsweep.folder / "a.csv", delimiter=",", names=True)
     masses = 2500 * 4 / 3 * np.pi * rows["grain_radius"] ** 3
     times, moments = np.unique(rows["time"], return_inverse=True)

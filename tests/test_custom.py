@@ -179,7 +179,7 @@ def test_the_other_commands_know_bodies_and_variables(rollsweep):
     assert worst(paths.object_y.sel(time=0) + data.offset) == 0
     assert "object_distance" in rollsweep("export", whole).stdout.splitlines()[0]
     rollsweep("report", whole)
-    rollsweep("replay", whole, "--at", "offset=4cm", "push=1", "--to", 0.05, "-o", "a.gif")
+    rollsweep("replay", whole, "--at", "offset=4cm", "push=1", "--every", 1000, "-o", "a.gif")
     ends = pd.read_csv(rollsweep.folder / "a.csv").groupby("name").y.last()
     assert ends["object"] == pytest.approx(float(data.object_y[2, 1]))
 

@@ -146,7 +146,7 @@ def test_a_failed_world_is_named_wherever_it_shows(rollsweep):
     assert has_red(rollsweep.folder / "drawn/all.png")
     assert not has_red(rollsweep.folder / "drawn/sound.png")
     for cfm, fails in [("0.005", True), ("1e-9", False)]:
-        done = rollsweep("replay", path, "--at", f"cfm={cfm}", "--to", "0.001", "-o", "a.gif")
+        done = rollsweep("replay", path, "--at", f"cfm={cfm}", "--every", 1000, "-o", "a.gif")
         assert ("ends as unresolved" in done.stderr) == fails == has_red(rollsweep.folder / "a.gif")
 
 

@@ -124,7 +124,7 @@ def test_a_map_over_seeds_the_report_and_the_export(rollsweep, heap):
 def test_a_replay_moves_and_ends_at_the_recorded_grains(rollsweep, request, scene, at):
     path = request.getfixturevalue(scene)
     terms = [f"{key}={value}" for key, value in at.items()]
-    assert rollsweep("replay", path, "--at", *terms, "--to", "0.3", "-o", "a.gif").stderr == ""
+    assert rollsweep("replay", path, "--at", *terms, "--every", 0.1, "-o", "a.gif").stderr == ""
     rows = pd.read_csv(rollsweep.folder / "a.csv").rename(columns={"grain_radius": "radius"})
     assert 50 <= rows.time.nunique() <= 100
     stored = xr.load_dataset(path, group="grains").sel(at, method="nearest")
@@ -260,7 +260,7 @@ figures: [{name: a, kind: trajectory, x: x, y: z}]"""
 @pytest.mark.unsanitized
 def test_grains_of_another_build_are_expected_to_differ(rollsweep):
     path = ROOT / "tests/formats/0.2-heap.h5"
-    done = rollsweep("replay", path, "--at", "world=1", "--to", "0.05", "-o", "a.gif")
+    done = rollsweep("replay", path, "--at", "world=1", "--every", 1000, "-o", "a.gif")
     assert "to be expected" in done.stderr and "scatter" in done.stderr
 
 

@@ -17,7 +17,7 @@ SMALL = "scene: heap\nparameters: {count: 60, crr: 0.3, seed: [1, 2, 3, 4]}\nrec
 
 def every_step(rollsweep, path):
     """The columns of a replay, each as an array over time and body."""
-    rollsweep("replay", path, "--at", "world=0", "--stride", 1, "--to", 0.001, "-o", "a.gif")
+    rollsweep("replay", path, "--at", "world=0", "--stride", 1, "--every", 1000, "-o", "a.gif")
     return pd.read_csv(rollsweep.folder / "a.csv").set_index(["time", "body"]).to_xarray()
 
 

@@ -38,7 +38,8 @@ def test_every_step_is_recorded_and_the_turning_shows(rollsweep, path):
     for model, rows in pd.read_csv(rollsweep.folder / "a.csv").groupby("model"):
         assert rows.time.iloc[-2] < 1 - 1e-9 < rows.time.iloc[-1]
         assert rows.x.iloc[-1] == pytest.approx(
-            1 if model == "none" else float(stored.distance.sel(model=model)), rel=1e-9
+            rows.time.iloc[-1] if model == "none" else float(stored.distance.sel(model=model)),
+            rel=1e-9,
         )
         np.testing.assert_allclose(2 * np.arctan2(rows.qy, rows.qw), rows.x / 0.5, atol=1e-4)
 

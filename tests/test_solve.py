@@ -98,7 +98,7 @@ def test_the_answer_is_drawn_replayed_and_reported(rollsweep):
     assert "crr.png" in rollsweep("plot", path, "-o", ".", "--format", "png").stdout
     assert (
         "differs"
-        not in rollsweep("replay", path, "--at", "speed=2", "--to", "0.1", "-o", "a.gif").stderr
+        not in rollsweep("replay", path, "--at", "speed=2", "--every", 1000, "-o", "a.gif").stderr
     )
     last = (rollsweep.folder / "a.csv").read_text().splitlines()[-1].split(",")
     assert float(last[4]) == pytest.approx(2, rel=1e-4)
