@@ -85,6 +85,7 @@ def test_a_long_curve_keeps_its_shape(rollsweep):
         ("Size (mm),Amount\n8,1\n4,2\n", 1, "do not say"),
         ("Size (mm)\n8\n4\n2\n", 1, "do not say"),
         ("Diameter (mm)\n4\n5\n５\n3\n", 4, "no size"),
+        ("Diameter (mm)\n５\n4\n5\n3\n", 2, "no size"),
         ("Size (mm),Passing A,Passing B\n8,100,100\n4,0,5\n", 1, "share_column: 2 or 3"),
         ("Size (mm),Retained (%)\n8,0\n5.6,40\n4,90\n2,100\n", 1, "cumulative_retained"),
         ("Size (mm),Retained (g)\n8,0\n5.6,40\n4,90\nPan,100\n", 1, "as sums do"),

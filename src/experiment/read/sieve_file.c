@@ -32,7 +32,8 @@ typedef struct {
     double unit; /* of bare sizes; NaN if nothing gives one */
     int count;
     Point *points;
-    const Record *first_without_size; /* among particles; or NULL */
+    Place without_size; /* of a particle that is left out; or line 0 */
+    bool failed;
     Error *error;
 } Reader;
 
@@ -135,8 +136,29 @@ static bool is_left_out(Reader *reader, int row, int end_of_data) {
     if (row_has_number(own) || (row < end_of_data && !cell_is_blank(size)))
         return false;
     if (*size && reader->columns.kind == SHARES_NONE)
-        reader->first_without_size = reader->first_without_size ? reader->first_without_size : own;
+        reader->without_size = own->place;
     return true;
+}
+
+/* The records start at the first number, so a first particle that is none would go unseen. */
+static bool see_row_under_header(void *context, const Row *row) {
+    Reader *reader = context;
+    const Header *header = &reader->records.header;
+    const char *size = row_cell(row, reader->columns.size);
+    if (row->place.line >= header->first_line)
+        return false;
+    if (row->place.line <= header->place.line || !size[strspn(size, "-=")] || heading_is_unit(size))
+        return true;
+    if (cell_is_blank(size))
+        reader->without_size = row->place;
+    else
+        reader->failed = !refuse(reader->error, row->place, "'%s' is no size", size);
+    return !reader->failed;
+}
+
+static bool check_first_particle(Reader *reader, const Table *table) {
+    return reader->columns.kind != SHARES_NONE ||
+           (table_walk(table, see_row_under_header, reader, reader->error) && !reader->failed);
 }
 
 static bool read_points(Reader *reader) {
@@ -343,9 +365,10 @@ bool read_sieve_file(Experiment *experiment, Node *node, Sieve *sieve, Place pla
         open_table(&reader, &file, &table) &&
         records_read(&reader.scratch, &table, sieve_heading_is_expected, &reader.records, error) &&
         sieve_columns_find(&reader.records, reader.map, &reader.columns, error) &&
-        choose_unit(&reader) && read_points(&reader) && make_curve(&reader, sieve, places);
-    if (succeeded && reader.first_without_size)
-        experiment_note_at(experiment, reader.first_without_size->place,
+        choose_unit(&reader) && check_first_particle(&reader, &table) && read_points(&reader) &&
+        make_curve(&reader, sieve, places);
+    if (succeeded && reader.without_size.line > 0)
+        experiment_note_at(experiment, reader.without_size,
                            "this row has no size, so it is left out, with any others like it");
     arena_free(&reader.scratch);
     return succeeded;
