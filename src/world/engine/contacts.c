@@ -2,23 +2,11 @@
  * contact its material, and hands it to the rolling library. */
 #include "world/engine/parts.h"
 
-/* A body can rest on a few obstacles at once. Any more are not compared for being flush. */
-enum { MOST_COMPARED = 6 };
-
-/* As a share of the radius: two surfaces that a body touches this close together are flush. */
-static const double SAME_PLACE = 1e-3;
+/* One less a cosine: points of one obstacle whose normals differ by less are on one surface. */
+static const double SAME_SURFACE = 1e-3;
 
 /* As a share of the radius. A thin wall has no inside, so a centre must stay well clear of it. */
 static const double DEEPEST_IN_THIN = 0.9;
-
-/* As a share of a body's reach: beyond this from an obstacle's bounds, it does not touch. */
-static const double OUT_OF_TOUCH = 1.02;
-
-typedef struct {
-    int obstacle, count;
-    double bend;
-    dContact points[MOST_POINTS];
-} Touch;
 
 /* What is to be lifted out is kept from ERP. That still holds a body up against the creep of CFM.
  */
@@ -102,8 +90,8 @@ static void note_footing(BodyState *body, const Touch *touch, const Pose *pose, 
     footing->is_carried |= pose->is_moving;
     for (int i = 0; i < touch->count; i++) {
         const dReal *normal = touch->points[i].geom.normal;
-        if (i == 0 || (is_curved &&
-                       dCalcVectorDot3(normal, touch->points[i - 1].geom.normal) < 1 - SAME_PLACE))
+        if (i == 0 || (is_curved && dCalcVectorDot3(normal, touch->points[i - 1].geom.normal) <
+                                        1 - SAME_SURFACE))
             note_surface(footing, touch->obstacle, VEC3_FROM(normal));
         Vec3 place = VEC3_FROM(touch->points[i].geom.pos), arm = vec_sub(place, body->position);
         Vec3 velocity = vec_add(body->velocity, vec_cross(body->angular_velocity, arm));
@@ -117,8 +105,6 @@ static void note_footing(BodyState *body, const Touch *touch, const Pose *pose, 
 }
 
 static void add_touch(Engine *engine, State *state, int index, Touch *touch) {
-    if (touch->count == 0)
-        return;
     const Body *body = &engine->stage->bodies[index];
     const Obstacle *obstacle = &engine->stage->obstacles[touch->obstacle];
     const Fixture *fixture = &engine->fixtures[touch->obstacle];
@@ -148,64 +134,10 @@ static void add_touch(Engine *engine, State *state, int index, Touch *touch) {
                  touch->points, touch->count, material, body->solid.radius, body->cfm);
 }
 
-static bool is_same_point(const dContactGeom *a, const dContactGeom *b, double radius) {
-    return dCalcVectorDot3(a->normal, b->normal) > 1 - SAME_PLACE * SAME_PLACE &&
-           dCalcPointsDistance3(a->pos, b->pos) < SAME_PLACE * radius;
-}
-
-/* Where two surfaces are flush, as a mat set into a floor is, only one can carry the body. A
- * plane gives way to any other kind, and otherwise the obstacle that is listed later counts. */
-static void drop_covered_points(const Stage *stage, Touch *earlier, Touch *later, double radius) {
-    bool earlier_counts = stage->obstacles[later->obstacle].kind->is_endless &&
-                          !stage->obstacles[earlier->obstacle].kind->is_endless;
-    Touch *top = earlier_counts ? earlier : later, *covered = earlier_counts ? later : earlier;
-    for (int t = 0; t < top->count; t++)
-        for (int c = covered->count - 1; c >= 0; c--)
-            if (is_same_point(&top->points[t].geom, &covered->points[c].geom, radius))
-                covered->points[c] = covered->points[--covered->count];
-}
-
-int contacts_of_obstacle(Engine *engine, const State *state, int body, int obstacle,
-                         dContact *points, double *bend) {
-    const Pose *pose = &state->poses[obstacle];
-    *bend = 0;
-    if (pose->is_gone || engine->stage->bodies[body].solid.outline == OUTLINE_FRAME ||
-        !bounds_are_near(&pose->bounds, state->bodies[body].position,
-                         OUT_OF_TOUCH * engine->reaches[body]))
-        return 0;
-    if (!engine->fixtures[obstacle].geom)
-        return curved_collide(engine, state, body, obstacle, points, bend);
-    int count = collide(engine_geom(engine, body), engine->fixtures[obstacle].geom, points);
-    for (int i = 0; i < count; i++)
-        points[i].surface.motionN = 0;
-    if (engine->stage->bodies[body].solid.outline != OUTLINE_BALL)
-        return holding_add_to_rod(engine, state, body, obstacle, points, count);
-    if (count == 0 && holding_has_obstacle(engine, body, obstacle) &&
-        !engine->stage->obstacles[obstacle].kind->is_endless)
-        return curved_collide(engine, state, body, obstacle, points, bend);
-    return count;
-}
-
 static void meet_obstacles(Engine *engine, State *state, int body) {
-    const Stage *stage = engine->stage;
-    Touch touches[MOST_COMPARED + 1];
-    int count = 0;
-    for (int obstacle = 0; obstacle < stage->obstacle_count; obstacle++) {
-        Touch *touch = &touches[count];
-        touch->obstacle = obstacle;
-        touch->count =
-            contacts_of_obstacle(engine, state, body, obstacle, touch->points, &touch->bend);
-        if (touch->count == 0)
-            continue;
-        for (int i = 0; i < count; i++)
-            drop_covered_points(stage, &touches[i], touch, stage->bodies[body].solid.radius);
-        if (count < MOST_COMPARED)
-            count++;
-        else
-            add_touch(engine, state, body, touch);
-    }
+    int count = touches_find(engine, state, body);
     for (int i = 0; i < count; i++)
-        add_touch(engine, state, body, &touches[i]);
+        add_touch(engine, state, body, &engine->touches[i]);
 }
 
 int contacts_of_pair(const Engine *engine, const BodyState *bodies, BodyPair pair,
@@ -320,12 +252,11 @@ Overlap engine_deepest_overlap(Engine *engine) {
     engine_move_obstacles(engine, &state, engine->span);
     engine_read(engine, &state);
     Overlap deepest = {0};
-    double bend;
     dContact points[MOST_POINTS];
     for (int b = 0; b < stage->body_count; b++)
-        for (int o = 0; o < stage->obstacle_count && !state.bodies[b].removed_by; o++)
-            keep_deepest(&deepest, (Overlap){.body = b, .other = o}, points,
-                         contacts_of_obstacle(engine, &state, b, o, points, &bend),
+        for (int i = 0, count = touches_find(engine, &state, b); i < count; i++)
+            keep_deepest(&deepest, (Overlap){.body = b, .other = engine->touches[i].obstacle},
+                         engine->touches[i].points, engine->touches[i].count,
                          stage->bodies[b].solid.radius);
 
     neighbours_find(&engine->neighbours, state.bodies);

@@ -77,11 +77,10 @@ int curved_collide(Engine *engine, const State *state, int body, int obstacle, d
                      point->parting)))
                 continue;
             Vec3 place = vec_add_scaled(ends[end], point->normal, -radius);
-            points[count].geom =
-                (dContactGeom){.pos = {VEC3_XYZ(place)},
-                               .normal = {VEC3_XYZ(point->normal)},
-                               .depth = point->distance < radius ? radius - point->distance : 0,
-                               .g1 = engine_geom(engine, body)};
+            points[count].geom = (dContactGeom){.pos = {VEC3_XYZ(place)},
+                                                .normal = {VEC3_XYZ(point->normal)},
+                                                .depth = radius - point->distance,
+                                                .g1 = engine_geom(engine, body)};
             points[count++].surface.motionN = lift_of(engine, point, own->velocity, radius);
             *bend = point->bend > *bend ? point->bend : *bend;
         }

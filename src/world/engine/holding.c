@@ -55,7 +55,7 @@ bool holding_lasts(const Engine *engine, double gap, double closing, double part
 
 static dContact across_gap(const Engine *engine, dContactGeom point, Vec3 place, double gap) {
     dAssignVector3(point.pos, VEC3_XYZ(place));
-    point.depth = fmax(0, -gap);
+    point.depth = -gap;
     return (dContact){.geom = point,
                       .surface.motionN = gap > 0 ? -(gap + engine->skin) / engine->span : 0};
 }

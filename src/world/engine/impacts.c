@@ -212,10 +212,10 @@ static bool must_pass(Engine *engine, const State *state) {
     bool is_needed = false;
     for (int body = 0; body < stage->body_count; body++) {
         const Blow *blow = &engine->blows[body];
-        double bend;
-        for (int i = 0; (blow->is_struck || blow->leans) && i < stage->obstacle_count; i++)
-            note_touch(engine, state, parties_of_obstacle(engine, state, body, i), points,
-                       contacts_of_obstacle(engine, state, body, i, points, &bend));
+        int count = blow->is_struck || blow->leans ? touches_find(engine, state, body) : 0;
+        for (const Touch *touch = engine->touches; touch < engine->touches + count; touch++)
+            note_touch(engine, state, parties_of_obstacle(engine, state, body, touch->obstacle),
+                       touch->points, touch->count);
         is_needed = is_needed || (blow->is_struck && (blow->leans || engine->is_chain ||
                                                       is_near_another(engine, state, body)));
     }
@@ -223,11 +223,10 @@ static bool must_pass(Engine *engine, const State *state) {
 }
 
 static bool is_struck_by_obstacle(Engine *engine, const State *state, int body) {
-    dContact points[MOST_POINTS];
-    double bend;
-    for (int i = 0; i < engine->stage->obstacle_count && !state->bodies[body].removed_by; i++)
-        if (is_blow(engine, state, parties_of_obstacle(engine, state, body, i), points,
-                    contacts_of_obstacle(engine, state, body, i, points, &bend)))
+    const Touch *end = engine->touches + touches_find(engine, state, body);
+    for (const Touch *touch = engine->touches; touch < end; touch++)
+        if (is_blow(engine, state, parties_of_obstacle(engine, state, body, touch->obstacle),
+                    touch->points, touch->count))
             return true;
     return false;
 }

@@ -45,16 +45,20 @@ static void give_way(const Engine *engine, State *state, int body, Yield yield, 
     engine_read_place(engine, body, &state->bodies[body]);
 }
 
-static bool lift_from_obstacle(Engine *engine, State *state, int body, int obstacle) {
-    dContact points[MOST_POINTS];
-    double bend;
-    int count = contacts_of_obstacle(engine, state, body, obstacle, points, &bend);
-    const dContactGeom *point =
-        most_sunk(engine, parties_of_obstacle(engine, state, body, obstacle), points, count);
-    if (!point || !engine->stage->obstacles[obstacle].material.lifts_out)
+static bool lift_from_obstacles(Engine *engine, State *state, int body) {
+    const dContactGeom *deepest = NULL;
+    const Touch *end = engine->touches + touches_find(engine, state, body);
+    for (const Touch *touch = engine->touches; touch < end; touch++) {
+        Parties parties = parties_of_obstacle(engine, state, body, touch->obstacle);
+        const dContactGeom *point = most_sunk(engine, parties, touch->points, touch->count);
+        if (point && parties.obstacle->material.lifts_out &&
+            (!deepest || point->depth > deepest->depth))
+            deepest = point;
+    }
+    if (!deepest)
         return false;
-    Yield yield = yield_of(engine, state, body, point);
-    give_way(engine, state, body, yield, (point->depth - engine->skin) / yield.at_point);
+    Yield yield = yield_of(engine, state, body, deepest);
+    give_way(engine, state, body, yield, (deepest->depth - engine->skin) / yield.at_point);
     return true;
 }
 
@@ -81,7 +85,6 @@ void lift_out(Engine *engine, State *state) {
         for (size_t i = 0; i < engine->neighbours.count && engine->between_bodies.lifts_out; i++)
             has_moved |= part_pair(engine, state, engine->neighbours.pairs[i]);
         for (int body = 0; body < stage->body_count; body++)
-            for (int k = 0; k < stage->obstacle_count && !state->bodies[body].removed_by; k++)
-                has_moved |= lift_from_obstacle(engine, state, body, k);
+            has_moved |= lift_from_obstacles(engine, state, body);
     }
 }

@@ -35,6 +35,7 @@ void pacing_load(Engine *engine) {
     engine->effort.is_steady = true;
     engine->stretch_start = engine->cuts_start = 0;
     engine->cut_count = 0;
+    engine->arrival_scale = INFINITY;
     for (int i = 0; i < stage->body_count; i++)
         dBodySetFiniteRotationMode(engine->bodies[i], 1);
     for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
@@ -97,6 +98,7 @@ double engine_pace(Engine *engine, const State *state, double span) {
         trends_forget(engine, state);
         if (stage->splitting && impacts_are_due(engine, state)) {
             trends_note_unsteady(engine);
+            engine_note_time_scale(engine, engine->arrival_scale);
             return step_of_kind(engine, STEP_OF_IMPACT, PASSING_SPAN * engine->stride);
         }
         span = fmin(span, PROBING_SPAN * engine->stride);
@@ -114,7 +116,7 @@ double engine_pace(Engine *engine, const State *state, double span) {
         return step_of_kind(engine, kind, span);
 
     Arrival next = arrivals_next(engine, state, span);
-    engine_note_time_scale(engine, next.time_scale);
+    engine->arrival_scale = next.time_scale;
     if (next.time < span || next.is_touch)
         kind = next.is_touch ? STEP_TO_TOUCH : STEP_WHOLE;
     return step_of_kind(engine, kind, fmax(next.time, SHORTEST_SPAN * engine->stride));

@@ -51,6 +51,16 @@ typedef struct {
     int partner, next_partner; /* likewise a body, in the last step and in this */
 } Trend;
 
+/* The points at which a body touches one obstacle. Across a gap, a depth is negative. */
+typedef struct {
+    int obstacle, count;
+    double bend;
+    dContact points[MOST_POINTS];
+} Touch;
+
+/* A body that touches more obstacles at once is held many times over by these. */
+enum { MOST_TOUCHES = 64 };
+
 struct Engine {
     dWorldID world;
     Scheduler scheduler;
@@ -69,9 +79,10 @@ struct Engine {
     Effort effort;
 
     Fixture *fixtures;
-    dGeomID *geoms;  /* see engine_geom() */
-    double *reaches; /* of the bodies */
-    dBodyID *bodies; /* and after them, the carriers */
+    Touch touches[MOST_TOUCHES]; /* see touches_find() */
+    dGeomID *geoms;              /* see engine_geom() */
+    double *reaches;             /* of the bodies */
+    dBodyID *bodies;             /* and after them, the carriers */
     int carrier_count;
     Neighbours neighbours;
     Neighbours ahead; /* those that could meet within a step; see lookahead.c */
@@ -90,6 +101,7 @@ struct Engine {
     double stretch_start; /* when that change was */
     double cuts_start;    /* and the steps that have been taken since, in the time of one */
     int cut_count;
+    double arrival_scale; /* the time scale of the touch that the step in hand ends at */
 
     double sunk_depth; /* an overlap that is deeper is undone */
     double sag;        /* the most of an overlap that ERP then sees */
@@ -125,9 +137,10 @@ void solver_choose(Engine *engine, const State *state);
 void fixtures_load(Engine *engine);
 void fixtures_unload(Engine *engine);
 
-/* Each sets the `geom` of the points, and returns how many there are. */
-int contacts_of_obstacle(Engine *engine, const State *state, int body, int obstacle,
-                         dContact *points, double *bend);
+/* Sets the engine's `touches` to those of this body, and returns how many there are. */
+int touches_find(Engine *engine, const State *state, int body);
+
+/* Sets the `geom` of the points, and returns how many there are. */
 int contacts_of_pair(const Engine *engine, const BodyState *bodies, BodyPair pair,
                      dContact *points);
 
