@@ -84,3 +84,9 @@ def test_drag_that_a_step_cannot_follow_is_not_reported_as_a_result(rollsweep):
         radius=0.1, mass="1 g", speed=20, drag_coefficient=0.5, timestep=[1e-4, 0.01], duration=0.1
     )
     assert data.status.values.tolist() == [2, 4] and data.distance[1].isnull()
+
+
+def test_the_fitted_coefficient_leaves_out_the_air(rollsweep):
+    ball = dict(radius=0.02, mass=0.0027, shape="shell", crr=0.02, drag_coefficient=0.47)
+    data = rollsweep.sweep(speed=[0.5, 4], **ball)
+    assert abs(data.coefficient_fit / (0.02 * 0.02) - 1).max() < 1e-4

@@ -163,7 +163,8 @@ void print_summary(const Summary *summary, const Findings *findings) {
     if (summary->by_error.result < 0)
         return;
     if (summary->by_error.count == 0) {
-        printf("%-10s no world has both a fit and a closed form\n", "theory");
+        printf("%-10s no world has a steady deceleration to compare with its closed form\n",
+               "theory");
         return;
     }
     printf("%-10s worst relative error of the deceleration: %.2g\n", "theory",

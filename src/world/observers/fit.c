@@ -59,10 +59,11 @@ static const ResultColumn COLUMNS[] = {
                             DIMENSIONLESS,
                             "relative error of the deceleration",
                             "deceleration / deceleration_theory - 1."},
-    [COEFFICIENT_FIT] = {.name = "coefficient_fit",
-                         LENGTH,
-                         "coefficient from the fit",
-                         "The f that the fitted deceleration implies."},
+    [COEFFICIENT_FIT] =
+        {.name = "coefficient_fit",
+         LENGTH,
+         "coefficient from the fit",
+         "The f that the fitted deceleration implies, without the part that is air drag."},
     [A0] = {.name = "deceleration_a0",
             ACCELERATION,
             "constant part of the deceleration",
@@ -273,7 +274,8 @@ static void report(void *notes, World *world, double *results) {
         !roll_alike(world->stage, footing->obstacles[0], footing->obstacles[1]))
         return;
     Track track = motion_track(world->setup, world->stage, world->stage->roller, &stretch->first);
-    results[COEFFICIENT_FIT] = theory_coefficient(track, results[DECELERATION]);
+    results[COEFFICIENT_FIT] =
+        theory_coefficient(track, results[world->stage->has_drag ? A0 : DECELERATION]);
     if (!world->has_prediction)
         theory_predict_fit(track, &world->prediction);
 }
