@@ -146,11 +146,13 @@ static const char *note_of_short_turn(const Setup *setup, Arena *arena) {
 /* Of the obstacle that a custom scene turns, as if it were the built-in drum. */
 static void take_drum_from(const Layout *layout, Setup *setup) {
     Arena arena = {0};
+    double duration = setup->duration;
     for (int i = layout->obstacle_count - 1; i >= 0; i--) {
         Obstacle each = layout_obstacle(&layout->obstacles[i], setup, &arena);
         if (vec_square(each.angular_velocity) == 0)
             continue;
         setup->drum_speed = vec_length(each.angular_velocity);
+        setup->duration = duration - cue_time(each.starts, 0, 0); /* in which it turns */
         setup->drum_radius = 0;
         for (int k = 0; k < each.corner_count; k++)
             setup->drum_radius = fmax(setup->drum_radius, each.corners[k].r);

@@ -62,11 +62,12 @@ static inline double schema_measured(const Schema *schema, const double *results
     return NAN;
 }
 
-/* Of a world that is still moving: whether this result of it tells only of `duration`. It does not
- * if an obstacle keeps the world moving, for then there is no other end. */
+/* Whether this result tells only of `duration`, since something still moves. It does not if an
+ * obstacle keeps the world moving, for then there is no other end. */
 static inline bool schema_is_cut_off(const Schema *schema, const double *measured, int position) {
     int why = names_find(NAMES_OF(schema->measured, schema->measured_count), "why_moving");
-    return schema->measured[position].needs_rest && measured[why] != UNREST_DRIVEN;
+    return schema->measured[position].needs_rest && measured[why] != UNREST_NONE &&
+           measured[why] != UNREST_DRIVEN;
 }
 
 /* NaN for a result that the experiment does not have. */

@@ -45,7 +45,7 @@ static PathProbe probe_of_path(const CaseProbe *probe) {
 /* A path may start anywhere, and the best place for that is the mean of what it is off by. */
 static const char *finish_path(CaseProbe *probe, Status status, const PathProbe *path) {
     int count = probe->measured->count;
-    if (path->seen < path->count && status != STATUS_STOPPED)
+    if (path->seen < path->count && status != STATUS_STOPPED && status != STATUS_LEFT)
         return "ends before its path does; lengthen `duration`";
     const double *seen = is_of_speed(probe) ? path->speeds : path->positions;
     double at_rest = is_of_speed(probe) ? path->last.speed : path->last.position;
@@ -59,14 +59,14 @@ static const char *finish_path(CaseProbe *probe, Status status, const PathProbe 
     return NULL;
 }
 
-static const char *finish_row(CaseProbe *probe, Status status, const double *results) {
+static const char *finish_row(CaseProbe *probe, const double *results) {
     const Data *data = probe->data;
     for (int i = 0; i < probe->measured->count; i++) {
         const Quantity *quantity = &data->quantities[datum_of(probe, i)->quantity];
         const Schema *schema = &probe->measured->test->experiment->schema;
         int source = schema->sources[quantity->result];
         probe->values[i] = results[source];
-        if (status == STATUS_MOVING && schema_is_cut_off(schema, results, source) &&
+        if (schema_is_cut_off(schema, results, source) &&
             !test_has_condition(probe->measured->test, PARAMETER_duration))
             return "does not come to rest within `duration`";
         if (!isfinite(probe->values[i]))
@@ -89,8 +89,7 @@ static const char *run_world(CaseProbe *probe, const Setup *setup) {
     if (setup->has_auto_step)
         probe->found_step =
             results[scene_first_column(experiment->scene, &OBSERVER_STEP) + STEP_RESULT_TIMESTEP];
-    return is_path ? finish_path(probe, trial.status, &path)
-                   : finish_row(probe, trial.status, results);
+    return is_path ? finish_path(probe, trial.status, &path) : finish_row(probe, results);
 }
 
 static bool run_task(void *context, Worker *worker, int64_t index) {

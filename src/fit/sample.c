@@ -86,9 +86,9 @@ static void keep_trusted(const Sample *sample, Status status, const double *meas
                          double *results) {
     const Test *test = test_of(sample);
     const Schema *schema = &test->experiment->schema;
-    bool may_be_cut = status == STATUS_MOVING && !test_has_condition(test, PARAMETER_duration);
+    bool may_be_cut = !test_has_condition(test, PARAMETER_duration);
     for (int i = 0; i < schema->results.count; i++) {
-        bool is_trusted = (status == STATUS_STOPPED || status == STATUS_MOVING) &&
+        bool is_trusted = status_has_results(status) &&
                           !(may_be_cut && schema_is_cut_off(schema, measured, schema->sources[i]));
         results[i] = is_trusted ? measured[schema->sources[i]] : NAN;
         if (is_trusted && test != sample->data->predicted &&

@@ -68,9 +68,8 @@ static Status run_world(Search *search, const Setup *setup) {
 }
 
 bool search_last_is_sound(const Search *search) {
-    double status = search->last[search->solve->status];
-    bool is_sound = status == STATUS_STOPPED || status == STATUS_MOVING;
-    for (int i = 0; i < search->solve->unknowns.count && status == STATUS_MOVING; i++)
+    bool is_sound = status_has_results((Status)search->last[search->solve->status]);
+    for (int i = 0; i < search->solve->unknowns.count; i++)
         is_sound = is_sound && !schema_is_cut_off(&search->experiment->schema, search->last,
                                                   search->solve->targets[i]);
     return is_sound;
@@ -113,9 +112,9 @@ bool search_try(Search *search, const double *shares, double *misses) {
     search->last[solve->status] = status;
     for (int i = 0; i < solve->solved_count; i++)
         search->last[solve->first_solved + i] = setup.values[solve->solved[i]];
-    if (status != STATUS_STOPPED && status != STATUS_MOVING)
+    if (!status_has_results(status))
         return false;
-    if (status == STATUS_MOVING && !search_last_is_sound(search))
+    if (!search_last_is_sound(search))
         search->hindrance = (Unrest)search->last[solve->why_moving];
 
     double worst = 0;

@@ -161,14 +161,14 @@ static const FindingRule RULES[] = {
               "all at once"},
     {.kind = "flow_missed",
      .when = {{"{region}_flow", IS, .value = FLOW_MISSED}},
-     .words = "region {region} has no rate, as over 40 % of the grains went elsewhere"},
+     .words = "region {region} has no rate, as the grains went elsewhere, and under 20 entered it"},
     {.kind = "jammed_late",
      .when = {{"{region}_flow", IS, .value = FLOW_JAMMED_LATE}},
      .words = "region {region} has a rate, but then the grains jammed before all had entered"},
     {.kind = "flow_drained",
      .when = {{"{region}_flow", IS, .value = FLOW_DRAINED}},
      .words = "region {region} has no rate, as over 40 % of the grains stayed beside the way out: "
-              "on a floor too flat for so few, or jammed elsewhere"},
+              "on a floor too flat for so few, or held up on their way"},
     {.kind = "flow_sorted",
      .when = {{"{region}_flow", IS, .value = FLOW_SORTED}},
      .words = "the rate of region {region} is no throughput, as it comes from a few heavy grains "
@@ -189,6 +189,13 @@ static const FindingRule RULES[] = {
      .when = {{"pour_shortfall", IS_ABOVE, .value = MOST_SHORTFALL}},
      .words = "the pour fell short of its rate by up to {most %}, for want of room in the fill; "
               "make the fill wider, keep it clear of the pile, or give the grains a velocity"},
+    {.kind = "drum_without_bed",
+     .when = {{"dynamic_angle", .relation = IS_MISSING}, {"overlap", .relation = IS_PRESENT}},
+     .words = "the drum has no bed, and so no angle: its grains go round with it or have left it, "
+              "it stands upright, or it never began to turn; a mesh turns about its file's origin"},
+    {.kind = "bed_without_surface",
+     .when = {{"surface_angle", .relation = IS_MISSING}, {"dynamic_angle", .relation = IS_PRESENT}},
+     .words = "the drum's bed is too thin, or is thrown about too much, to have a surface_angle"},
     {.kind = "wall_slip",
      .when = {{"wall_slip", IS_ABOVE, .value = MOST_WALL_SLIP}},
      .words = "the bed slips on the drum's wall, by up to {most %} of its speed, so the wall sets "

@@ -240,13 +240,9 @@ static Status simulate_by_events(Run *run, const StepHook *hook) {
     }
 }
 
-static bool has_run_to_end(const World *world) {
-    return world->status == STATUS_STOPPED || world->status == STATUS_MOVING;
-}
-
 static void report(Run *run, double *results) {
     World *world = &run->world;
-    bool ran_to_end = has_run_to_end(world);
+    bool ran_to_end = status_has_results(world->status);
     double *own = results;
     for (int i = 0; i < run->scene->instance_count; i++) {
         const Observer *observer = run->scene->instances[i].observer;
@@ -303,11 +299,11 @@ Attempt world_attempt(Engine *engine, const Scene *scene, const Setup *setup, Te
     run.world.effort = engine_effort(engine);
     if (stage.grain_count > 0)
         engine_free_step_memory(engine);
-    if (hook && hook->see_end && has_run_to_end(&run.world))
+    if (hook && hook->see_end && status_has_results(run.world.status))
         hook->see_end(hook->context, &run.world);
     if (results)
         report(&run, results);
-    Attempt attempt = {run.world.status,
+    Attempt attempt = {world_outcome(&run.world),
                        run.world.effort,
                        .life = run.world.status == STATUS_STOPPED ? run.world.stop_time
                                                                   : run.world.state.time,

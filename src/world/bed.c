@@ -120,7 +120,7 @@ void bed_survey(const Bed *bed, BedSurvey *survey) {
     look_along(&view, slope);
     for (int round = 0; round < ROUNDS && isfinite(slope); round++)
         look_along(&view, slope += slope_of_surface(&view));
-    if (isfinite(slope)) {
+    if (fabs(slope) < M_PI / 2) { /* grains that are thrown have no surface to overhang */
         survey->slope = slope / radians(1);
         cut_layers(&view, survey);
         survey->flow_depth = depth_of_turning(survey);

@@ -3,6 +3,13 @@
 /* In grain radii. A higher column needs more steps and iterations than is reasonable. */
 static const double HIGHEST_COLUMN = 200;
 
+/* As a share of the time in which a drum turns. */
+static const double DRUM_RUN_IN = 1.0 / 3;
+
+/* Grains go round with the wall if they swing by this share of its turn, and by more degrees than
+ * a bed does as it rises and slumps. */
+static const double CARRIED = 0.75, WIDEST_SLUMP = 60;
+
 double grains_volume(const Setup *setup) {
     return setup->count * 4 / 3 * M_PI * pow(setup->radius, 3) * (1 + pow(setup->size_spread, 2));
 }
@@ -116,6 +123,45 @@ bool grains_drum_frame(const World *world, DrumFrame *frame) {
     frame->down = vec_unit_or(vec_across(world->stage->gravity, frame->axis), VEC3_ZERO);
     frame->rising = vec_cross(frame->axis, frame->down);
     return vec_square(frame->down) > 0;
+}
+
+double grains_drum_progress(const World *world) {
+    int number = grains_drum(world->stage);
+    if (number < 0)
+        return NAN;
+    const Obstacle *drum = &world->stage->obstacles[number];
+    double settled = world->state.settled, start = cue_time(drum->starts, settled, 0);
+    double end = fmin(world->setup->duration, cue_time(drum->vanishes, settled, INFINITY));
+    double from = start + DRUM_RUN_IN * (end - start);
+    return start < end && world->state.time >= from && !world->state.poses[number].is_gone
+               ? (world->state.time - from) / (end - from)
+               : NAN;
+}
+
+void drum_swing_see(DrumSwing *swing, const World *world) {
+    DrumFrame drum;
+    if (isnan(grains_drum_progress(world)) || !grains_drum_frame(world, &drum))
+        return;
+    Vec3 centre = vec_sub(grains_pile(world).centre, drum.centre);
+    double angle = atan2(vec_dot(centre, drum.rising), vec_dot(centre, drum.down)) / radians(1);
+    if (swing->count == 0)
+        *swing = (DrumSwing){
+            .last = angle, .least = angle, .most = angle, .first_time = world->state.time};
+    angle += 360 * round((swing->last - angle) / 360);
+    swing->count++;
+    swing->sum += angle;
+    swing->sum_of_squares += angle * angle;
+    swing->last = angle;
+    swing->least = fmin(swing->least, angle);
+    swing->most = fmax(swing->most, angle);
+    Vec3 turning = world->stage->obstacles[grains_drum(world->stage)].angular_velocity;
+    swing->turn = vec_length(turning) * (world->state.time - swing->first_time) / radians(1);
+}
+
+bool drum_swing_has_bed(const DrumSwing *swing) {
+    double range = swing->most - swing->least;
+    bool is_carried = range > fmax(WIDEST_SLUMP, CARRIED * swing->turn) || range > 180;
+    return fabs(swing->sum / swing->count) < 90 && !is_carried;
 }
 
 void pile_add(Pile *pile, const Body *grain, Vec3 place) {

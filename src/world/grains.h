@@ -60,8 +60,9 @@ double grains_usual_step(const Stage *stage, const Setup *setup);
  * -1. */
 int grains_drum(const Stage *stage);
 
-/* As a share of the duration: a drum's bed has so long to build up, before it is measured. */
-#define DRUM_RUN_IN (1.0 / 3)
+/* A drum is measured over the last two thirds of the time in which it turns, once its bed has built
+ * up. This goes from 0 to 1 meanwhile. It is NaN at any other time, or if there is no drum. */
+double grains_drum_progress(const World *world);
 
 typedef struct {
     Vec3 centre, axis;
@@ -70,6 +71,19 @@ typedef struct {
 
 /* False if there is no drum, or it stands upright. */
 bool grains_drum_frame(const World *world, DrumFrame *frame);
+
+/* How a drum's grains have swung about its axis. Start with zero. */
+typedef struct {
+    double count, sum, sum_of_squares; /* of the angle of their centre of mass, in degrees */
+    double last, least, most;          /* of that angle, which goes on past a whole turn */
+    double first_time, turn;           /* how far the drum has turned meanwhile */
+} DrumSwing;
+
+/* At any time: it notes only those at which the drum is measured. */
+void drum_swing_see(DrumSwing *swing, const World *world);
+
+/* Whether the grains stayed low on one side, while the wall went by. */
+bool drum_swing_has_bed(const DrumSwing *swing);
 
 /* Totals of some grains. The centre is NaN if there are none. */
 typedef struct {

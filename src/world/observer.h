@@ -12,10 +12,16 @@ typedef enum {
     STATUS_MOVING,
     STATUS_DIVERGED,
     STATUS_UNRESOLVED, /* a body may have passed through something */
+    STATUS_LEFT,       /* a region has removed the first body; while it runs, a world has one of the
+                          others */
     STATUS_COUNT
 } Status;
 
 const char *status_name(int status);
+
+static inline bool status_has_results(Status status) {
+    return status == STATUS_STOPPED || status == STATUS_MOVING || status == STATUS_LEFT;
+}
 
 /* A world under way. */
 typedef struct {
@@ -38,6 +44,16 @@ typedef struct {
     Parabola quadratic_law; /* deceleration against speed */
     const struct Bed *bed;  /* of a drum; or NULL */
 } World;
+
+static inline bool world_has_lost_first(const World *world) {
+    return stage_first_grain(world->stage) > 0 && world->state.bodies[0].removed_by;
+}
+
+/* Once it has ended. */
+static inline Status world_outcome(const World *world) {
+    return status_has_results(world->status) && world_has_lost_first(world) ? STATUS_LEFT
+                                                                            : world->status;
+}
 
 struct Layout;
 

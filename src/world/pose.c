@@ -6,10 +6,6 @@ static const double GRAZING = 1e-3;
 /* Rounds of Newton's method for the place of a touch. It needs a few. */
 enum { MOST_REFINEMENTS = 50 };
 
-static double cue_time(Cue cue, double settled, double otherwise) {
-    return cue.kind == CUE_NONE ? otherwise : cue.kind == CUE_TIME ? cue.time : settled;
-}
-
 static Bounds carried_bounds(const Obstacle *obstacle, const Pose *pose) {
     Bounds placed = obstacle->kind->bounds(obstacle);
     if (vec_square(obstacle->angular_velocity) == 0 || !pose->is_displaced) {

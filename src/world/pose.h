@@ -15,6 +15,11 @@ typedef struct {
     Bounds bounds;
 } Pose;
 
+/* `otherwise` is for an obstacle that has no such cue. */
+static inline double cue_time(Cue cue, double settled, double otherwise) {
+    return cue.kind == CUE_NONE ? otherwise : cue.kind == CUE_TIME ? cue.time : settled;
+}
+
 /* The velocities are the means over the next `span` seconds. `settled` is INFINITY until then. */
 Pose pose_at(const Obstacle *obstacle, double time, double span, double settled);
 

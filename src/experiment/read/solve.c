@@ -7,7 +7,7 @@
 static DEFINE_NAMES(solve_key, "for", "until", "tolerance")
 static DEFINE_NAMES(solve_status_name, "solved", "out_of_bounds", "not_converged")
 static DEFINE_NAMES(ambiguity_name, "unique", "no_effect", "dependent", "separate")
-static DEFINE_NAMES(ending_name, "stopped", "moving")
+static DEFINE_NAMES(ending_name, "stopped", "moving", "left")
 
 static const double USUAL_TOLERANCE = 1e-4;
 
@@ -119,7 +119,9 @@ static bool read_target(Experiment *experiment, const Node *key, const Node *val
         column->flags ? read_choice(value, column->name,
                                     NAMES(is_status ? ending_name : column->flags), &choice, error)
                       : read_whole(value, column->name, 0, MOST_BODIES, &count, error);
-    *wanted = amount_of((double)(count + choice + (is_status ? STATUS_STOPPED : 0)));
+    if (is_status)
+        choice = name_index(status_name, ending_name(choice));
+    *wanted = amount_of((double)(count + choice));
     return solve->is_boundary;
 }
 

@@ -27,6 +27,7 @@ enum { WANTED_SIGHTINGS = 300000, FEWEST_TIMES = 8, MOST_TIMES = 200 };
 
 typedef struct {
     Bed bed;
+    DrumSwing swing;
     int most_times;
 } Watch;
 
@@ -45,10 +46,11 @@ static void observe(void *notes, World *world) {
     Watch *watch = notes;
     Bed *bed = &watch->bed;
     const Stage *stage = world->stage;
-    double share = DRUM_RUN_IN + (1 - DRUM_RUN_IN) * (bed->time_count + 0.5) / watch->most_times;
+    drum_swing_see(&watch->swing, world);
+    double due = (bed->time_count + 0.5) / watch->most_times;
     DrumFrame drum;
-    if (bed->time_count == watch->most_times ||
-        world->state.time < share * world->setup->duration || !grains_drum_frame(world, &drum))
+    if (bed->time_count == watch->most_times || !(grains_drum_progress(world) >= due) ||
+        !grains_drum_frame(world, &drum))
         return;
     double nearest = INFINITY, farthest = -INFINITY;
     for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
@@ -71,9 +73,12 @@ static void observe(void *notes, World *world) {
 }
 
 static void report(void *notes, World *world, double *results) {
-    (void)notes;
+    (void)world;
+    const Watch *watch = notes;
+    if (!drum_swing_has_bed(&watch->swing))
+        return;
     BedSurvey survey;
-    bed_survey(world->bed, &survey);
+    bed_survey(&watch->bed, &survey);
     results[SLOPE] = survey.slope;
     results[SURFACE_SPEED] = survey.layer_count ? survey.layers[0].downhill_speed : NAN;
     results[FLOW_DEPTH] = survey.flow_depth;

@@ -16,7 +16,7 @@ static const ResultColumn TIMES[] = {
 static void report_times(void *notes, World *world, double *results) {
     (void)notes;
     results[0] = world->settled_time;
-    results[1] = world->status == STATUS_STOPPED ? world->state.time : NAN;
+    results[1] = world_outcome(world) == STATUS_STOPPED ? world->state.time : NAN;
 }
 
 const Observer OBSERVER_GRAIN_TIMES = {OBSERVER_COLUMNS(TIMES), .report = report_times};
@@ -47,7 +47,7 @@ static const ResultColumn STOP[] = {
 
 static void report_stop(void *notes, World *world, double *results) {
     (void)notes;
-    if (world->status == STATUS_STOPPED)
+    if (world_outcome(world) == STATUS_STOPPED)
         results[0] = stage_distance(world->stage, world->state.bodies[0].position);
 }
 

@@ -1,7 +1,7 @@
 /* How the world ended. Every scene lists this observer. */
 #include "world/observer.h"
 
-DEFINE_NAMES(status_name, "not_run", "stopped", "moving", "diverged", "unresolved")
+DEFINE_NAMES(status_name, "not_run", "stopped", "moving", "diverged", "unresolved", "left")
 
 enum { STEPS, STATUS };
 
@@ -13,13 +13,13 @@ static const ResultColumn COLUMNS[] = {
                COLUMN_COUNT,
                .is_diagnostic = true},
     [STATUS] = {"status", DIMENSIONLESS, "status",
-                "0 not_run, 1 stopped, 2 moving, 3 diverged, 4 unresolved.", COLUMN_FLAG,
+                "0 not_run, 1 stopped, 2 moving, 3 diverged, 4 unresolved, 5 left.", COLUMN_FLAG,
                 status_name, .needs_rest = true},
 };
 
 static void conclude(const World *world, double *results) {
     results[STEPS] = (double)world->state.step;
-    results[STATUS] = world->status;
+    results[STATUS] = world_outcome(world);
 }
 
 const Observer OBSERVER_OUTCOME = {OBSERVER_COLUMNS(COLUMNS), .conclude = conclude};

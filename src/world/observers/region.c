@@ -1,5 +1,6 @@
 /* Counts the bodies that enter a region, and fits the rate at which it takes the grains. */
 #include "stats/line_fit.h"
+#include "world/arch.h"
 #include "world/events.h"
 #include "world/unrest.h"
 
@@ -25,11 +26,11 @@ static const ResultColumn COLUMNS[] = {
                     "entry time",
                     "When the first body enters it; NaN if none does."},
     [ENTRY_SPEED] = {.name = "entry_speed", SPEED, "entry speed", "Of that body."},
-    [MASS_RATE] =
-        {.name = "rate",
-         MASS_FLOW,
-         "rate",
-         "Fitted while it takes from 10 to 60 % of the grains' mass; NaN if it never does."},
+    [MASS_RATE] = {.name = "rate",
+                   MASS_FLOW,
+                   "rate",
+                   "Fitted while it takes from 10 to 60 % of the grains' mass. If more than the "
+                   "rest go elsewhere, it is fitted from 10 to 90 % of what it does take."},
     [SHARE] = {.name = "share",
                DIMENSIONLESS,
                "share of the grains",
@@ -54,19 +55,30 @@ static const ResultColumn COLUMNS[] = {
 /* Shares of the grains' mass. The flow is steady between them. */
 static const double FIT_FROM = 0.1, FIT_TO = 0.6;
 
-/* Of the grains, by number. Half of a mixture's mass is about half of them. */
-static const double LEAST_FITTED = 0.15;
+/* As a share of what it takes, for a region that gets only a part of a stream. */
+static const double FIT_OF_SHARE_TO = 0.9;
 
-enum { FEWEST_STEPS = 5 };
+/* Of the number of mean grains that would make up the mass that is fitted. */
+static const double LEAST_FITTED = 0.3;
+
+enum { FEWEST_STEPS = 5, FEWEST_GRAINS = 20 };
+
+/* A step by which more grains had entered. */
+typedef struct {
+    int64_t step;
+    double taken;
+    int grain_count;
+} Rise;
 
 typedef struct {
     const Region *region;
     bool *has_entered;
+    bool *is_gone; /* it was removed at an earlier look, so it goes nowhere now */
     double entry_time, entry_speed;
     double all_grains, taken; /* masses */
-    Vec3 inlet;               /* the sum of their masses times the places where they entered */
-    int fitted_count;         /* of those that entered while the rate was fitted */
-    LineFit taken_by_time;
+    int grain_count;          /* that it has taken */
+    int rise_count;
+    Rise *rises;
 } Tally;
 
 static void begin(void *notes, World *world, int subject) {
@@ -74,10 +86,10 @@ static void begin(void *notes, World *world, int subject) {
     const Stage *stage = world->stage;
     tally->region = &stage->regions[subject];
     tally->has_entered = ARENA_NEW(stage->arena, bool, (size_t)stage->body_count);
+    tally->is_gone = ARENA_NEW(stage->arena, bool, (size_t)stage->body_count);
     tally->entry_time = tally->entry_speed = NAN;
     for (int i = stage_first_grain(stage); i < stage->body_count; i++)
         tally->all_grains += stage->bodies[i].mass;
-    line_fit_reset(&tally->taken_by_time);
 }
 
 /* A body is followed along its whole way, so that no region is too thin to see it. */
@@ -86,18 +98,18 @@ static void note_entries(void *notes, World *world) {
     const State *state = &world->state;
     for (int i = 0; i < world->stage->body_count; i++) {
         const BodyState *body = &state->bodies[i];
-        if (tally->has_entered[i] || body_is_waiting(body) ||
-            (tally->region->removes && body->removed_by != tally->region))
+        if (tally->has_entered[i] || tally->is_gone[i] || body_is_waiting(body))
+            continue;
+        tally->is_gone[i] = body->removed_by;
+        if (tally->region->removes && body->removed_by != tally->region)
             continue;
         double share = region_entry(tally->region, body);
         if (isnan(share) || (body->removed_by && share > region_entry(body->removed_by, body)))
             continue;
         tally->has_entered[i] = true;
         double mass = i < stage_first_grain(world->stage) ? 0 : world->stage->bodies[i].mass;
-        tally->fitted_count += mass > 0 && tally->taken < FIT_TO * tally->all_grains &&
-                               tally->taken + mass >= FIT_FROM * tally->all_grains;
+        tally->grain_count += mass > 0;
         tally->taken += mass;
-        tally->inlet = vec_add_scaled(tally->inlet, body->position, mass);
         double time = state->last_moment + share * (state->moment - state->last_moment);
         if (!(time >= tally->entry_time)) {
             tally->entry_time = time;
@@ -109,8 +121,9 @@ static void note_entries(void *notes, World *world) {
 static void observe(void *notes, World *world) {
     Tally *tally = notes;
     note_entries(tally, world);
-    if (tally->taken >= FIT_FROM * tally->all_grains && tally->taken < FIT_TO * tally->all_grains)
-        line_fit_add(&tally->taken_by_time, world->state.time, tally->taken);
+    if (tally->taken > (tally->rise_count ? tally->rises[tally->rise_count - 1].taken : 0))
+        (void)ARENA_PUSH(world->stage->arena, tally->rises, tally->rise_count,
+                         ((Rise){world->state.step, tally->taken, tally->grain_count}));
 }
 
 /* Whether it could still get its share, from the grains that are neither removed nor lost. */
@@ -124,37 +137,45 @@ static bool has_enough_left(const Tally *tally, const World *world) {
     return mass >= FIT_TO * tally->all_grains;
 }
 
-/* Grains that lie straight above where the others entered are in no dead zone, but on an arch. */
-static bool has_arch_above(const Tally *tally, const World *world) {
-    const Stage *stage = world->stage;
-    Vec3 inlet = vec_scale(tally->inlet, 1 / tally->taken);
-    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
-        const BodyState *grain = &world->state.bodies[i];
-        if (!tally->has_entered[i] && !grain->removed_by && grain->position.z > inlet.z &&
-            level_distance(grain->position, inlet) < 1.5 * stage->bodies[i].solid.radius)
-            return true;
+/* Grains at rest lie over an opening, above where the others came in. */
+static bool has_jammed(const Tally *tally, const World *world) {
+    return world->is_over && arch_is_above(world, tally->region->bounds.low.z);
+}
+
+/* The mass that it has taken against time, in each step while that is between these two. */
+static Flow fit_rate(const Tally *tally, const World *world, double from, double to, double *rate) {
+    LineFit fit;
+    line_fit_reset(&fit);
+    int before = 0, after = 0;
+    for (const Rise *rise = tally->rises; rise < tally->rises + tally->rise_count; rise++) {
+        before = rise->taken < from ? rise->grain_count : before;
+        after = rise->grain_count;
+        if (rise->taken >= to)
+            break;
+        for (int64_t step = rise->step; rise->taken >= from && step < rise[1].step; step++)
+            line_fit_add(&fit, (double)step * world->setup->timestep, rise->taken);
     }
-    return false;
-}
-
-static Flow cause_of_no_rate(const Tally *tally, const World *world) {
-    if (!has_enough_left(tally, world))
-        return FLOW_MISSED;
-    if (!world->is_over)
-        return FLOW_OUT_OF_TIME;
-    return tally->taken > 0 && !has_arch_above(tally, world) ? FLOW_DRAINED : FLOW_JAMMED;
-}
-
-static Flow fit_rate(Tally *tally, const World *world, double *rate) {
-    if (tally->taken < FIT_TO * tally->all_grains)
-        return cause_of_no_rate(tally, world);
-    Line line = line_fit_finish(&tally->taken_by_time);
-    if (line_fit_count(&tally->taken_by_time) < FEWEST_STEPS || !(line.slope > 0))
+    Line line = line_fit_finish(&fit);
+    if (line_fit_count(&fit) < FEWEST_STEPS || !(line.slope > 0))
         return FLOW_TOO_SUDDEN;
     *rate = line.slope;
-    if (tally->fitted_count < LEAST_FITTED * world->stage->grain_count)
+    double usual = world->stage->grain_count * (to - from) / tally->all_grains;
+    if (after - before < LEAST_FITTED * usual)
         return FLOW_SORTED;
-    return world->is_over && has_arch_above(tally, world) ? FLOW_JAMMED_LATE : FLOW_STEADY;
+    return has_jammed(tally, world) ? FLOW_JAMMED_LATE : FLOW_STEADY;
+}
+
+static Flow judge_flow(const Tally *tally, const World *world, double *rate) {
+    double all = tally->all_grains, own = tally->taken;
+    if (own >= FIT_TO * all)
+        return fit_rate(tally, world, FIT_FROM * all, FIT_TO * all, rate);
+    if (!has_enough_left(tally, world)) /* the others went elsewhere */
+        return tally->grain_count < FEWEST_GRAINS
+                   ? FLOW_MISSED
+                   : fit_rate(tally, world, FIT_FROM * own, FIT_OF_SHARE_TO * own, rate);
+    if (!world->is_over)
+        return FLOW_OUT_OF_TIME;
+    return has_jammed(tally, world) ? FLOW_JAMMED : FLOW_DRAINED;
 }
 
 static void report(void *notes, World *world, double *results) {
@@ -170,7 +191,7 @@ static void report(void *notes, World *world, double *results) {
     if (world->stage->grain_count == 0)
         return;
     results[SHARE] = fmin(1, tally->taken / tally->all_grains);
-    results[FLOW] = fit_rate(tally, world, &results[MASS_RATE]);
+    results[FLOW] = judge_flow(tally, world, &results[MASS_RATE]);
 }
 
 const Observer OBSERVER_REGION = {

@@ -278,7 +278,8 @@ static void report(void *notes, World *world, double *results) {
     const Rest *rest = notes;
     const Stage *stage = world->stage;
     const BodyRest *first = &rest->bodies[stage->roller];
-    if (stage->stops_together ? world->status != STATUS_STOPPED : !first->is_sure)
+    if (world_has_lost_first(world) ||
+        (stage->stops_together ? world->status != STATUS_STOPPED : !first->is_sure))
         return;
     results[STOP_TIME] = stage->stops_together ? world->stop_time : first->since;
     results[STOP_DISTANCE] = stage_distance(stage, rest->place);

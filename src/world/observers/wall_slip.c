@@ -22,7 +22,7 @@ static void observe(void *notes, World *world) {
     Carrying *carrying = notes;
     const Stage *stage = world->stage;
     int drum = grains_drum(stage);
-    if (drum < 0 || world->state.time < DRUM_RUN_IN * world->setup->duration)
+    if (isnan(grains_drum_progress(world)))
         return;
     for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
         const BodyState *grain = &world->state.bodies[i];

@@ -1,0 +1,7 @@
+/* Whether grains at rest have jammed: they span an opening, with nothing under them. */
+#pragma once
+
+#include "world/observer.h"
+
+/* Only grains above the height `lowest` count. */
+bool arch_is_above(const World *world, double lowest);
