@@ -5,7 +5,7 @@ import pytest
 import xarray as xr
 
 G, K = 9.81, 0.4
-STOPPED, MOVING, DRIVEN, FELL_OFF = 1, 2, 8, 7
+STOPPED, MOVING, LEFT, DRIVEN, FELL_OFF = 1, 2, 5, 8, 7
 DISC = "kind: revolved, points: [[0, 0], [9, 0]]"
 FLOORS = {
     "plane": "kind: plane",
@@ -122,7 +122,7 @@ regions:
     assert data.beam_time == pytest.approx(3 + (2 / G) ** 0.5, abs=1e-3)
     assert data.pit_entry_speed == pytest.approx((4 * G) ** 0.5, rel=2e-3)
     assert [data.beam_count, data.pit_count, data.below_count, data.pit_mass] == [0, 1, 0, 1]
-    assert data.status == STOPPED and data.below_time.isnull() and data.pit_rate.isnull()
+    assert data.status == LEFT and data.below_time.isnull() and data.pit_rate.isnull()
     assert data.steps < 3700
 
 

@@ -207,6 +207,7 @@ def test_a_target_that_is_met_in_motion_says_so(rollsweep):
     assert why.flag_meanings.split()[int(why)] == "slowing"
 
 
+@pytest.mark.unsanitized
 def test_a_target_inside_a_jump_names_its_place(rollsweep):
     """Past the crest of a hump, a ball runs down the far side, so it never stops near the top."""
     x = np.linspace(-1, 3, 81)

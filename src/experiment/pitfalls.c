@@ -138,7 +138,7 @@ static const char *note_of_short_turn(const Setup *setup, Arena *arena) {
                ? arena_format(
                      arena,
                      "the drum turns by only %.3g degrees, so the grains are still on their "
-                     "way up, and the angle is too low. Give a duration of %.2g s or more.",
+                     "way up, and the angle is too low. Let it turn for %.2g s or more.",
                      turn * 180 / M_PI, 1.05 * LEAST_TURN / speed)
                : NULL;
 }

@@ -126,7 +126,7 @@ static inline double collide_ahead(Run *run, double span) {
     double part = run->world.setup->has_auto_step ? engine_pace(run->engine, state, span)
                   : stage->splitting              ? engine_look_ahead(run->engine, state, span)
                                                   : span;
-    if (part < span && stage->has_events)
+    if (part != span && stage->has_events)
         move_obstacles(run, part);
     bool was_iterative = state->is_iterative;
     engine_collide(run->engine, state, part);

@@ -1,6 +1,9 @@
 /* The results that tell how a world's timestep came about. */
 #pragma once
 
+/* In seconds: films and paths need this much, unless the bodies are large enough to look slow. */
+#define LONGEST_USUAL_STEP 0.01
+
 enum { STEP_RESULT_TIMESTEP, STEP_RESULT_ERROR, STEP_RESULT_BASIS };
 
 /* Results files store these values. */

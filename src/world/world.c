@@ -11,9 +11,6 @@
  * so could agree on the same error. */
 static const double RUNGS_IN_DECADE[] = {1, 0.47, 0.22};
 
-/* In seconds: films and paths need this much, unless the bodies are large enough to look slow. */
-static const double LONGEST_USUAL_STEP = 0.01;
-
 /* In units of `accuracy`: the most that a step may be of the quickest thing that happens. */
 static const double STEP_OVER_SCALE = 10;
 

@@ -40,8 +40,8 @@ void engine_hold_back(Engine *engine, State *state);
  * is missed. `state` is as just read. */
 double engine_look_ahead(Engine *engine, const State *state, double span);
 
-/* The same under `timestep: auto`, where a step ends at the instant of whatever happens in it. The
- * result may be a hair longer than `span`. */
+/* The same under `timestep: auto`, where a step ends at the instant of whatever happens in it.
+ * Where nothing happens, the result may be longer than `span`. */
 double engine_pace(Engine *engine, const State *state, double span);
 
 /* Finds the contacts for a step of `span` seconds, applies the rolling model in the contact

@@ -103,6 +103,8 @@ double engine_pace(Engine *engine, const State *state, double span) {
         }
         span = fmin(span, PROBING_SPAN * engine->stride);
         until_switch = INFINITY;
+    } else if (stage->splitting && !engine->effort.is_steady) {
+        span = fmax(span, quiet_span(engine, state));
     }
     engine->is_probing = has_changed;
 

@@ -43,6 +43,7 @@ typedef enum {
 /* Under `timestep: auto`: what is kept of a body from step to step. */
 typedef struct {
     Vec3 acceleration;
+    double change;             /* of that, in the last step */
     Vec3 first_acceleration;   /* since the last change */
     Vec3 start, start_axis;    /* of the step in hand, while the body is at its middle */
     bool has_rebounded;        /* in the step in hand */
@@ -209,6 +210,12 @@ double trends_follow(Engine *engine, const State *state);
 /* After a change, when the last step is no guide to the next. */
 void trends_forget(Engine *engine, const State *state);
 void trends_note_unsteady(Engine *engine);
+
+/* An acceleration that rounding and CFM can give. */
+double trends_noise(const Engine *engine);
+
+/* Longer than the timestep, if nothing is about to happen; otherwise 0. */
+double quiet_span(const Engine *engine, const State *state);
 
 typedef struct {
     double time;

@@ -71,8 +71,12 @@ static double time_to_switch(const Engine *engine, const State *state, int index
     return steps * state->lapse;
 }
 
+double trends_noise(const Engine *engine) {
+    return ENDED / (PROBING_SPAN * engine->stride);
+}
+
 static bool is_same_acceleration(const Engine *engine, const State *state, Vec3 a, Vec3 b) {
-    double allowed = STEADY * vec_length(a) + ENDED / (PROBING_SPAN * engine->stride);
+    double allowed = STEADY * vec_length(a) + trends_noise(engine);
     return vec_length(vec_sub(a, b)) * fmin(1, state->lapse / engine->stride) <= allowed;
 }
 
@@ -80,7 +84,9 @@ static void follow_body(Engine *engine, const State *state, int index) {
     const BodyState *body = &state->bodies[index];
     const Solid *solid = &engine->stage->bodies[index].solid;
     Trend *trend = &engine->trends[index];
+    Vec3 before = trend->acceleration;
     trend->acceleration = vec_scale(vec_sub(body->velocity, body->last_velocity), 1 / state->lapse);
+    trend->change = vec_length(vec_sub(trend->acceleration, before));
     if (engine->is_probing)
         trend->first_acceleration = trend->acceleration;
     else if (engine->effort.is_steady &&

@@ -8,8 +8,8 @@ static const ResultColumn COLUMNS[] = {
     [STEP_RESULT_TIMESTEP] = {.name = "timestep",
                               TIME,
                               "timestep",
-                              "The step that timestep auto took. Those that end at an impact or "
-                              "another event are shorter.",
+                              "The step that timestep auto took. Those that end at an event are "
+                              "shorter, and those far from any may be longer.",
                               .is_diagnostic = true},
     [STEP_RESULT_ERROR] = {.name = "step_error",
                            DIMENSIONLESS,
