@@ -151,6 +151,17 @@ def test_a_ball_enters_a_region_at_its_instant(rollsweep):
     assert data.bin_entry_speed == pytest.approx(np.sqrt(2 * 0.6 * G), rel=1e-4)
 
 
+def test_a_short_event_does_not_set_the_step_of_a_long_roll(rollsweep):
+    """The ball meets a bump late, and its speed before that has a closed form."""
+    layout = """obstacles: [{kind: plane}, {kind: sphere, radius: 1 cm, position: [1, 0, -7 mm]}]
+start: [0, 0]
+regions: [{name: gate, size: [1 cm, 1, 1], position: [0.905, 0, 0]}]
+"""
+    data = rollsweep.sweep("custom", layout, radius=0.02, crr=0.04, speed=1)
+    assert data.gate_entry_speed == pytest.approx(np.sqrt(1 - 2 * 0.9 * G * 0.04 / 1.4), rel=1e-5)
+    assert data.steps < data.stop_time / data.timestep / 2
+
+
 def galton_board(rows):
     posts = "".join(
         "  - {kind: post, radius: 2 mm, "

@@ -177,6 +177,24 @@ def test_no_spelling_of_an_input_is_replaced(rollsweep, name):
         assert_input_is_kept(rollsweep, "run", "e.yaml", "-o", beside[:4])
 
 
+@pytest.mark.parametrize("name", ["e.yaml", "ground.csv"])
+def test_an_input_that_was_edited_after_the_run_is_kept(rollsweep, name):
+    rollsweep.write("e.yaml", ON_A_MAP)
+    rollsweep.write("ground.csv", GROUND)
+    rollsweep("run", "e.yaml", "-o", "e.h5")
+    rollsweep.write(name, (rollsweep.folder / name).read_text() + "# to try next\n")
+    for command in "export", "report", "merge":
+        assert_input_is_kept(rollsweep, command, "e.h5", "-o", name)
+    for _ in range(2):
+        rollsweep("export", "e.h5", "-o", "tables/ground.csv")
+
+
+def test_replay_names_the_table_that_force_would_replace(rollsweep):
+    for name in "roll.gif", "roll.csv":
+        rollsweep.write(name, "mine")
+    assert "roll.csv" in rollsweep.refusal(*REPLAY)
+
+
 def test_the_tables_and_files_of_a_fit_and_a_calibration_are_kept(rollsweep):
     rollsweep.write("f.yaml", "parameters: {speed: 0.1}\nfit: {for: {crr: [0.01, 0.2]}}")
     rollsweep.write("t.csv", "stop_distance\n0.01\n")

@@ -95,6 +95,24 @@ regions: [{name: out, size: [1, 1, 1 cm], position: [0, 0, -3 cm], removes: true
     assert flag(data.out_flow) == "jammed"
 
 
+def test_a_door_in_a_wall_jams_only_if_it_is_low(rollsweep):
+    layout = """variables: {door: [7 mm, 45 mm]}
+obstacles:
+  - {kind: box, size: [62 mm, 6 cm, 2 mm], position: [-29 mm, 0, -1 mm]}
+  - {kind: box, size: [2 mm, 6 cm, 40 cm], position: [1 mm, 0, door + 20 cm]}
+  - {kind: box, size: [2 mm, 6 cm, 40 cm], position: [-61 mm, 0, 20 cm]}
+  - {kind: box, size: [64 mm, 2 mm, 40 cm], position: [-3 cm, 16 mm, 20 cm]}
+  - {kind: box, size: [64 mm, 2 mm, 40 cm], position: [-3 cm, -16 mm, 20 cm]}
+grains: [{fill: {size: [6 cm, 3 cm, 12 cm], position: [-3 cm, 0, 6 cm]}}]
+regions: [{name: out, size: [1, 1, 2 cm], position: [0, 0, -4 cm], removes: true}]
+"""
+    data = rollsweep.sweep("custom", layout, radius=0.003, count=250, crr=0.3, seed=[1, 2])
+    assert (data.grains_left > 0).all()
+    low, high = (data.out_flow.isel(door=k) for k in range(2))
+    assert [flag(each) for each in low] == ["jammed"] * 2
+    assert not any("jam" in flag(each) for each in high)
+
+
 def test_each_part_of_a_stream_has_its_rate(rollsweep):
     layout = """obstacles: [{kind: sphere, radius: 2 cm, position: [0, 0, -5 cm]}]
 grains: [{rate: 50 g/s, fill: {radius: 15 mm, height: 2 cm}}]

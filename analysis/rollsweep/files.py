@@ -31,10 +31,15 @@ DIFFERENT = 3
 
 def is_input(target: Path, source: Path) -> bool:
     """Whether the results were made from it: it is their experiment, or a file that this names."""
+    if target.suffix.lower() in (".yaml", ".yml"):
+        return True
     with tempfile.TemporaryDirectory() as folder:
         call(["show", operand(source), *options(unpack=folder)])
         Path(folder, "as written").write_bytes(read(source, whole=False).attrs["config"].encode())
-        return any(filecmp.cmp(each, target, shallow=False) for each in Path(folder).iterdir())
+        return any(
+            each.name == target.name or filecmp.cmp(each, target, shallow=False)
+            for each in Path(folder).iterdir()
+        )
 
 
 def save(results: Source, path: FilePath, *, force: bool = False) -> Path:

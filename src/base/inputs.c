@@ -1,8 +1,10 @@
 #include "base/inputs.h"
 
 #include "base/arena.h"
+#include "base/files.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
@@ -11,7 +13,8 @@ typedef struct {
     bool is_copy, is_forgotten;
     dev_t device;
     ino_t inode;
-    size_t size; /* of a copy */
+    const char *name; /* of a copy */
+    size_t size;
     uLong checksum;
 } Input;
 
@@ -51,10 +54,11 @@ void input_note(const char *path) {
         add(input, path);
 }
 
-void input_note_copy(const char *results, const char *bytes, size_t size) {
+void input_note_copy(const char *results, const char *name, const char *bytes, size_t size) {
+    name = name ? arena_format(&arena, "%s", basename(name)) : NULL;
     uLong checksum = crc32_z(0, (const Bytef *)bytes, size);
     if (size > 0)
-        add((Input){.is_copy = true, .size = size, .checksum = checksum}, results);
+        add((Input){.is_copy = true, .name = name, .size = size, .checksum = checksum}, results);
 }
 
 void input_forget(const char *path) {
@@ -80,6 +84,11 @@ static const Input *find_copy(const char *path, size_t size) {
     return find(&copy);
 }
 
+static bool refuse_input(const char *path, const Input *input, Error *error) {
+    return refuse_file(error, path, "the output would replace an input%s %s; choose another name",
+                       input->is_copy ? " of" : ",", input->path);
+}
+
 bool expect_no_input(const char *path, Error *error) {
     Input input;
     size_t size;
@@ -87,7 +96,14 @@ bool expect_no_input(const char *path, Error *error) {
         return true;
     const Input *found = find(&input);
     found = found ? found : find_copy(path, size);
-    return !found || found->is_forgotten ||
-           refuse_file(error, path, "the output would replace an input%s %s; choose another name",
-                       found->is_copy ? " of" : ",", found->path);
+    return !found || found->is_forgotten || refuse_input(path, found, error);
+}
+
+bool expect_no_edited_input(const char *path, Error *error) {
+    const char *extension = path_extension(path);
+    bool is_yaml = strcasecmp(extension, "yaml") == 0 || strcasecmp(extension, "yml") == 0;
+    for (const Input *input = inputs; input < inputs + input_count; input++)
+        if (input->is_copy && (input->name ? strcmp(input->name, basename(path)) == 0 : is_yaml))
+            return refuse_input(path, input, error);
+    return true;
 }

@@ -36,12 +36,15 @@ bool output_check(const char *path, const OutputKind *kind, bool force, Error *e
     struct stat link;
     if (!expect_no_input(path, error))
         return false;
-    if (force || lstat(path, &link) != 0)
+    if (lstat(path, &link) != 0 || (kind && is_replaceable(path, kind)))
+        return true;
+    if (!expect_no_edited_input(path, error))
+        return false;
+    if (force)
         return true;
     if (!kind)
         return refuse_file(error, path, "already exists; replace it with --force");
-    return is_replaceable(path, kind) ||
-           refuse_file(error, path,
+    return refuse_file(error, path,
                        "already exists and is not %s, so it is kept; choose another name with -o, "
                        "or replace it with --force",
                        kind->name);

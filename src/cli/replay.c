@@ -190,8 +190,9 @@ static bool film(Arguments *arguments, Stored *stored, Replay *replay, Error *er
     if (strcasecmp(path_extension(animation), "gif") != 0)
         animation = arena_format(arena, "%s/replay.gif", animation);
     const char *table = arena_format(arena, "%s.csv", path_without_extension(arena, animation));
-    if (!claim_output_beside(arguments, stored, animation, &OUTPUT_ANIMATION, error) ||
-        !claim_output_beside(arguments, stored, table, &OUTPUT_REPLAY_TABLE, error))
+    /* The table is first, so that no one is led to --force without having heard of it. */
+    if (!claim_output_beside(arguments, stored, table, &OUTPUT_REPLAY_TABLE, error) ||
+        !claim_output_beside(arguments, stored, animation, &OUTPUT_ANIMATION, error))
         return false;
 
     replay->panels = json_array();

@@ -174,9 +174,10 @@ static bool open_with_care(Stored *stored, const char *path, Error *error) {
 void stored_note_inputs(const Stored *stored) {
     const Experiment *experiment = &stored->experiment;
     input_note(stored->path);
-    input_note_copy(stored->path, experiment->text, strlen(experiment->text));
+    input_note_copy(stored->path, NULL, experiment->text, strlen(experiment->text));
     for (int i = 0; i < experiment->attachments.count; i++)
-        input_note_copy(stored->path, experiment->attachments.items[i].bytes,
+        input_note_copy(stored->path, experiment->attachments.items[i].name,
+                        experiment->attachments.items[i].bytes,
                         experiment->attachments.items[i].size);
 }
 

@@ -7,6 +7,10 @@
 /* In radii of the grain: from its centre down, so much is clear under an arch. */
 static const double HOLLOW = 3;
 
+/* In radii: a grain that leans on an upright wall meets it within this, in one of the directions.
+ */
+static const double LEANING = 1.2;
+
 /* In radii. No arch of dry grains is twice as wide as this. */
 enum { WIDEST = 8, DIRECTIONS = 8 };
 
@@ -63,6 +67,26 @@ static bool covers_opening(const World *world, Vec3 centre, double radius) {
     return covers;
 }
 
+/* Whether the grain leans on an upright wall that has an opening further down. Had the grains
+ * drained through that, none would lie so high. */
+static bool leans_over_opening(const World *world, Vec3 centre, double radius) {
+    for (int i = 0; i < DIRECTIONS; i++) {
+        Vec3 out = direction_of(i);
+        if (!meets_obstacle(world, centre, out, radius, LEANING) ||
+            !meets_obstacle(world, vec_add_scaled(centre, DOWN, -2 * radius), out, radius, LEANING))
+            continue;
+        int open = 0;
+        for (int radii = 1; radii <= WIDEST && !meets_obstacle(world, centre, DOWN, radius, radii);
+             radii++) {
+            Vec3 lower = vec_add_scaled(centre, DOWN, radii * radius);
+            open = meets_obstacle(world, lower, out, radius, HOLLOW + 1) ? 0 : open + 1;
+            if (open == 2) /* one could be a crack between the wall and the floor */
+                return true;
+        }
+    }
+    return false;
+}
+
 /* `rising` has the bodies from the lowest up, and the grain is at `rank` in it. */
 static bool has_grain_below(const World *world, const size_t *rising, size_t rank) {
     const BodyState *bodies = world->state.bodies;
@@ -87,9 +111,13 @@ bool arch_is_above(const World *world, double lowest) {
     for (size_t rank = 0; rank < count; rank++) {
         int i = (int)rising[rank];
         const BodyState *grain = &world->state.bodies[i];
-        if (!grain->removed_by && grain->position.z > lowest &&
-            !events_have_lost(stage, &world->state, i) && !has_grain_below(world, rising, rank) &&
-            covers_opening(world, grain->position, stage->bodies[i].solid.radius))
+        double radius = stage->bodies[i].solid.radius;
+        if (grain->removed_by || grain->position.z <= lowest ||
+            events_have_lost(stage, &world->state, i))
+            continue;
+        if (has_grain_below(world, rising, rank)
+                ? leans_over_opening(world, grain->position, radius)
+                : covers_opening(world, grain->position, radius))
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-/* Whether grains at rest have jammed: they span an opening, with nothing under them. */
+/* Whether grains at rest have jammed: they span an opening in a floor or in a wall. */
 #pragma once
 
 #include "world/observer.h"

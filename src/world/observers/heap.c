@@ -173,7 +173,7 @@ static void report(void *notes, World *world, double *results) {
     results[PACKING_FRACTION] = packing->fraction;
     results[BULK_DENSITY] = packing->density;
     results[RELEASE_TIME] = world->settled_time;
-    results[REST_TIME] = world->status == STATUS_STOPPED ? world->state.time : NAN;
+    results[REST_TIME] = world_outcome(world) == STATUS_STOPPED ? world->state.time : NAN;
     Heap heap = heap_find(world);
     results[HEAP_BASE] = heap.base;
     results[HEAP_GRAINS] = heap.pile.count;
