@@ -52,13 +52,13 @@ static bool is_quiet(const Engine *engine, const State *state, int index, double
 }
 
 double quiet_span(const Engine *engine, const State *state) {
-    double span = fmin(fmin(2 * fmax(state->lapse, engine->stride), LONGEST * engine->stride),
-                       LONGEST_USUAL_STEP);
-    span = fmin(span, engine->setup->duration - state->moment);
-    if (span <= engine->stride || rs_model_traits((int)engine->setup->model)->rocks)
+    /* A span that was cut to a limit would be the same at the next timestep, and hide its error. */
+    double longest = LONGEST * engine->stride;
+    if (longest > LONGEST_USUAL_STEP || rs_model_traits((int)engine->setup->model)->rocks)
         return 0;
     for (int i = 0; i < engine->stage->body_count; i++)
-        if (!state->bodies[i].removed_by && !is_quiet(engine, state, i, span))
+        if (!state->bodies[i].removed_by && !is_quiet(engine, state, i, longest))
             return 0;
-    return span;
+    return fmin(fmin(2 * fmax(state->lapse, engine->stride), longest),
+                engine->setup->duration - state->moment);
 }
