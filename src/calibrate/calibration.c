@@ -1,7 +1,7 @@
 #include "calibrate/calibration.h"
 
 #include "study/path_probe.h"
-#include "world/theory.h"
+#include "world/scene/theory.h"
 #include "world/world.h"
 
 /* The replay then falls short by 1 part in 10,000 at most. */

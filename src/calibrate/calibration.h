@@ -2,7 +2,7 @@
 #pragma once
 
 #include "track/roll.h"
-#include "world/setup.h"
+#include "world/scene/setup.h"
 
 /* Drag is reported only on good evidence, since tracking errors mimic it. */
 #define DRAG_SIGNIFICANCE 0.01

@@ -1,6 +1,6 @@
 #include "calibrate/engines.h"
 
-#include "world/shape.h"
+#include "world/geometry/solid.h"
 
 #include <math.h>
 

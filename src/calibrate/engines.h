@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "world/setup.h"
+#include "world/scene/setup.h"
 
 enum { MOST_ENGINE_WARNINGS = 4 };
 

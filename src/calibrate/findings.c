@@ -6,7 +6,7 @@
 #include "track/bend.h"
 #include "track/residuals.h"
 #include "track/track_shape.h"
-#include "world/stage.h"
+#include "world/scene/stage.h"
 
 /* Independent noise is called a pattern this often. */
 static const double SIGNIFICANCE = 1e-3;

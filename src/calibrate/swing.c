@@ -1,6 +1,6 @@
 #include "calibrate/swing.h"
 
-#include "world/stage.h"
+#include "world/scene/stage.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>

@@ -7,7 +7,7 @@
 #include "cli/swing_report.h"
 #include "experiment/axis.h"
 #include "store/outputs.h"
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 #include <stdio.h>
 #include <string.h>

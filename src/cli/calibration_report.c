@@ -2,7 +2,7 @@
 
 #include "calibrate/engines.h"
 #include "cli/describe.h"
-#include "world/shape.h"
+#include "world/geometry/solid.h"
 
 #include <stdio.h>
 

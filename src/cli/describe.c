@@ -4,7 +4,7 @@
 #include "cli/describe_solve.h"
 
 #include "experiment/pitfalls.h"
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 #include <inttypes.h>
 #include <stdio.h>

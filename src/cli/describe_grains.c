@@ -1,7 +1,7 @@
 #include "cli/describe_grains.h"
 
 #include "experiment/group_pitfalls.h"
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 #include <stdio.h>
 

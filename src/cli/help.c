@@ -6,7 +6,7 @@
 #include "experiment/read/obstacles.h"
 #include "experiment/read/volumes.h"
 #include "rolling/rollsweep.h"
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 /* Tables print as aligned text for a terminal, or as Markdown for docs/reference.md. */
 static void print_row(bool markdown, const char *name, const char *detail, const char *meaning) {

@@ -3,7 +3,7 @@
 #include "deck/parts.h"
 #include "deck/record.h"
 #include "world/events.h"
-#include "world/pouring.h"
+#include "world/grains/pouring.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * for. It tries those in turn. */
 #include "deck/parts.h"
 
-#include "world/pouring.h"
+#include "world/grains/pouring.h"
 
 enum {
     PLACES = 4096,

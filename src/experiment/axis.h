@@ -2,7 +2,7 @@
 #pragma once
 
 #include "document/fields.h"
-#include "world/setup.h"
+#include "world/scene/setup.h"
 
 /* HDF5 allows 32 dimensions, and a recording takes one. */
 enum { MOST_AXES = 31, AXIS_MOST_VALUES = 1000000 };

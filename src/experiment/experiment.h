@@ -7,7 +7,7 @@
 #include "experiment/schema.h"
 #include "experiment/unknowns.h"
 #include "stats/sampling.h"
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 #define MOST_WORLDS 100000000
 #define MOST_STEPS 1e9         /* in one world */

@@ -1,8 +1,8 @@
 /* Parameters or variables whose values are to be found, and what `solve` asks of them. */
 #pragma once
 
-#include "world/layout.h"
-#include "world/observer.h"
+#include "world/observers/observer.h"
+#include "world/scene/layout.h"
 
 enum { MOST_UNKNOWNS = 8 };
 

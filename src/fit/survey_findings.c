@@ -2,7 +2,7 @@
 
 #include "fit/findings.h"
 #include "fit/islands.h"
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 #include <gsl/gsl_cdf.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "world/engine/engine.h"
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 /* How far a body lags behind a straight line, for each m/s that it gains in the step, at the share
  * `back` of the way from its end. */

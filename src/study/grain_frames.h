@@ -3,7 +3,7 @@
 #pragma once
 
 #include "document/json.h"
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 /* Their `radii`, how many each group has as `counts`, and the `unit` that places are counted in. */
 json_t *grains_json(const Scene *scene, const World *world);

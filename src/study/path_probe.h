@@ -1,7 +1,7 @@
 /* Where the first body is, and how fast it goes, at given times between the steps. */
 #pragma once
 
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 typedef struct {
     double time, position, speed;

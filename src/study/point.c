@@ -4,7 +4,7 @@
 #include "experiment/read/support.h"
 #include "study/solve.h"
 #include "study/trial.h"
-#include "world/step.h"
+#include "world/observers/step.h"
 
 #include <string.h>
 

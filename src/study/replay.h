@@ -4,7 +4,7 @@
 
 #include "document/json.h"
 #include "store/read.h"
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { MOST_REPLAY_ROWS = 10000000 };
 

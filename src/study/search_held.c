@@ -1,7 +1,7 @@
 #include "study/search_held.h"
 
 #include "base/text.h"
-#include "world/step.h"
+#include "world/observers/step.h"
 
 enum { MOST_SEARCHES = 3 };
 

@@ -1,7 +1,7 @@
 #include "study/shapes.h"
 
 #include "experiment/resolved.h"
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 /* In windows. Panels share a scale, so one may show far more than its own window. */
 static const double ENDLESS_REACH = 1000;

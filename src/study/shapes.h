@@ -2,7 +2,7 @@
 #pragma once
 
 #include "document/json.h"
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 /* Its kind, place, size and turn. */
 json_t *obstacle_shape_json(const Obstacle *obstacle);

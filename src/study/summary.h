@@ -4,7 +4,7 @@
 #include "store/read.h"
 #include "study/solve_summary.h"
 #include "study/world_findings.h"
-#include "world/unrest.h"
+#include "world/observers/unrest.h"
 
 enum { WORLDS_RANKED = 10 };
 

@@ -1,8 +1,8 @@
 #include "study/world_findings.h"
 
-#include "world/grains.h"
-#include "world/heap_form.h"
-#include "world/step.h"
+#include "world/grains/grains.h"
+#include "world/grains/heap_form.h"
+#include "world/observers/step.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "stats/curve_fit.h"
 #include "stats/regression.h"
-#include "world/geometry.h"
+#include "world/geometry/space.h"
 
 /* Along the chord, a smaller bend costs under half a per cent. */
 static const double LEAST_BEND_DEGREES = 10;

@@ -1,7 +1,7 @@
 #include "world/attempt.h"
 
 #include "world/events.h"
-#include "world/pouring.h"
+#include "world/grains/pouring.h"
 
 static const double SPEED_OF_LIGHT = 299792458;
 

@@ -1,7 +1,7 @@
 /* The bodies and obstacles of a world at one moment. */
 #pragma once
 
-#include "world/stage.h"
+#include "world/scene/stage.h"
 
 /* What a body stands on. */
 typedef struct {

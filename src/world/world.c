@@ -3,7 +3,7 @@
 #include "world/attempt.h"
 
 #include "base/text.h"
-#include "world/step.h"
+#include "world/observers/step.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "world/engine/engine.h"
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 /* Each function is optional. `see` sees the world at its launch and after every step. `goes_on`
  * does so too, and also in the attempts by which `timestep: auto` finds its step. Either abandons

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "calibrate/calibration.h"
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 #include "stats/library.h"
 

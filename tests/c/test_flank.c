@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "world/flank.h"
+#include "world/grains/flank.h"
 
 #include <stdlib.h>
 

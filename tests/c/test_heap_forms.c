@@ -1,7 +1,7 @@
 /* Piles of known form and slope, cut from a shaken close packing. Lengths are in grain radii. */
 #include "unit.h"
 
-#include "world/flank.h"
+#include "world/grains/flank.h"
 
 #include <stdlib.h>
 

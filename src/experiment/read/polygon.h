@@ -1,7 +1,7 @@
 /* Cuts a polygon into triangles. A notch stays open, even if its corners line up with others. */
 #pragma once
 
-#include "world/mesh.h"
+#include "world/geometry/mesh.h"
 
 /* Writes the corners of `count` - 2 triangles, and spoils `corners`. False if it finds no way, as
  * for a polygon that crosses itself. */

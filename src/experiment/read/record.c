@@ -1,7 +1,7 @@
 #include "experiment/read/record.h"
 
 #include "experiment/read/formulas.h"
-#include "world/bed.h"
+#include "world/grains/bed.h"
 
 /* In the order of RecordingKind. */
 static DEFINE_NAMES(record_key, "every", "grains", "frames", "layers")

@@ -1,4 +1,5 @@
-/* The sieve curve of a group of grains. Its shape is checked world by world, in world/check.c. */
+/* The sieve curve of a group of grains. Its shape is checked world by world, in
+ * world/scene/check.c. */
 #pragma once
 
 #include "experiment/read/amounts.h"

@@ -1,6 +1,6 @@
 #include "world/engine/collide.h"
 
-#include "world/geometry.h"
+#include "world/geometry/space.h"
 
 /* Sines. Two rods within the first of parallel can touch along a line; within the second, the
  * point where they pass closest is lost in rounding. */

@@ -1,7 +1,7 @@
 /* From a stage to ODE's objects, and back to a state. */
 #include "base/memory.h"
 #include "world/engine/parts.h"
-#include "world/motion.h"
+#include "world/observers/motion.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * so only one of them carries the body at each place, and their joint is not felt. */
 #include "world/engine/parts.h"
 
-#include "world/mesh.h"
+#include "world/geometry/mesh.h"
 
 /* As a share of a body's reach: beyond this from an obstacle's bounds, it does not touch. */
 static const double OUT_OF_TOUCH = 1.02;

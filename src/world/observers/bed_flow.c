@@ -1,7 +1,7 @@
 /* Notes where a drum's grains are now and then, for the survey of its bed. */
 #include "base/numbers.h"
-#include "world/bed.h"
-#include "world/grains.h"
+#include "world/grains/bed.h"
+#include "world/grains/grains.h"
 
 enum { SLOPE, SURFACE_SPEED, FLOW_DEPTH };
 

@@ -1,6 +1,6 @@
 /* The law of Beverloo, Leniger and van de Velde, Chemical Engineering Science 15 (1961) 260-269:
  * W = C rho sqrt(g) (D - k d)^2.5, for a bulk density rho, an outlet D and grains d wide. */
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 static const ResultColumn COLUMNS[] = {
     {.name = "discharge_rate_theory",

@@ -1,5 +1,5 @@
 /* Follows the bed of grains in a drum, once that has had time to build up. */
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 enum { MEAN, DEVIATION };
 

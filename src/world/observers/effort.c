@@ -1,5 +1,5 @@
 /* What it took to step the world. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { RETRIED_STEPS, SPLIT_STEPS, WHOLE_TIMESTEP };
 

@@ -1,5 +1,5 @@
 /* Whether the world ends with less energy than it had, as it must. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 static const ResultColumn COLUMNS[] = {
     {.name = "energy_gain",

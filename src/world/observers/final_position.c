@@ -1,5 +1,5 @@
 /* Where the first body ends, and the spin that it keeps. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 static const ResultColumn COLUMNS[] = {
     {.name = "final_x",

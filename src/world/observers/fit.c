@@ -1,7 +1,7 @@
 /* Finds the first stretch of pure rolling, and fits it as the samples come. */
 #include "rolling/rollsweep.h"
 #include "stats/line_fit.h"
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum {
     DECELERATION,

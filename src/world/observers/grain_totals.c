@@ -1,5 +1,5 @@
 /* What any world of grains has at its end. */
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 static const ResultColumn TIMES[] = {
     {.name = "release_time",

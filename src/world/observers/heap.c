@@ -1,6 +1,6 @@
 /* Measures the column of grains when it has settled, and the heap once that is at rest. */
-#include "world/heap.h"
-#include "world/flank.h"
+#include "world/grains/heap.h"
+#include "world/grains/flank.h"
 
 enum {
     REPOSE_ANGLE,

@@ -1,5 +1,5 @@
 /* Measures the first impact of the first body on the second. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { IMPACT_SPEED, TARGET_SPEED, TARGET_DISTANCE, MOMENTUM_RATIO, ENERGY_RATIO };
 

@@ -1,5 +1,5 @@
 /* How far the impacts of a world can be trusted. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { ERP_REBOUND, IMPACT_GAIN, ROD_IMPACTS };
 

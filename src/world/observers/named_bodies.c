@@ -1,5 +1,5 @@
 /* Where each body that has a name ends. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { X, Y, Z, FINAL_SPEED, DISTANCE };
 

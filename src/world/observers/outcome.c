@@ -1,5 +1,5 @@
 /* How the world ended. Every scene lists this observer. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 DEFINE_NAMES(status_name, "not_run", "stopped", "moving", "diverged", "unresolved", "left")
 

@@ -1,6 +1,6 @@
 /* How far the iterative solver has let the grains sink into each other. */
 #include "world/engine/neighbours.h"
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 static const ResultColumn COLUMNS[] = {
     {.name = "overlap",

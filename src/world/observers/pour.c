@@ -1,7 +1,7 @@
 /* How far the grains that are poured have got, and whether they kept to their rate. */
-#include "world/layout.h"
-#include "world/observer.h"
-#include "world/pouring.h"
+#include "world/grains/pouring.h"
+#include "world/observers/observer.h"
+#include "world/scene/layout.h"
 
 enum { WAITING, POURED_MASS, POURED_RATE, SHORTFALL, END_TIME };
 

@@ -1,5 +1,5 @@
 /* The term in the square of the speed. The observer of the fit, which comes earlier, finds it. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { A0_THEORY, A2, A2_STDERR, A2_THEORY };
 

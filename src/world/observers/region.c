@@ -1,8 +1,8 @@
 /* Counts the bodies that enter a region, and fits the rate at which it takes the grains. */
 #include "stats/line_fit.h"
-#include "world/arch.h"
 #include "world/events.h"
-#include "world/unrest.h"
+#include "world/grains/arch.h"
+#include "world/observers/unrest.h"
 
 DEFINE_NAMES(flow_name, "not_measured", "flowed", "jammed", "out_of_time", "too_sudden", "missed",
              "jammed_late", "drained", "sorted")

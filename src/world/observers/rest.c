@@ -1,9 +1,9 @@
 /* Raises the event `settled`, and decides when a world of grains has stopped. Grains tremble under
  * the iterative solver, and may spin for ever, so both are judged by how far they go. */
-#include "world/rest.h"
+#include "world/grains/rest.h"
 #include "world/events.h"
-#include "world/grains.h"
-#include "world/pouring.h"
+#include "world/grains/grains.h"
+#include "world/grains/pouring.h"
 
 /* The solver cannot quite hold up a high column, which then creeps by some times its overlap. In
  * radii: the overlap that is usual at rest, and the most creep that is put down to that. */

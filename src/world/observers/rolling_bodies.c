@@ -1,5 +1,5 @@
 /* When each body that has a name begins to roll, and how it moves at the end. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { ROLL_TIME, ROLL_SPEED, ROLL_HEADING, VX, VY, VZ };
 

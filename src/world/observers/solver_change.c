@@ -1,6 +1,6 @@
 /* Whether `solver: auto` has gone over from the exact solver to the iterative one. */
-#include "world/layout.h"
-#include "world/observer.h"
+#include "world/observers/observer.h"
+#include "world/scene/layout.h"
 
 static const ResultColumn COLUMNS[] = {
     {.name = "iterative_since",

@@ -1,6 +1,6 @@
 /* The timestep of a world of bodies. world.c fills in the rest, once it has compared attempts. */
-#include "world/step.h"
-#include "world/observer.h"
+#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 static DEFINE_NAMES(basis_name, "given", "steady", "settled", "chaotic", "unsettled")
 

@@ -1,7 +1,7 @@
 /* Decides when a world has stopped, and measures how well it stays so. */
 
 #include "world/events.h"
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { STOP_TIME, STOP_TIME_THEORY, STOP_DISTANCE, STOP_DISTANCE_THEORY, CREEP, RESIDUAL_SPEED };
 

@@ -1,5 +1,5 @@
 /* How far the first body has come. */
-#include "world/observer.h"
+#include "world/observers/observer.h"
 
 enum { FINAL_SPEED, DISTANCE, DEFLECTION };
 

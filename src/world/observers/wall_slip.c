@@ -1,5 +1,5 @@
 /* Whether a drum carries its bed, or turns under it. */
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 static const ResultColumn COLUMNS[] = {
     {.name = "wall_slip",

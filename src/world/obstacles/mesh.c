@@ -1,5 +1,5 @@
 /* A thin wall of triangles, from a file. */
-#include "world/pose.h"
+#include "world/geometry/pose.h"
 
 enum { MOST_DRAWN = 20000 };
 

@@ -1,5 +1,5 @@
 /* Endless, and solid behind. */
-#include "world/obstacle.h"
+#include "world/geometry/obstacle.h"
 
 #include <ode/ode.h>
 

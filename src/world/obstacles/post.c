@@ -1,5 +1,5 @@
 /* A solid cylinder, from its foot up, or else without ends. */
-#include "world/obstacle.h"
+#include "world/geometry/obstacle.h"
 
 #include <ode/ode.h>
 

@@ -1,6 +1,6 @@
 /* A thin wall: straight lines between corners (r, z), turned about the obstacle's own z axis. Its
  * closest points are those of the lines, in the half plane through the axis and the centre. */
-#include "world/pose.h"
+#include "world/geometry/pose.h"
 
 /* As a share of the reach: a centre this near to the axis has no side of its own. */
 static const double ON_THE_AXIS = 1e-6;

@@ -1,5 +1,5 @@
 /* A profile and a map of heights, which differ only in their surface. */
-#include "world/obstacle.h"
+#include "world/geometry/obstacle.h"
 
 enum { FACETS_ACROSS_MAP = 64, FACETS_ALONG_PROFILE = 400, MOST_CELLS = MOST_FACETS / 2 };
 

@@ -1,4 +1,4 @@
-#include "world/obstacle.h"
+#include "world/geometry/obstacle.h"
 
 #include <ode/ode.h>
 

@@ -1,5 +1,5 @@
 /* The coast-down test. The chassis is level with the axles, so that it cannot tip. */
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 enum { WHEEL_COUNT = 4 };
 

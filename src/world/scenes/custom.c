@@ -1,4 +1,4 @@
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 static void change_defaults(Setup *defaults) {
     defaults->speed = 0;

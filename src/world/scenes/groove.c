@@ -1,4 +1,4 @@
-#include "world/scene.h"
+#include "world/scene/scene.h"
 
 static const char FILE_TEXT[] =
 #include "scenes/groove.inc"

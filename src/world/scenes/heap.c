@@ -1,4 +1,4 @@
-#include "world/grains.h"
+#include "world/grains/grains.h"
 
 static const char FILE_TEXT[] =
 #include "scenes/heap.inc"

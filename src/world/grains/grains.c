@@ -1,0 +1,188 @@
+#include "world/grains/grains.h"
+
+/* In grain radii. A higher column needs more steps and iterations than is reasonable. */
+static const double HIGHEST_COLUMN = 200;
+
+/* As a share of the time in which a drum turns. */
+static const double DRUM_RUN_IN = 1.0 / 3;
+
+/* Grains go round with the wall if they swing by this share of its turn, and by more degrees than
+ * a bed does as it rises and slumps. */
+static const double CARRIED = 0.75, WIDEST_SLUMP = 60;
+
+double grains_volume(const Setup *setup) {
+    return setup->count * 4 / 3 * M_PI * pow(setup->radius, 3) * (1 + pow(setup->size_spread, 2));
+}
+
+double grains_column_height(const Setup *setup) {
+    return grains_volume(setup) / (USUAL_PACKING * M_PI * pow(setup->tube_radius, 2)) +
+           2 * setup->radius;
+}
+
+void grains_change_defaults(Setup *defaults) {
+    defaults->radius = 0.005;
+    defaults->density = 2500;
+    defaults->crr = 0.1;
+    defaults->friction = 0.5;
+    defaults->mass = NAN;
+}
+
+double grains_usual_step(const Stage *stage, const Setup *setup) {
+    return 0.1 *
+           sqrt(stage->grain_radius / setup->gravity / fmax(1, cbrt(stage->grain_count / 500.0)));
+}
+
+/* Grains fall faster in a larger pile, and must not go further in a step for that. Each bounce
+ * gains a little energy from the step, which must stay below what the bounce loses. */
+static const Rule RULES[] = {
+    {PARAMETER_timestep, "0.1 * sqrt(radius / gravity) / sqrt(max(1, cbrt(count / 500)))"
+                         " * max(0.1, min((1 - restitution) / (1 - 0.8), 1))"},
+    {PARAMETER_ball_friction, "friction"},
+    {PARAMETER_ball_crr, "if(crr, crr, coefficient / radius)"},
+    {0},
+};
+
+/* In place of `count` and `radius`, it gets whatever gives the groups theirs. */
+static void see_all_grains(Derivation *rule, const Layout *layout, bool with_sizes, Arena *arena) {
+    ParameterId *list = NULL;
+    int count = 0;
+    for (const ParameterId *own = rule->sources; *own != NO_PARAMETER; own++)
+        if (*own != PARAMETER_count && *own != PARAMETER_radius)
+            (void)ARENA_PUSH(arena, list, count, *own);
+    bool names_count = parameter_is_listed(rule->sources, PARAMETER_count);
+    for (const ParameterId *each = layout_grain_sources(layout, with_sizes, arena);
+         *each != NO_PARAMETER; each++)
+        if (names_count || *each != PARAMETER_count)
+            (void)ARENA_PUSH(arena, list, count, *each);
+    (void)ARENA_PUSH(arena, list, count, NO_PARAMETER);
+    rule->sources = list;
+    rule->sees_all_grains = true;
+}
+
+void grains_add_rules(Scene *scene, Arena *arena) {
+    const Layout *layout = scene->layout;
+    scene_add_rules(scene, RULES, arena);
+    see_all_grains(&scene->derivations[PARAMETER_timestep], layout, true, arena);
+    see_all_grains(&scene->derivations[PARAMETER_ball_crr], layout, true, arena);
+    if (parameter_is_listed(layout_grain_sources(layout, false, arena), PARAMETER_count))
+        return;
+    scene_add_rules(scene, (Rule[]){{PARAMETER_count, "count"}, {0}}, arena);
+    see_all_grains(&scene->derivations[PARAMETER_count], layout, false, arena);
+}
+
+Unsupported grains_check_tube(const Setup *setup) {
+    if (setup->tube_radius < largest_radius(setup) * (setup->count > 1 ? 2 : 1))
+        return (Unsupported){"the tube is too small: it must be two of the largest grains wide",
+                             PARAMETER_tube_radius};
+    if (grains_column_height(setup) > HIGHEST_COLUMN * setup->radius)
+        return (Unsupported){"the tube is too small for this count: the column would be over 200 "
+                             "radii high",
+                             PARAMETER_tube_radius};
+    return (Unsupported){0};
+}
+
+GrainGroup grain_group(const Setup *setup, Volume fill) {
+    GrainGroup group = {.setup = *setup, .fill = fill};
+    if (!setup_is_ball(setup))
+        group.setup.shape = SHAPE_SPHERE;
+    if (isnan(setup->density))
+        group.setup.density = setup->mass / solid_of(&group.setup).volume;
+    return group;
+}
+
+void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int group_count) {
+    stage->grain_radius = INFINITY;
+    for (int i = 0; i < group_count; i++)
+        stage->grain_radius = fmin(stage->grain_radius, groups[i].setup.radius);
+    /* Under a law that holds no slope, the slowest creep is real. */
+    stage->sleeps = setup->sleep == SLEEP_ON && rs_model_traits((int)setup->model)->law == LAW_DRY;
+    stage->bodies_meet = true;
+    stage->splitting = SPLIT_EVENLY;
+    stage->between_bodies = material_of(setup);
+    stage->between_bodies.crr = setup->ball_crr;
+    stage->between_bodies.friction = setup->ball_friction;
+    fill_stage(stage, groups, group_count, setup->seed);
+}
+
+int grains_drum(const Stage *stage) {
+    int drum = -1;
+    for (int i = stage->obstacle_count - 1; i >= 0; i--)
+        drum = stage->obstacles[i].kind->is_thin ? i : drum;
+    for (int i = stage->obstacle_count - 1; i >= 0; i--)
+        drum = vec_square(stage->obstacles[i].angular_velocity) > 0 ? i : drum;
+    return drum;
+}
+
+bool grains_drum_frame(const World *world, DrumFrame *frame) {
+    int number = grains_drum(world->stage);
+    if (number < 0)
+        return false;
+    const Obstacle *drum = &world->stage->obstacles[number];
+    frame->centre = world->state.poses[number].position;
+    frame->axis = vec_unit_or(drum->angular_velocity, drum->rotation.z);
+    frame->down = vec_unit_or(vec_across(world->stage->gravity, frame->axis), VEC3_ZERO);
+    frame->rising = vec_cross(frame->axis, frame->down);
+    return vec_square(frame->down) > 0;
+}
+
+double grains_drum_progress(const World *world) {
+    int number = grains_drum(world->stage);
+    if (number < 0)
+        return NAN;
+    const Obstacle *drum = &world->stage->obstacles[number];
+    double settled = world->state.settled, start = cue_time(drum->starts, settled, 0);
+    double end = fmin(world->setup->duration, cue_time(drum->vanishes, settled, INFINITY));
+    double from = start + DRUM_RUN_IN * (end - start);
+    return start < end && world->state.time >= from && !world->state.poses[number].is_gone
+               ? (world->state.time - from) / (end - from)
+               : NAN;
+}
+
+void drum_swing_see(DrumSwing *swing, const World *world) {
+    DrumFrame drum;
+    if (isnan(grains_drum_progress(world)) || !grains_drum_frame(world, &drum))
+        return;
+    Vec3 centre = vec_sub(grains_pile(world).centre, drum.centre);
+    double angle = atan2(vec_dot(centre, drum.rising), vec_dot(centre, drum.down)) / radians(1);
+    if (swing->count == 0)
+        *swing = (DrumSwing){
+            .last = angle, .least = angle, .most = angle, .first_time = world->state.time};
+    angle += 360 * round((swing->last - angle) / 360);
+    swing->count++;
+    swing->sum += angle;
+    swing->sum_of_squares += angle * angle;
+    swing->last = angle;
+    swing->least = fmin(swing->least, angle);
+    swing->most = fmax(swing->most, angle);
+    Vec3 turning = world->stage->obstacles[grains_drum(world->stage)].angular_velocity;
+    swing->turn = vec_length(turning) * (world->state.time - swing->first_time) / radians(1);
+}
+
+bool drum_swing_has_bed(const DrumSwing *swing) {
+    double range = swing->most - swing->least;
+    bool is_carried = range > fmax(WIDEST_SLUMP, CARRIED * swing->turn) || range > 180;
+    return fabs(swing->sum / swing->count) < 90 && !is_carried;
+}
+
+void pile_add(Pile *pile, const Body *grain, Vec3 place) {
+    pile->count++;
+    pile->volume += grain->solid.volume;
+    pile->centre = vec_add_scaled(pile->centre, place, grain->mass);
+    pile->bottom = fmin(pile->bottom, place.z - grain->solid.radius);
+    pile->top = fmax(pile->top, place.z + grain->solid.radius);
+    pile->mass += grain->mass;
+}
+
+Pile pile_finished(Pile pile) {
+    pile.centre = vec_scale(pile.centre, pile.mass > 0 ? 1 / pile.mass : NAN);
+    return pile;
+}
+
+Pile grains_pile(const World *world) {
+    const Stage *stage = world->stage;
+    Pile pile = EMPTY_PILE;
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++)
+        if (!world->state.bodies[i].removed_by)
+            pile_add(&pile, &stage->bodies[i], world->state.bodies[i].position);
+    return pile_finished(pile);
+}

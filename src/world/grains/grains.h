@@ -1,0 +1,103 @@
+/* What the scenes with grains share. */
+#pragma once
+
+#include "world/grains/filling.h"
+#include "world/scene/scene.h"
+
+#define GRAIN_PARAMETERS                                                                           \
+    PARAMETER_count, PARAMETER_size_spread, PARAMETER_seed, PARAMETER_iterations,                  \
+        PARAMETER_ball_friction, PARAMETER_ball_crr, PARAMETER_solver, PARAMETER_sleep
+
+#define LAUNCH_PARAMETERS                                                                          \
+    PARAMETER_speed, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin, PARAMETER_length
+
+#define NOT_FOR_GRAINS                                                                             \
+    PARAMETER_LIST(LAUNCH_PARAMETERS, PARAMETER_incline, PARAMETER_settle, PARAMETER_accuracy,     \
+                   PARAMETER_drag_coefficient, PARAMETER_air_density, PARAMETER_crr_per_speed)
+
+#define GRAIN_SIZES PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread
+
+/* Solids over the volume of a settled column, roughly. */
+#define USUAL_PACKING 0.55
+
+/* Above this `wall_slip`, a drum's wall sets its angle. */
+#define MOST_WALL_SLIP 0.3
+
+/* The last observers of every scene with grains. */
+#define GRAIN_OBSERVERS &OBSERVER_OVERLAP, &OBSERVER_OUTCOME, &OBSERVER_WHY_MOVING, &OBSERVER_EFFORT
+
+/* Everything that grains do takes a multiple of this. */
+static inline double grain_time(const Setup *setup) {
+    return sqrt(setup->radius / setup->gravity);
+}
+
+static inline double largest_radius(const Setup *setup) {
+    return setup->radius * (1 + setup->size_spread);
+}
+
+/* Of all the grains together, on average. */
+double grains_volume(const Setup *setup);
+
+/* Of the column that they make in a tube of `tube_radius`, roughly. */
+double grains_column_height(const Setup *setup);
+
+void grains_change_defaults(Setup *defaults);
+void grains_add_rules(Scene *scene, Arena *arena);
+
+/* Too narrow a tube, or too high a column in it. */
+Unsupported grains_check_tube(const Setup *setup);
+
+/* The grains that the parameters describe. */
+GrainGroup grain_group(const Setup *setup, Volume fill);
+
+/* Completes a stage that has its obstacles and its other bodies. */
+void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int group_count);
+
+/* The default timestep of these grains, if they do not bounce. */
+double grains_usual_step(const Stage *stage, const Setup *setup);
+
+/* The first obstacle that turns, or else the first thin one, which is a drum that stands still; or
+ * -1. */
+int grains_drum(const Stage *stage);
+
+/* A drum is measured over the last two thirds of the time in which it turns, once its bed has built
+ * up. This goes from 0 to 1 meanwhile. It is NaN at any other time, or if there is no drum. */
+double grains_drum_progress(const World *world);
+
+typedef struct {
+    Vec3 centre, axis;
+    Vec3 down, rising; /* both across the axis; the wall goes up on the second side */
+} DrumFrame;
+
+/* False if there is no drum, or it stands upright. */
+bool grains_drum_frame(const World *world, DrumFrame *frame);
+
+/* How a drum's grains have swung about its axis. Start with zero. */
+typedef struct {
+    double count, sum, sum_of_squares; /* of the angle of their centre of mass, in degrees */
+    double last, least, most;          /* of that angle, which goes on past a whole turn */
+    double first_time, turn;           /* how far the drum has turned meanwhile */
+} DrumSwing;
+
+/* At any time: it notes only those at which the drum is measured. */
+void drum_swing_see(DrumSwing *swing, const World *world);
+
+/* Whether the grains stayed low on one side, while the wall went by. */
+bool drum_swing_has_bed(const DrumSwing *swing);
+
+/* Totals of some grains. The centre is NaN if there are none. */
+typedef struct {
+    int count;
+    double volume, mass;
+    Vec3 centre; /* of mass */
+    double bottom, top;
+} Pile;
+
+#define EMPTY_PILE ((Pile){.bottom = INFINITY, .top = -INFINITY})
+
+/* Until it is finished, its centre is only a sum. */
+void pile_add(Pile *pile, const Body *grain, Vec3 place);
+Pile pile_finished(Pile pile);
+
+/* Of those that are still in the world. */
+Pile grains_pile(const World *world);

@@ -1,0 +1,175 @@
+/* A grain is due when the rate has paid for the grains before it. It is then tried at random places
+ * in the fill, and the others queue behind it, so that the fine cannot overtake the coarse. */
+#include "world/grains/pouring.h"
+
+#include "world/grains/clearance.h"
+
+#include <stdlib.h>
+
+enum { TRIES_PER_STEP = 32, TRIES_AT_START = 2000 };
+
+Vec3 pouring_random_place(const Pour *pour, double radius, unsigned short seed[3]) {
+    Volume room;
+    volume_shrink(&pour->fill, radius, &room);
+    double shares[3];
+    for (int i = 0; i < COUNT_OF(shares); i++)
+        shares[i] = erand48(seed);
+    return volume_point(&room, shares);
+}
+
+static bool is_clear_of_obstacles(const Stage *stage, const Pose *poses, const Pour *pour,
+                                  Vec3 place, double radius) {
+    return clearance_rise(stage, poses, place, radius) == 0 &&
+           !(pour->keeps_inside &&
+             clearance_is_walled_off(stage, poses, place, volume_centre(&pour->fill), radius));
+}
+
+bool pouring_fits(const Stage *stage, const Pose *poses, const Pour *pour, Vec3 place,
+                  double radius) {
+    Volume room;
+    return volume_shrink(&pour->fill, radius, &room) && volume_holds(&room, place) &&
+           is_clear_of_obstacles(stage, poses, pour, place, radius);
+}
+
+static bool has_room(const Stage *stage, const Pose *poses, Pour *pour) {
+    for (int i = 0; i < TRIES_AT_START; i++)
+        if (is_clear_of_obstacles(stage, poses, pour,
+                                  pouring_random_place(pour, pour->largest, pour->seed),
+                                  pour->largest))
+            return true;
+    return false;
+}
+
+bool pouring_prepare(Stage *stage, Pour *pour) {
+    Body *grains = stage->bodies + pour->first;
+    for (int i = 0; i < pour->count; i++)
+        pour->largest = fmax(pour->largest, grains[i].solid.radius);
+    for (int i = 0; i < pour->count; i++)
+        grains[i].position = pouring_random_place(pour, grains[i].solid.radius, pour->seed);
+    Pose *lasting = ARENA_NEW(stage->arena, Pose, (size_t)stage->obstacle_count);
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        const Obstacle *each = &stage->obstacles[i];
+        lasting[i] = pose_at_start(each);
+        lasting[i].is_gone |=
+            each->vanishes.kind != CUE_NONE || (obstacle_can_move(each) && !each->stays);
+    }
+    pour->keeps_inside = true;
+    if (has_room(stage, lasting, pour))
+        return true;
+    pour->keeps_inside = false;
+    return has_room(stage, lasting, pour);
+}
+
+/* The bodies that reach into a fill. */
+typedef struct {
+    int count;
+    int *bodies;
+} Crowd;
+
+static Crowd crowd_in(const Stage *stage, const State *state, const Pour *pour, Arena *arena) {
+    Crowd crowd = {.bodies = ARENA_NEW(arena, int, (size_t)stage->body_count)};
+    Bounds bounds = volume_bounds(&pour->fill);
+    for (int i = 0; i < stage->body_count; i++)
+        if (!state->bodies[i].removed_by && bounds_are_near(&bounds, state->bodies[i].position,
+                                                            solid_reach(&stage->bodies[i].solid)))
+            crowd.bodies[crowd.count++] = i;
+    return crowd;
+}
+
+static bool is_clear_of_crowd(const Stage *stage, const State *state, Crowd crowd, Vec3 place,
+                              double radius) {
+    for (const int *each = crowd.bodies; each < crowd.bodies + crowd.count; each++) {
+        const BodyState *other = &state->bodies[*each];
+        if (solid_closest(&stage->bodies[*each].solid, other->position, other->axis, place)
+                .distance < radius)
+            return false;
+    }
+    return true;
+}
+
+static bool enter(const Stage *stage, State *state, int number, Crowd crowd, int body) {
+    const Pour *pour = &stage->pours[number];
+    const Body *grain = &stage->bodies[body];
+    double radius = grain->solid.radius;
+    for (int i = 0; i < TRIES_PER_STEP; i++) {
+        Vec3 place = pouring_random_place(pour, radius, state->feeds[number].seed);
+        if (is_clear_of_crowd(stage, state, crowd, place, radius) &&
+            is_clear_of_obstacles(stage, state->poses, pour, place, radius)) {
+            state->bodies[body] = (BodyState){.position = place,
+                                              .velocity = grain->velocity,
+                                              .last_position = place,
+                                              .last_velocity = grain->velocity};
+            return true;
+        }
+    }
+    return false;
+}
+
+double pouring_clearing_time(const Stage *stage, const Pour *pour) {
+    Bounds bounds = volume_bounds(&pour->fill);
+    return fmin(sqrt(2 * (bounds.high.z - bounds.low.z) / vec_length(stage->gravity)),
+                bounds_longest_side(bounds) / vec_length(stage->bodies[pour->first].velocity));
+}
+
+static bool has_waiting(const Pour *pour, const Feed *feed) {
+    return feed->count < pour->count;
+}
+
+static double due_time(const Pour *pour, const Feed *feed) {
+    return feed->mass / pour->rate + feed->lost_time;
+}
+
+void pouring_advance(const Stage *stage, State *state, double timestep,
+                     void (*admit)(void *context, int body), void *context) {
+    for (int number = 0; number < stage->pour_count; number++) {
+        const Pour *pour = &stage->pours[number];
+        Feed *feed = &state->feeds[number];
+        Arena arena = {0};
+        Crowd crowd = {0};
+        while (has_waiting(pour, feed) && due_time(pour, feed) <= state->time) {
+            if (!crowd.bodies)
+                crowd = crowd_in(stage, state, pour, &arena);
+            feed->delay = fmax(0, state->time - timestep - feed->mass / pour->rate);
+            feed->lost_time =
+                fmax(feed->lost_time, feed->delay - pouring_clearing_time(stage, pour));
+            int body = pour->first + feed->count;
+            if (!enter(stage, state, number, crowd, body)) {
+                feed->blocked_since = fmin(feed->blocked_since, state->time);
+                break;
+            }
+            crowd.bodies[crowd.count++] = body;
+            feed->count++;
+            feed->mass += stage->bodies[body].mass;
+            feed->last_entry = state->time;
+            feed->blocked_since = INFINITY;
+            admit(context, body);
+        }
+        arena_free(&arena);
+    }
+}
+
+int pouring_waiting_count(const Stage *stage, const State *state) {
+    int count = 0;
+    for (int i = 0; i < stage->pour_count; i++)
+        count += stage->pours[i].count - state->feeds[i].count;
+    return count;
+}
+
+double pouring_last_entry(const Stage *stage, const State *state) {
+    double last = -INFINITY;
+    for (int i = 0; i < stage->pour_count; i++)
+        last = fmax(last, state->feeds[i].last_entry);
+    return last;
+}
+
+bool pouring_is_blocked(const Stage *stage, const State *state, double since) {
+    for (int i = 0; i < stage->pour_count; i++)
+        if (has_waiting(&stage->pours[i], &state->feeds[i]) &&
+            state->feeds[i].blocked_since > since)
+            return false;
+    return pouring_waiting_count(stage, state) > 0;
+}
+
+double pouring_rate(const Pour *pour, const Feed *feed) {
+    return feed->mass > 0 ? pour->rate / (1 + feed->delay * pour->rate / feed->mass) : 0;
+}

@@ -1,0 +1,89 @@
+#include "world/observers/motion.h"
+
+#include "rolling/rollsweep.h"
+
+/* In m/s, with rigid contacts. */
+static const double STILL = 1e-9;
+
+/* In metres. Below this the library softens its rolling rows, to keep the solver's precision. */
+static const double SMALL_RADIUS = 5e-3;
+
+/* As a share of what gravity adds in a step: what the iterative solver leaves of a speed. */
+static const double UNCONVERGED = 0.02;
+
+bool motion_has_one_contact(const Stage *stage) {
+    if (stage->body_count > 1 || stage->obstacle_count != 1 || stage->has_drag || stage->sleeps)
+        return false;
+    const Obstacle *only = stage->obstacles;
+    const Solid *solid = &stage->bodies[0].solid;
+    return solid->outline == OUTLINE_BALL && !obstacle_can_move(only) &&
+           !(only->kind->can_cradle && only->kind->can_cradle(only, 1.01 * solid->radius));
+}
+
+StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_iterative) {
+    double weight = 0, cfm = 0, radius = INFINITY, lever = 0;
+    for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
+        weight += body->mass * setup->gravity;
+        cfm = fmax(cfm, body->cfm);
+        radius = fmin(radius, body->solid.radius);
+    }
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        const Material *material = &stage->obstacles[i].material;
+        lever = fmax(lever, material_lever(material, radius) + material->spin_coefficient);
+    }
+    double rolling_cfm = setup->has_default_cfm ? cfm / (radius * radius) : cfm;
+    double still =
+        is_iterative
+            ? UNCONVERGED * setup->gravity * setup->timestep * fmin(1, lever / radius) + STILL
+            : STILL;
+    double sliding = still + 2 * cfm * weight;
+    double softening = fmax(1, SMALL_RADIUS / radius);
+    double turning = 2 * softening * rolling_cfm * (weight * fmin(lever, radius));
+    bool has_rolling_rows = setup->model == RS_MODEL_NATIVE || setup->model == RS_MODEL_ALIGNED ||
+                            (setup->model == RS_MODEL_CLAMPED && !motion_has_one_contact(stage));
+    return (StillSpeeds){sliding, still / radius + turning,
+                         sliding + (has_rolling_rows ? turning * radius : 0)};
+}
+
+bool motion_brakes_spin(const Setup *setup, const Stage *stage, const BodyState *body) {
+    const Footing *footing = &body->footing;
+    bool lever_brakes = setup->model == RS_MODEL_CONSTANT || setup->model == RS_MODEL_NATIVE;
+    bool brakes = false;
+    for (int i = 0; i < footing->surface_count && i < COUNT_OF(footing->obstacles); i++) {
+        const Material *material = &stage->obstacles[footing->obstacles[i]].material;
+        brakes |=
+            material->spin_coefficient > 0 || (lever_brakes && material_lever(material, 1) > 0);
+    }
+    return brakes && setup->model != RS_MODEL_NONE;
+}
+
+bool motion_has_stopped(const Setup *setup, const Stage *stage, const BodyState *body,
+                        StillSpeeds still) {
+    return vec_square(body->velocity) <= still.creep_speed * still.creep_speed &&
+           (vec_length(body->angular_velocity) <= still.angular_speed ||
+            !motion_brakes_spin(setup, stage, body));
+}
+
+double motion_kinetic_energy(const Body *body, const BodyState *state) {
+    const Solid *solid = &body->solid;
+    double square = pow(solid->radius, 2), axial = vec_dot(state->angular_velocity, state->axis);
+    double turning = solid->k.x * square * vec_square(state->angular_velocity) +
+                     (solid->k.z - solid->k.x) * square * axial * axial;
+    return body->mass / 2 * (vec_square(state->velocity) + turning);
+}
+
+Track motion_track(const Setup *setup, const Stage *stage, int body, const BodyState *state) {
+    const Footing *footing = &state->footing;
+    const Vec3 *normals = footing->normals;
+    Vec3 up = normals[0];
+    double sine = 1;
+    if (footing->surface_count > 1) {
+        up = vec_unit_or(vec_add(normals[0], normals[1]), up);
+        sine = fmin(1, vec_dot(up, normals[0]));
+    }
+    Vec3 downhill = vec_unit_or(vec_across(stage->gravity, up), stage->heading);
+    Vec3 direction = vec_unit_or(vec_across(state->velocity, up), downhill);
+    return track_toward(setup, &stage->bodies[body],
+                        &stage->obstacles[footing->obstacles[0]].material, stage->gravity, up,
+                        direction, sine);
+}

@@ -1,0 +1,161 @@
+#include "world/observers/recording.h"
+
+#include "world/grains/bed.h"
+
+DEFINE_NAMES(recording_group, "trajectory", "grains", "frames", "layers")
+
+static const ResultColumn OF_BODY[] = {
+    {.name = "x", LENGTH, "x"},
+    {.name = "y", LENGTH, "y"},
+    {.name = "z", LENGTH, "z"},
+    {.name = "linear_speed", SPEED, "speed"},
+    {.name = "angular_speed", ANGULAR_SPEED, "angular speed"},
+};
+static const ResultColumn OF_REGION[] = {
+    {.name = "count", DIMENSIONLESS, "count"},
+    {.name = "mass", MASS, "mass"},
+};
+static const ResultColumn OF_GRAIN[] = {
+    {.name = "x", LENGTH, "x"},
+    {.name = "y", LENGTH, "y"},
+    {.name = "z", LENGTH, "z"},
+    {.name = "radius", LENGTH, "radius of the grain"},
+    {.name = "vx", SPEED, "velocity along x"},
+    {.name = "vy", SPEED, "velocity along y"},
+    {.name = "vz", SPEED, "velocity along z"},
+};
+static const ResultColumn OF_LAYER[] = {
+    {.name = "depth", LENGTH, "depth"},
+    {.name = "axis_distance", LENGTH, "distance from the axis"},
+    {.name = "downhill_speed", SPEED, "downhill speed"},
+};
+
+/* Where groups inherit the axes of the root, as in xarray's trees, an axis `radius` hides the
+ * field. */
+static const ResultColumn GRAIN_RADIUS = {.name = "grain_radius", LENGTH, "radius of the grain"};
+
+enum { FIELDS_AT_REST = 4 };
+
+ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena) {
+    ResultColumns fields = {0};
+    if (kind == RECORD_LAYERS)
+        columns_add(arena, &fields, OF_LAYER, COUNT_OF(OF_LAYER), NULL);
+    if (kind == RECORD_GRAINS || kind == RECORD_FRAMES) {
+        columns_add(arena, &fields, OF_GRAIN,
+                    kind == RECORD_GRAINS ? FIELDS_AT_REST : COUNT_OF(OF_GRAIN), NULL);
+        columns_add(arena, &fields, &GRAIN_RADIUS, 1, NULL);
+    }
+    if (kind != RECORD_TRAJECTORY)
+        return fields;
+    columns_add(arena, &fields, OF_BODY, COUNT_OF(OF_BODY), NULL);
+    for (int i = 0; layout && i < layout->body_count; i++)
+        if (layout->bodies[i].name)
+            columns_add(arena, &fields, OF_BODY, COUNT_OF(OF_BODY), layout->bodies[i].name);
+    for (int i = 0; layout && i < layout->region_count; i++)
+        columns_add(arena, &fields, OF_REGION, COUNT_OF(OF_REGION), layout->regions[i].name);
+    return fields;
+}
+
+static void choose_bodies(Sampler *sampler, const Stage *stage) {
+    Arena *arena = stage->arena;
+    bool is_path = sampler->kind == RECORD_TRAJECTORY;
+    if (is_path)
+        (void)ARENA_PUSH(arena, sampler->bodies, sampler->body_count, 0);
+    for (int i = 0; i < stage->body_count; i++)
+        if (is_path ? stage->bodies[i].name != NULL : i >= stage_first_grain(stage))
+            (void)ARENA_PUSH(arena, sampler->bodies, sampler->body_count, i);
+    size_t count = (size_t)sampler->body_count;
+    sampler->earlier = ARENA_NEW(arena, BodyState, count);
+    sampler->later = ARENA_NEW(arena, BodyState, count);
+    if (is_path)
+        sampler->row =
+            ARENA_NEW(arena, double,
+                      count *COUNT_OF(OF_BODY) + (size_t)stage->region_count * COUNT_OF(OF_REGION));
+}
+
+static Vec3 between(Vec3 earlier, Vec3 later, double share) {
+    return share >= 1 ? later : vec_add_scaled(earlier, vec_sub(later, earlier), share);
+}
+
+static void give_path(Sampler *sampler, const World *world, double share) {
+    double *cell = sampler->row;
+    for (int i = 0; i < sampler->body_count; i++) {
+        const BodyState *earlier = &sampler->earlier[i], *later = &sampler->later[i];
+        Vec3 position = between(earlier->position, later->position, share);
+        *cell++ = position.x;
+        *cell++ = position.y;
+        *cell++ = position.z;
+        *cell++ = vec_length(between(earlier->velocity, later->velocity, share));
+        *cell++ = vec_length(between(earlier->angular_velocity, later->angular_velocity, share));
+    }
+    for (int i = 0; i < world->stage->region_count; i++) {
+        Holding held = region_holding(&world->stage->regions[i], world->stage, &world->state);
+        *cell++ = held.count;
+        *cell++ = held.mass;
+    }
+    sampler->take_row(sampler->context, sampler->row);
+}
+
+/* A grain keeps its row and its radius while it is out of the world. */
+static void give_frame(Sampler *sampler, const World *world, double share) {
+    static const Vec3 NOWHERE = {NAN, NAN, NAN};
+    for (int i = 0; i < sampler->width; i++) {
+        Vec3 position = NOWHERE, velocity = NOWHERE;
+        double radius = NAN;
+        if (i < sampler->body_count) {
+            const BodyState *earlier = &sampler->earlier[i], *later = &sampler->later[i];
+            radius = world->stage->bodies[sampler->bodies[i]].solid.radius;
+            if (!later->removed_by && (share >= 1 || !earlier->removed_by)) {
+                position = between(earlier->position, later->position, share);
+                velocity = between(earlier->velocity, later->velocity, share);
+            }
+        }
+        sampler->take_row(sampler->context,
+                          (double[]){VEC3_XYZ(position), radius, VEC3_XYZ(velocity), radius});
+    }
+}
+
+void sampler_see(Sampler *sampler, const World *world) {
+    if (sampler->every == 0)
+        return;
+    if (sampler->body_count == 0)
+        choose_bodies(sampler, world->stage);
+    BodyState *spare = sampler->earlier;
+    sampler->earlier = sampler->later;
+    sampler->earlier_time = sampler->later_time;
+    sampler->later = spare;
+    sampler->later_time = world->state.time;
+    for (int i = 0; i < sampler->body_count; i++)
+        spare[i] = world->state.bodies[sampler->bodies[i]];
+    for (; sampler->count < sampler->most; sampler->count++) {
+        double time = (double)sampler->count * sampler->every;
+        if (time > sampler->later_time * (1 + 1e-14))
+            return;
+        double share =
+            time >= sampler->later_time * (1 - 1e-14)
+                ? 1
+                : (time - sampler->earlier_time) / (sampler->later_time - sampler->earlier_time);
+        (sampler->kind == RECORD_FRAMES ? give_frame : give_path)(sampler, world, share);
+    }
+}
+
+void sampler_see_end(Sampler *sampler, const World *world) {
+    const Stage *stage = world->stage;
+    if (sampler->kind == RECORD_GRAINS) {
+        for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
+            const BodyState *grain = &world->state.bodies[i];
+            double radius = stage->bodies[i].solid.radius;
+            if (!grain->removed_by)
+                sampler->take_row(sampler->context,
+                                  (double[]){VEC3_XYZ(grain->position), radius, radius});
+            else if (!sampler->packs_grains)
+                sampler->take_row(sampler->context, (double[]){NAN, NAN, NAN, NAN, radius});
+        }
+    } else if (sampler->kind == RECORD_LAYERS) {
+        BedSurvey survey;
+        bed_survey(world->bed, &survey);
+        for (const Layer *each = survey.layers; each < survey.layers + survey.layer_count; each++)
+            sampler->take_row(sampler->context,
+                              (double[]){each->depth, each->axis_distance, each->downhill_speed});
+    }
+}

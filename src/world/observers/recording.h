@@ -1,0 +1,41 @@
+/* What a world can record besides its results, as rows of numbers. */
+#pragma once
+
+#include "world/observers/observer.h"
+#include "world/scene/layout.h"
+
+typedef enum {
+    RECORD_TRAJECTORY, /* the first body, each named one and each region, at even times */
+    RECORD_GRAINS,     /* every grain, at the end */
+    RECORD_FRAMES,     /* every grain, at even times */
+    RECORD_LAYERS,     /* of a drum's bed */
+    MOST_RECORDINGS
+} RecordingKind;
+
+const char *recording_group(int kind);
+
+/* `layout` may be NULL. */
+ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena);
+
+/* Start with the first seven set, and the rest zero. */
+typedef struct {
+    RecordingKind kind;
+    double every;
+    int64_t most, width; /* times, and the rows of each */
+    void (*take_row)(void *context, const double *row);
+    void *context;
+    bool packs_grains; /* at the end, those that are out of the world get no row */
+
+    int64_t count;
+    int body_count;
+    int *bodies;
+    double earlier_time, later_time;
+    BodyState *earlier, *later;
+    double *row;
+} Sampler;
+
+/* After each step: gives the rows of all the times since the last, between the two states. */
+void sampler_see(Sampler *sampler, const World *world);
+
+/* For a world that has run to its end. */
+void sampler_see_end(Sampler *sampler, const World *world);

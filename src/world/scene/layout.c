@@ -1,0 +1,226 @@
+#include "world/scene/layout.h"
+
+#include "world/grains/grains.h"
+
+DEFINE_NAMES(measure_name, "heap", "drum", "ramp", "collision")
+
+static Vec3 vector_value(const Amount parts[3], const Setup *setup) {
+    return (Vec3){amount_value(parts[0], setup), amount_value(parts[1], setup),
+                  amount_value(parts[2], setup)};
+}
+
+static void apply(const LocalValues *values, const Setup *setup, Setup *local) {
+    for (int i = 0; i < values->count; i++)
+        setup_set(local, values->items[i].id, amount_value(values->items[i].amount, setup));
+}
+
+const Amount *local_value(const LocalValues *values, ParameterId id) {
+    for (int i = 0; i < values->count; i++)
+        if (values->items[i].id == id)
+            return &values->items[i].amount;
+    return NULL;
+}
+
+static Cue cue_value(CueLayout written, const Setup *setup) {
+    return (Cue){written.cue.kind, amount_value(written.time, setup)};
+}
+
+static Volume volume_value(const VolumeLayout *written, const Setup *setup) {
+    return (Volume){vector_value(written->position, setup), vector_value(written->size, setup),
+                    amount_value(written->radius, setup), amount_value(written->height, setup),
+                    vec_unit_or(vector_value(written->normal, setup), VEC3_UP)};
+}
+
+static bool holds(Amount condition, const Setup *setup) {
+    return fabs(amount_value(condition, setup)) > 0;
+}
+
+bool layout_has_obstacle(const ObstacleLayout *obstacle, const Setup *setup) {
+    return (!amount_varies(obstacle->only_if) || holds(obstacle->only_if, setup)) &&
+           !holds(obstacle->unless, setup);
+}
+
+ProfilePoints layout_profile(const ObstacleLayout *profile, const Setup *setup, Arena *arena) {
+    ProfilePoints points = profile_points(arena, profile->corner_count, profile->corner_places);
+    for (size_t i = 0; i < (size_t)points.count; i++) {
+        points.xs[i] = amount_value(profile->corners[2 * i], setup);
+        points.heights[i] = amount_value(profile->corners[2 * i + 1], setup);
+    }
+    return points;
+}
+
+Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup, Arena *arena) {
+    Setup local = *setup;
+    apply(&written->values, setup, &local);
+    local.has_default_erp &= !local_value(&written->values, PARAMETER_erp);
+    Obstacle obstacle = {.kind = written->kind,
+                         .written = written,
+                         .mesh = written->mesh,
+                         .position = vector_value(written->position, setup),
+                         .size = vector_value(written->size, setup),
+                         .radius = amount_value(written->radius, setup),
+                         .height = amount_value(written->height, setup),
+                         .axis = vector_value(written->direction, setup),
+                         .angle = amount_value(written->angle, setup),
+                         .material = material_of(&local),
+                         .velocity = vector_value(written->velocity, setup),
+                         .angular_velocity = vector_value(written->angular_velocity, setup),
+                         .stays = written->stays,
+                         .starts = cue_value(written->starts, setup),
+                         .vanishes = cue_value(written->vanishes, setup)};
+    if (written->is_turned_by_normal)
+        obstacle_face(&obstacle, obstacle.axis);
+    if (layout_is_ground(written)) {
+        const Surface *surface =
+            written->surface ? written->surface
+                             : profile_surface(arena, layout_profile(written, setup, arena));
+        obstacle.ground = ground_place(surface, obstacle.position, obstacle.size);
+    } else if (written->corners) {
+        Corner *corners = ARENA_NEW(arena, Corner, (size_t)written->corner_count);
+        for (size_t i = 0; i < (size_t)written->corner_count; i++)
+            corners[i] = (Corner){amount_value(written->corners[2 * i], setup),
+                                  amount_value(written->corners[2 * i + 1], setup)};
+        obstacle_set_corners(&obstacle, corners, written->corner_count, arena);
+    }
+    return obstacle;
+}
+
+GrainGroup layout_group(const GroupLayout *written, const Setup *setup) {
+    GrainGroup group = grain_group(setup, volume_value(&written->fill, setup));
+    apply(&written->values, setup, &group.setup);
+    group.rate = amount_value(written->rate, setup);
+    group.velocity = vector_value(written->velocity, setup);
+    group.sieve.count = written->sieve_count;
+    for (size_t i = 0; i < (size_t)written->sieve_count; i++) {
+        group.sieve.diameters[i] = amount_value(written->sieves[2 * i], setup);
+        group.sieve.shares[i] = amount_value(written->sieves[2 * i + 1], setup);
+    }
+    if (written->sieves)
+        group.setup.radius = sieve_finest(&group.sieve) / 2;
+    return group;
+}
+
+Setup layout_grains_setup(const Layout *layout, const Setup *setup) {
+    Setup all = *setup;
+    for (int i = 0; i < layout->group_count; i++) {
+        Setup own = layout_group(&layout->groups[i], setup).setup;
+        all.count = own.count + (i ? all.count : 0);
+        all.radius = fmin(own.radius, i ? all.radius : INFINITY);
+    }
+    return all;
+}
+
+Setup layout_body_setup(const Layout *layout, int body, const Setup *setup) {
+    Setup local = *setup;
+    if (body > 0)
+        local.speed = local.spin = 0;
+    apply(&layout->bodies[body].values, setup, &local);
+    return local;
+}
+
+Seat layout_highest_seat(const Stage *stage, Vec3 position, double radius) {
+    Seat highest = NO_SEAT;
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        const Obstacle *obstacle = &stage->obstacles[i];
+        Seat seat = obstacle->kind->seat(obstacle, position.x, position.y, radius);
+        if (seat.centre_height > highest.centre_height)
+            highest = seat;
+    }
+    return highest;
+}
+
+static void add_body(const Layout *layout, int index, const Setup *setup, Stage *stage) {
+    const BodyLayout *written = &layout->bodies[index];
+    Setup local = layout_body_setup(layout, index, setup);
+    Body *body = stage_add_body(stage, body_of(&local, vector_value(written->position, &local)));
+    body->name = written->name;
+    Seat seat = {body->position.z, VEC3_UP};
+    if (written->is_on_ground)
+        seat = layout_highest_seat(stage, body->position, local.radius);
+    body->position.z = seat.centre_height - skin_depth(stage->bodies[0].solid.radius);
+    Vec3 velocity = vector_value(written->velocity, &local);
+    if (written->has_velocity && hypot(velocity.x, velocity.y) > 0)
+        local.heading = atan2(velocity.y, velocity.x) / radians(1);
+    body_launch(body, &local, seat.normal, local.radius);
+    if (written->has_velocity)
+        body->velocity = velocity;
+    if (written->has_velocity || written->has_angular_velocity)
+        body->angular_velocity = vector_value(written->angular_velocity, &local);
+    if (index == 0) {
+        stage->origin = body->position;
+        stage->heading = level_heading(&local);
+    }
+}
+
+void layout_build(const Layout *layout, const Setup *setup, Stage *stage) {
+    for (int i = 0; i < layout->obstacle_count; i++)
+        if (layout_has_obstacle(&layout->obstacles[i], setup))
+            stage_add_obstacle(stage, layout_obstacle(&layout->obstacles[i], setup, stage->arena));
+    for (int i = 0; i < layout->body_count; i++)
+        add_body(layout, i, setup, stage);
+    for (int i = 0; i < layout->region_count; i++)
+        stage_add_region(stage, volume_value(&layout->regions[i].volume, setup),
+                         layout->regions[i].removes);
+    GrainGroup groups[MOST_GROUPS];
+    for (int i = 0; i < layout->group_count; i++)
+        groups[i] = layout_group(&layout->groups[i], setup);
+    if (layout->group_count > 0)
+        grains_add(stage, setup, groups, layout->group_count);
+    if (layout->measures[MEASURE_RAMP]) {
+        stage->run_up_count = 1;
+        stage->origin = VEC3_ZERO;
+    }
+    stage->has_target = stage->stops_together = layout->measures[MEASURE_COLLISION];
+}
+
+bool layout_names(const Layout *layout, ParameterId id) {
+    for (const FormulaUse *use = layout->uses; use && use < layout->uses + layout->use_count; use++)
+        if (amount_names(use->amount, id) && !(use->body && local_value(&use->body->values, id)))
+            return true;
+    return false;
+}
+
+bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup, Error *error) {
+    if (use.obstacle && !layout_has_obstacle(use.obstacle, setup))
+        return true;
+    Setup own =
+        use.body ? layout_body_setup(layout, (int)(use.body - layout->bodies), setup) : *setup;
+    return amount_check(use.amount, own.values, error);
+}
+
+bool layout_pours(const Layout *layout) {
+    for (int i = 0; i < layout->group_count; i++)
+        if (!amount_is_zero(layout->groups[i].rate))
+            return true;
+    return false;
+}
+
+bool layout_waits_for_settling(const Layout *layout) {
+    for (int i = 0; i < layout->obstacle_count; i++)
+        if (layout->obstacles[i].starts.cue.kind == CUE_SETTLED ||
+            layout->obstacles[i].vanishes.cue.kind == CUE_SETTLED)
+            return true;
+    return false;
+}
+
+static void add_sources(const ParameterId *sources, ParameterId **list, int *count, Arena *arena) {
+    for (; *sources != NO_PARAMETER; sources++)
+        (void)ARENA_PUSH(arena, *list, *count, *sources);
+}
+
+const ParameterId *layout_grain_sources(const Layout *layout, bool with_sizes, Arena *arena) {
+    ParameterId *list = NULL;
+    int count = 0;
+    for (int i = 0; i < layout->group_count; i++) {
+        const GroupLayout *group = &layout->groups[i];
+        const ParameterId ids[] = {PARAMETER_count, PARAMETER_radius};
+        for (int k = 0; k < (with_sizes && group->sieve_count == 0 ? 2 : 1); k++) {
+            const Amount *own = local_value(&group->values, ids[k]);
+            add_sources(own ? amount_sources(*own) : PARAMETER_LIST(ids[k]), &list, &count, arena);
+        }
+        for (int k = 0; with_sizes && k < 2 * group->sieve_count; k++)
+            add_sources(amount_sources(group->sieves[k]), &list, &count, arena);
+    }
+    (void)ARENA_PUSH(arena, list, count, NO_PARAMETER);
+    return list;
+}

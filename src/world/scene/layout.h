@@ -1,0 +1,140 @@
+/* A scene as a file gives it: obstacles, bodies, grains and regions, whose
+ * numbers may be formulas. */
+#pragma once
+
+#include "world/geometry/profile.h"
+#include "world/grains/filling.h"
+
+enum { MOST_OBSTACLES = 256, MOST_BODIES = 256, MOST_GROUPS = 16, MOST_REGIONS = 32 };
+
+enum { MOST_CORNERS = 1000 }; /* of one revolved obstacle */
+
+/* Parameters that have another value for one obstacle or body. */
+typedef struct {
+    int count;
+    struct LocalValue {
+        ParameterId id;
+        Amount amount;
+    } * items;
+} LocalValues;
+
+typedef struct {
+    Cue cue;
+    Amount time;
+} CueLayout;
+
+typedef struct ObstacleLayout {
+    Place place;
+    const ObstacleKind *kind;
+    Amount position[3], size[3], radius, height;
+    bool is_turned_by_normal;
+    Amount direction[3], angle; /* the normal, or the axis and its angle */
+    LocalValues values;
+    const Surface *surface; /* of a map, or of a profile whose points are no formulas */
+    const Mesh *mesh;
+    const char *checksum; /* of the numbers that it was made from */
+    const char *format;   /* of its file, unless that is a plain grid or a profile */
+    bool shares_unit;     /* a column of that file has taken its neighbour's */
+    int corner_count;
+    Amount *corners;      /* r and z of each, or x and z of a profile that has no surface */
+    Place *corner_places; /* of that profile */
+    Amount velocity[3], angular_velocity[3];
+    bool stays;
+    CueLayout starts, vanishes;
+    Amount only_if, unless; /* each counts only if it varies */
+} ObstacleLayout;
+
+typedef struct {
+    Place place;
+    const char *name; /* or NULL */
+    Amount position[3];
+    bool is_on_ground; /* the position has no z */
+    bool has_velocity, has_angular_velocity;
+    Amount velocity[3], angular_velocity[3];
+    LocalValues values;
+} BodyLayout;
+
+typedef struct {
+    bool is_round;
+    Amount position[3], size[3], radius, height, normal[3];
+} VolumeLayout;
+
+typedef struct {
+    Place place;
+    VolumeLayout fill;
+    int sieve_count;
+    Amount *sieves; /* the diameter and the share of each */
+    Place *sieve_places;
+    Amount rate; /* 0 unless they are poured */
+    Amount velocity[3];
+    LocalValues values;
+} GroupLayout;
+
+typedef struct {
+    const char *name;
+    Place place;
+    VolumeLayout volume;
+    bool removes;
+} RegionLayout;
+
+/* Where a formula stands. */
+typedef struct {
+    Amount amount;
+    const ObstacleLayout *obstacle; /* that it matters only with; or NULL */
+    const BodyLayout *body;         /* whose own parameters it sees; or NULL */
+} FormulaUse;
+
+typedef enum { MEASURE_HEAP, MEASURE_DRUM, MEASURE_RAMP, MEASURE_COLLISION, MEASURE_COUNT } Measure;
+
+const char *measure_name(int measure);
+
+typedef struct Layout {
+    int obstacle_count, body_count, group_count, region_count;
+    ObstacleLayout *obstacles;
+    BodyLayout *bodies;
+    bool has_start; /* its one body was given as `start` */
+    GroupLayout *groups;
+    RegionLayout *regions;
+    bool measures[MEASURE_COUNT];
+    int use_count;
+    const FormulaUse *uses;
+} Layout;
+
+bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup, Error *error);
+
+bool layout_has_obstacle(const ObstacleLayout *obstacle, const Setup *setup);
+bool layout_pours(const Layout *layout);
+bool layout_waits_for_settling(const Layout *layout);
+
+/* The parameters and variables that the counts and sizes of its grains come from. */
+const ParameterId *layout_grain_sources(const Layout *layout, bool with_sizes, Arena *arena);
+
+/* NULL if it has none of that parameter. */
+const Amount *local_value(const LocalValues *values, ParameterId id);
+
+static inline bool layout_is_ground(const ObstacleLayout *obstacle) {
+    return obstacle->kind == &OBSTACLE_PROFILE || obstacle->kind == &OBSTACLE_HEIGHTMAP;
+}
+
+/* Of a profile that has `corner_places`. */
+ProfilePoints layout_profile(const ObstacleLayout *profile, const Setup *setup, Arena *arena);
+
+/* The arena is for what it makes of points that are formulas. */
+Obstacle layout_obstacle(const ObstacleLayout *obstacle, const Setup *setup, Arena *arena);
+
+GrainGroup layout_group(const GroupLayout *group, const Setup *setup);
+
+/* The parameters, with the number of all the grains as `count` and the finest sort's `radius`. */
+Setup layout_grains_setup(const Layout *layout, const Setup *setup);
+
+/* Whether one of its formulas names this parameter or variable. */
+bool layout_names(const Layout *layout, ParameterId id);
+
+/* The parameters as they apply to one of the bodies. */
+Setup layout_body_setup(const Layout *layout, int body, const Setup *setup);
+
+/* Where a ball would rest at the x and y of `position`; at -INFINITY if nothing is there. */
+Seat layout_highest_seat(const Stage *stage, Vec3 position, double radius);
+
+/* Fills a stage that has begun. A body with no ground below it gets a height of -INFINITY. */
+void layout_build(const Layout *layout, const Setup *setup, Stage *stage);

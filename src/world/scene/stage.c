@@ -1,0 +1,126 @@
+#include "world/scene/stage.h"
+
+#include "world/state.h"
+
+Vec3 level_heading(const Setup *setup) {
+    return (Vec3){cos(radians(setup->heading)), sin(radians(setup->heading)), 0};
+}
+
+void stage_begin(Stage *stage, const Setup *setup, double incline) {
+    Vec3 down = {sin(radians(incline)), 0, -cos(radians(incline))};
+    *stage = (Stage){.arena = stage->arena,
+                     .gravity = vec_scale(down, setup->gravity),
+                     .heading = level_heading(setup),
+                     .has_drag = setup->drag_coefficient * setup->air_density > 0};
+}
+
+Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle) {
+    obstacle.rotation = rotation_about(obstacle.axis, radians(obstacle.angle));
+    return ARENA_PUSH(stage->arena, stage->obstacles, stage->obstacle_count, obstacle);
+}
+
+Body *stage_add_body(Stage *stage, Body body) {
+    return ARENA_PUSH(stage->arena, stage->bodies, stage->body_count, body);
+}
+
+void stage_add_hinge(Stage *stage, Hinge hinge) {
+    (void)ARENA_PUSH(stage->arena, stage->hinges, stage->hinge_count, hinge);
+}
+
+void stage_add_region(Stage *stage, Volume volume, bool removes) {
+    Region region = {volume, volume_bounds(&volume), removes};
+    (void)ARENA_PUSH(stage->arena, stage->regions, stage->region_count, region);
+}
+
+Obstacle *stage_add_plane(Stage *stage, const Setup *setup, Vec3 point, Vec3 axis, double angle) {
+    return stage_add_obstacle(stage, (Obstacle){.kind = &OBSTACLE_PLANE,
+                                                .position = point,
+                                                .axis = axis,
+                                                .angle = angle,
+                                                .material = material_of(setup)});
+}
+
+Obstacle *stage_add_ground(Stage *stage, const Setup *setup) {
+    return stage_add_plane(stage, setup, VEC3_ZERO, VEC3_UP, 0);
+}
+
+void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rolling_radius) {
+    body_launch(stage_add_body(stage, body_of(setup, position)), setup, VEC3_UP, rolling_radius);
+}
+
+Body body_of(const Setup *setup, Vec3 position) {
+    Body body = {.solid = solid_of(setup), .position = position, .axis = VEC3_UP};
+    body.mass = isnan(setup->density) ? setup->mass : setup->density * body.solid.volume;
+    const Solid *solid = &body.solid;
+    body.area = (solid->outline == OUTLINE_BALL ? 0 : 2 * solid->radius * solid->size.z) +
+                (solid->outline == OUTLINE_CYLINDER ? 0 : M_PI * solid->radius * solid->radius);
+    body.cfm = setup->has_default_cfm ? default_cfm(body.mass) : setup->cfm;
+    return body;
+}
+
+ClosestPoint solid_closest(const Solid *solid, Vec3 position, Vec3 axis, Vec3 centre) {
+    Vec3 apart = vec_sub(centre, position);
+    double half = solid->size.z / 2;
+    apart = vec_add_scaled(apart, axis, -clamped(vec_dot(apart, axis), -half, half));
+    return (ClosestPoint){.normal = vec_unit_or(apart, VEC3_UP),
+                          .distance = vec_length(apart) - solid->radius};
+}
+
+void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius) {
+    /* Seen from above, the direction is the heading. */
+    Vec3 direction = level_heading(setup);
+    if (up.z < 1) {
+        direction.z = -vec_dot(direction, up) / up.z;
+        direction = vec_unit_or(direction, direction);
+    }
+    body->velocity = vec_scale(direction, setup->speed);
+    Vec3 roll = vec_scale(vec_cross(up, body->velocity), (1 - setup->slip) / rolling_radius);
+    body->angular_velocity = vec_add_scaled(roll, up, setup->spin);
+    if (body->solid.outline != OUTLINE_BALL)
+        body->axis = vec_cross(direction, up);
+}
+
+double body_rolling_cfm(const Body *body, const Setup *setup) {
+    double radius = body->solid.radius;
+    return setup->has_default_cfm ? body->cfm / (radius * radius) : body->cfm;
+}
+
+double resting_distance(const Setup *setup, double load) {
+    double sag = setup->erp > 0 ? setup->cfm * load * setup->timestep / setup->erp : 0;
+    return setup->radius - skin_depth(setup->radius) - fmin(sag, 0.01 * setup->radius);
+}
+
+double stage_distance(const Stage *stage, Vec3 position) {
+    if (stage->run_up_count > 0 && position.x < stage->origin.x)
+        return 0;
+    return hypot(position.x - stage->origin.x, position.y - stage->origin.y);
+}
+
+double stage_least_thickness(const Stage *stage) {
+    double thinnest = INFINITY;
+    for (int i = 0; i < stage->body_count; i++)
+        thinnest = fmin(thinnest, solid_thickness(&stage->bodies[i].solid));
+    return thinnest;
+}
+
+const Region NOT_YET_POURED;
+
+State state_at_start(const Stage *stage) {
+    State state = {.settled = INFINITY,
+                   .bodies = ARENA_NEW(stage->arena, BodyState, (size_t)stage->body_count),
+                   .poses = ARENA_NEW(stage->arena, Pose, (size_t)stage->obstacle_count),
+                   .feeds = ARENA_NEW(stage->arena, Feed, (size_t)stage->pour_count)};
+    for (int i = 0; i < stage->body_count; i++)
+        state.bodies[i].position = stage->bodies[i].position;
+    for (int i = 0; i < stage->obstacle_count; i++)
+        state.poses[i] = pose_at_start(&stage->obstacles[i]);
+    for (int i = 0; i < stage->pour_count; i++) {
+        const Pour *pour = &stage->pours[i];
+        state.feeds[i] = (Feed){.last_entry = -INFINITY,
+                                .blocked_since = INFINITY,
+                                .seed = {pour->seed[0], pour->seed[1], pour->seed[2]}};
+        for (int body = pour->first; body < pour->first + pour->count; body++)
+            state.bodies[body].removed_by = &NOT_YET_POURED;
+    }
+    return state;
+}

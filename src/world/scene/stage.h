@@ -1,0 +1,162 @@
+/* A world as plain data, before ODE sees it. The ground stays level and gravity tilts, so that
+ * x runs along the slope, z is the height above it, and a long roll loses no precision. */
+#pragma once
+
+#include "world/geometry/pose.h"
+#include "world/geometry/solid.h"
+#include "world/geometry/volume.h"
+
+typedef struct {
+    const char *name; /* a body with a name has results of its own; or NULL */
+    Solid solid;
+    double mass;
+    double carried_mass; /* its share of a frame */
+    double area;         /* that meets the air; a rod is taken side on */
+    double cfm;          /* of its contacts */
+    Vec3 position, velocity, angular_velocity;
+    Vec3 axis; /* where its own z axis points */
+} Body;
+
+/* About the axis of the second body, through its centre. */
+typedef struct {
+    int first, second;
+} Hinge;
+
+/* A volume in which bodies are counted. */
+typedef struct {
+    Volume volume;
+    Bounds bounds;
+    bool removes; /* a body whose centre enters leaves the world */
+} Region;
+
+/* Grains that enter a volume one by one, in the order of the bodies. */
+typedef struct {
+    Volume fill;
+    double rate;
+    int first, count;  /* of the bodies */
+    double largest;    /* radius */
+    bool keeps_inside; /* of the thin walls, as seen from the centre of the fill */
+    unsigned short seed[3];
+} Pour;
+
+/* Grains that found no room in their volume. */
+typedef struct {
+    bool happened;
+    int group, fitting; /* about so many of that group would fit */
+    double radius;      /* of a grain that has no room even alone; or 0 */
+} Overflow;
+
+/* How a step is taken in which a body would pass deep into something. */
+typedef enum {
+    SPLIT_NEVER,    /* whole, since nothing can be run into */
+    SPLIT_AT_TOUCH, /* in parts, one of which ends just as the two touch */
+    SPLIT_EVENLY    /* in a few equal parts, since among grains some two are always about to */
+} Splitting;
+
+typedef struct {
+    Arena *arena;
+    Vec3 gravity;
+    Vec3 origin, heading; /* distance and deflection are measured from this line */
+
+    int obstacle_count, body_count, hinge_count, region_count;
+    Obstacle *obstacles;
+    Body *bodies; /* the results of a launch describe the first */
+    Hinge *hinges;
+    Region *regions;
+    bool has_events; /* an obstacle moves or vanishes */
+
+    int grain_count;     /* they are the last of the bodies */
+    double grain_radius; /* of the finest sort: its mean, or the least that its sieve gives */
+    Overflow overflow;
+    int pour_count;
+    Pour *pours;
+
+    bool has_drag;
+    bool bodies_meet;
+    Material between_bodies; /* its crr is taken times r1 r2 / (r1 + r2) */
+
+    Splitting splitting;
+    double settling_step; /* where packing is measured, the longest until `settled`; or 0 */
+    bool sleeps;          /* grains that stay in place are held fixed */
+
+    int roller;          /* the body whose roll is fitted: the first, or a wheel that carries it */
+    int run_up_count;    /* rolling on the first so many obstacles is not fitted */
+    bool stops_together; /* the stop is that of the last body, not of the first */
+    bool has_target;     /* the first body is launched straight at the second */
+} Stage;
+
+/* No obstacles and no bodies yet; gravity tilted by `incline` degrees. */
+void stage_begin(Stage *stage, const Setup *setup, double incline);
+
+/* Each pointer holds until the next thing of its kind is added. */
+Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle);
+Body *stage_add_body(Stage *stage, Body body);
+void stage_add_hinge(Stage *stage, Hinge hinge);
+void stage_add_region(Stage *stage, Volume volume, bool removes);
+
+Obstacle *stage_add_plane(Stage *stage, const Setup *setup, Vec3 point, Vec3 axis, double angle);
+Obstacle *stage_add_ground(Stage *stage, const Setup *setup);
+
+/* The first body, moving as the setup says. It rolls on a circle of `rolling_radius`. */
+void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rolling_radius);
+
+/* The body that the setup describes, at rest. */
+Body body_of(const Setup *setup, Vec3 position);
+
+/* Of a solid at `position`; a cylinder is taken as the capsule round it. */
+ClosestPoint solid_closest(const Solid *solid, Vec3 position, Vec3 axis, Vec3 centre);
+
+/* The force of the air, over the square of the speed. */
+static inline double body_drag(const Body *body, const Setup *setup) {
+    return setup->air_density * setup->drag_coefficient * body->area / 2;
+}
+
+/* Sets it going as the setup says, on a surface that faces `up`. */
+void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
+
+/* Also the number of the other bodies. */
+static inline int stage_first_grain(const Stage *stage) {
+    return stage->body_count - stage->grain_count;
+}
+
+Vec3 level_heading(const Setup *setup);
+
+/* Straight from the origin, in x and y. A body that is still on the run-up has come no way. */
+double stage_distance(const Stage *stage, Vec3 position);
+
+/* As a share of a body's thickness: the farthest that it may go into something in one step. */
+static inline double stage_travel_share(const Stage *stage) {
+    return stage->splitting == SPLIT_EVENLY ? 0.6 : 0.25;
+}
+
+double stage_least_thickness(const Stage *stage);
+
+/* How far the thinnest body may go into something in one step. */
+static inline double stage_travel_limit(const Stage *stage) {
+    return stage_travel_share(stage) * stage_least_thickness(stage);
+}
+
+/* Soft enough to solve redundant contacts, stiff enough to creep under a nanometre a second. */
+static inline double default_cfm(double mass) {
+    return 1e-11 / mass;
+}
+
+/* The CFM of ODE's rolling rows, which carry a torque. The default is scaled to the radius, as
+ * it is to the mass; a CFM that the user gives applies to every row, as in ODE. */
+double body_rolling_cfm(const Body *body, const Setup *setup);
+
+/* A body exactly on a surface may miss its contact, so this much overlap is left alone. */
+static inline double skin_depth(double radius) {
+    return 1e-9 * radius;
+}
+
+/* As a share of the radius. A pile needs more, so that its resting contacts stay closed. */
+#define PILE_SKIN 0.003
+
+static inline double stage_skin(const Stage *stage) {
+    return stage->grain_count ? PILE_SKIN * stage->grain_radius
+                              : skin_depth(stage->bodies[0].solid.radius);
+}
+
+/* From the centre to a surface that carries `load`, once the contact has stopped yielding. */
+double resting_distance(const Setup *setup, double load);
