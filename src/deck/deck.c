@@ -1,7 +1,7 @@
 #include "deck/parts.h"
 
 #include "experiment/read/support.h"
-#include "world/grains/rest.h"
+#include "world/grains/grains.h"
 
 /* In a window. A crowded fill needs frequent tries, and a ball's path costs little to follow. */
 enum { TICKS_FOR_GRAINS = 8, TICKS_FOR_POURS = 24, TICKS_FOR_BALLS = 32, WEIGHTLESS_WINDOWS = 100 };

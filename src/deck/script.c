@@ -2,7 +2,7 @@
 #include "deck/parts.h"
 
 #include "experiment/resolved.h"
-#include "world/grains/rest.h"
+#include "world/grains/grains.h"
 
 /* In radii: that of the lists of neighbours, and the most that a ball at rest moves in a window. */
 static const double SKIN = 0.4, BALL_AT_REST = 1e-3;

@@ -1,7 +1,7 @@
 /* From an experiment to its worlds. */
 #include "experiment/experiment.h"
 
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include "base/numbers.h"
 #include "stats/sobol_indices.h"

@@ -2,8 +2,8 @@
  * results file stores them, so that a file keeps its own when later releases add more. */
 #pragma once
 
+#include "world/observers/observer.h"
 #include "world/observers/recording.h"
-#include "world/observers/unrest.h"
 
 /* Rows that each world adds to a group of the results file, such as the samples of its path. */
 typedef struct {

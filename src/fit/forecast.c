@@ -5,7 +5,7 @@
 
 #include "fit/findings.h"
 #include "fit/survey.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "study/path_probe.h"
 #include "study/trial.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "experiment/read/support.h"
 #include "study/solve.h"
 #include "study/trial.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include <string.h>
 

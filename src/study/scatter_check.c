@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "study/point.h"
 #include "study/verdict.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include <omp.h>
 #include <string.h>

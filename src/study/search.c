@@ -1,7 +1,7 @@
 #include "study/search.h"
 
 #include "study/trial.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "experiment/experiment.h"
 #include "study/batch.h"
-#include "world/observers/unrest.h"
+#include "world/observers/observer.h"
 
 typedef struct {
     const Experiment *experiment;

@@ -1,7 +1,7 @@
 #include "study/search_held.h"
 
 #include "base/text.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 enum { MOST_SEARCHES = 3 };
 

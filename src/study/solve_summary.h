@@ -3,7 +3,7 @@
 
 #include "experiment/experiment.h"
 #include "stats/fitted.h"
-#include "world/observers/unrest.h"
+#include "world/observers/observer.h"
 
 enum { POINTS_SHOWN = 6 };
 

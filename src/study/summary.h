@@ -4,7 +4,7 @@
 #include "store/read.h"
 #include "study/solve_summary.h"
 #include "study/world_findings.h"
-#include "world/observers/unrest.h"
+#include "world/observers/observer.h"
 
 enum { WORLDS_RANKED = 10 };
 

@@ -2,7 +2,7 @@
 
 #include "world/grains/grains.h"
 #include "world/grains/heap_form.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include <inttypes.h>
 #include <string.h>

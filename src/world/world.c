@@ -3,7 +3,7 @@
 #include "world/attempt.h"
 
 #include "base/text.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 #include <string.h>
 

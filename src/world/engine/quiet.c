@@ -4,7 +4,7 @@
 #include "world/engine/parts.h"
 
 #include "rolling/traits.h"
-#include "world/observers/step.h"
+#include "world/observers/observer.h"
 
 /* In timesteps, and as a share of the radius: no hole or ridge fits into such a way unseen. */
 static const double LONGEST = 8, LONGEST_WAY = 0.5;

@@ -1,7 +1,6 @@
 /* A surface placed in a world. It is solid beneath, so its edges are the tops of upright walls. */
 #pragma once
 
-#include "world/geometry/closest.h"
 #include "world/geometry/space.h"
 #include "world/geometry/surface.h"
 

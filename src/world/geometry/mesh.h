@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/arena.h"
-#include "world/geometry/closest.h"
 #include "world/geometry/space.h"
 
 typedef struct {

@@ -3,6 +3,8 @@
 #include "stats/line_fit.h"
 #include "world/observers/observer.h"
 
+/* ---- The deceleration */
+
 enum {
     DECELERATION,
     DECELERATION_STDERR,
@@ -23,7 +25,7 @@ enum {
     ROLL_SPEED_THEORY
 };
 
-static const ResultColumn COLUMNS[] = {
+static const ResultColumn FIT_COLUMNS[] = {
     [DECELERATION] =
         {.name = "deceleration",
          ACCELERATION,
@@ -131,7 +133,7 @@ static void await_stretch(Stretch *stretch) {
     stretch->quadratic_law = (ThinnedFit){0};
 }
 
-static void begin(void *notes, World *world, int subject) {
+static void begin_fit(void *notes, World *world, int subject) {
     (void)world, (void)subject;
     await_stretch(notes);
 }
@@ -184,7 +186,7 @@ static void interrupt(Stretch *stretch) {
         await_stretch(stretch); /* a touch between bounces was no stretch */
 }
 
-static void observe_part(void *notes, World *world) {
+static void observe_part_fit(void *notes, World *world) {
     Stretch *stretch = notes;
     const BodyState *body = &world->state.bodies[world->stage->roller];
     if (stretch->phase == STRETCH_UNDER_WAY &&
@@ -193,7 +195,7 @@ static void observe_part(void *notes, World *world) {
         interrupt(stretch);
 }
 
-static void observe(void *notes, World *world) {
+static void observe_fit(void *notes, World *world) {
     Stretch *stretch = notes;
     if (stretch->phase == STRETCH_OVER || world->status == STATUS_STOPPED)
         return;
@@ -240,7 +242,7 @@ static bool is_mostly_elastic(const Stretch *stretch, const World *world) {
            angle < SHORTEST_SPRING_ROLL * radians(setup->spring_angle);
 }
 
-static void report(void *notes, World *world, double *results) {
+static void report_fit(void *notes, World *world, double *results) {
     Stretch *stretch = notes;
     results[ROLL_TIME] = stretch->roll_time;
     results[ROLL_SPEED] = stretch->roll_speed;
@@ -280,7 +282,7 @@ static void report(void *notes, World *world, double *results) {
         theory_predict_fit(track, &world->prediction);
 }
 
-static void conclude(const World *world, double *results) {
+static void conclude_fit(const World *world, double *results) {
     const Prediction *theory = &world->prediction;
     results[DECELERATION_THEORY] = theory->deceleration;
     results[A1_THEORY] = theory->deceleration_a1;
@@ -292,7 +294,42 @@ static void conclude(const World *world, double *results) {
 }
 
 const Observer OBSERVER_FIT = {
-    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Stretch), .begin = begin,
-    .observe = observe,        .observe_part = observe_part,  .report = report,
-    .conclude = conclude,
+    OBSERVER_COLUMNS(FIT_COLUMNS), .notes_size = sizeof(Stretch),    .begin = begin_fit,
+    .observe = observe_fit,        .observe_part = observe_part_fit, .report = report_fit,
+    .conclude = conclude_fit,
 };
+
+/* ---- The term in the square of the speed */
+
+/* The observer of the fit, which comes earlier, finds this term. */
+
+enum { A0_THEORY, A2, A2_STDERR, A2_THEORY };
+
+static const ResultColumn QUADRATIC_COLUMNS[] = {
+    [A0_THEORY] = {.name = "deceleration_a0_theory", ACCELERATION, "a0 in theory", CLOSED_FORM},
+    [A2] =
+        {.name = "deceleration_a2",
+         PER_LENGTH,
+         "deceleration per squared speed",
+         "a2 in the fit of a = a0 + a1 v + a2 v^2. With air drag, a0 and a1 are of this fit too.",
+         .is_diagnostic = true},
+    [A2_STDERR] = {.name = "deceleration_a2_stderr",
+                   PER_LENGTH,
+                   "standard error of a2",
+                   "Of that fit.",
+                   .is_diagnostic = true},
+    [A2_THEORY] = {.name = "deceleration_a2_theory",
+                   PER_LENGTH,
+                   "a2 in theory",
+                   "From the air drag."},
+};
+
+static void conclude_quadratic(const World *world, double *results) {
+    results[A0_THEORY] = world->prediction.deceleration_a0;
+    results[A2] = world->quadratic_law.terms[2];
+    results[A2_STDERR] = world->quadratic_law.errors[2];
+    results[A2_THEORY] = world->prediction.deceleration_a2;
+}
+
+const Observer OBSERVER_QUADRATIC_LAW = {OBSERVER_COLUMNS(QUADRATIC_COLUMNS),
+                                         .conclude = conclude_quadratic};

@@ -1,7 +1,13 @@
 /* What any world of grains has at its end. */
+#include "world/engine/neighbours.h"
 #include "world/grains/grains.h"
+#include "world/grains/pouring.h"
+#include "world/observers/observer.h"
+#include "world/scene/layout.h"
 
-static const ResultColumn TIMES[] = {
+/* ---- Times, counts and distances */
+
+static const ResultColumn TIME_COLUMNS[] = {
     {.name = "release_time",
      TIME,
      "release time",
@@ -19,9 +25,9 @@ static void report_times(void *notes, World *world, double *results) {
     results[1] = world_outcome(world) == STATUS_STOPPED ? world->state.time : NAN;
 }
 
-const Observer OBSERVER_GRAIN_TIMES = {OBSERVER_COLUMNS(TIMES), .report = report_times};
+const Observer OBSERVER_GRAIN_TIMES = {OBSERVER_COLUMNS(TIME_COLUMNS), .report = report_times};
 
-static const ResultColumn LEFT[] = {
+static const ResultColumn LEFT_COLUMNS[] = {
     {.name = "grains_left",
      DIMENSIONLESS,
      "grains left",
@@ -35,9 +41,9 @@ static void report_left(void *notes, World *world, double *results) {
     results[0] = grains_pile(world).count;
 }
 
-const Observer OBSERVER_GRAINS_LEFT = {OBSERVER_COLUMNS(LEFT), .report = report_left};
+const Observer OBSERVER_GRAINS_LEFT = {OBSERVER_COLUMNS(LEFT_COLUMNS), .report = report_left};
 
-static const ResultColumn STOP[] = {
+static const ResultColumn STOP_COLUMNS[] = {
     {.name = "stop_distance",
      LENGTH,
      "stop distance",
@@ -51,4 +57,96 @@ static void report_stop(void *notes, World *world, double *results) {
         results[0] = stage_distance(world->stage, world->state.bodies[0].position);
 }
 
-const Observer OBSERVER_STOP_AMONG_GRAINS = {OBSERVER_COLUMNS(STOP), .report = report_stop};
+const Observer OBSERVER_STOP_AMONG_GRAINS = {OBSERVER_COLUMNS(STOP_COLUMNS), .report = report_stop};
+
+/* ---- Overlap */
+
+/* How far the iterative solver has let the grains sink into each other. */
+
+static const ResultColumn OVERLAP_COLUMNS[] = {
+    {.name = "overlap",
+     DIMENSIONLESS,
+     "deepest overlap",
+     "The deepest at the end, over the radius. More iterations or a shorter step lessen it.",
+     .is_solver_error = true},
+};
+
+static double into_obstacles(const World *world, Vec3 centre, double radius) {
+    double deepest = 0;
+    for (int i = 0; i < world->stage->obstacle_count; i++) {
+        ClosestPoint points[MOST_CLOSEST];
+        if (pose_closest(&world->stage->obstacles[i], &world->state.poses[i], centre, VEC3_ZERO,
+                         radius, points))
+            deepest = fmax(deepest, radius - points[0].distance);
+    }
+    return deepest;
+}
+
+static void report_overlap(void *notes, World *world, double *results) {
+    (void)notes;
+    const Stage *stage = world->stage;
+    const BodyState *bodies = world->state.bodies;
+    double *radii = ARENA_NEW(stage->arena, double, (size_t)stage->body_count), deepest = 0;
+    for (int i = 0; i < stage->body_count; i++) {
+        radii[i] = solid_thickness(&stage->bodies[i].solid);
+        if (!bodies[i].removed_by)
+            deepest = fmax(deepest, into_obstacles(world, bodies[i].position, radii[i]));
+    }
+    Neighbours near = {.arena = stage->arena, .body_count = stage->body_count, .reaches = radii};
+    neighbours_update(&near, bodies);
+    for (const BodyPair *pair = near.pairs; pair && pair < near.pairs + near.count; pair++)
+        deepest = fmax(deepest, radii[pair->first] + radii[pair->second] -
+                                    vec_length(vec_sub(bodies[pair->first].position,
+                                                       bodies[pair->second].position)));
+    results[0] = deepest / stage->grain_radius;
+}
+
+const Observer OBSERVER_OVERLAP = {OBSERVER_COLUMNS(OVERLAP_COLUMNS), .report = report_overlap};
+
+/* ---- Pours */
+
+/* How far the grains that are poured have got, and whether they kept to their rate. */
+
+enum { WAITING, POURED_MASS, POURED_RATE, SHORTFALL, END_TIME };
+
+static const ResultColumn POUR_COLUMNS[] = {
+    [WAITING] = {.name = "grains_waiting",
+                 DIMENSIONLESS,
+                 "grains waiting",
+                 "Where grains are poured: those that have not entered by the end. They are not "
+                 "among grains_left.",
+                 COLUMN_COUNT},
+    [POURED_MASS] = {.name = "poured_mass", MASS, "poured mass", "Of those that have entered."},
+    [POURED_RATE] = {.name = "poured_rate",
+                     MASS_FLOW,
+                     "rate of pouring",
+                     "The mean that each group reached while it was poured, summed over them."},
+    [SHORTFALL] = {.name = "pour_shortfall",
+                   DIMENSIONLESS,
+                   "shortfall of the pour",
+                   "The share of its rate that a group missed for want of room in its fill; the "
+                   "worst of them."},
+    [END_TIME] = {.name = "pour_end_time",
+                  TIME,
+                  "end of the pour",
+                  "When the last grain enters; NaN if some still wait."},
+};
+
+static void report_pour(void *notes, World *world, double *results) {
+    (void)notes;
+    const Stage *stage = world->stage;
+    results[WAITING] = pouring_waiting_count(stage, &world->state);
+    results[POURED_MASS] = results[POURED_RATE] = results[SHORTFALL] = 0;
+    for (int i = 0; i < stage->pour_count; i++) {
+        const Feed *feed = &world->state.feeds[i];
+        double rate = pouring_rate(&stage->pours[i], feed);
+        results[POURED_MASS] += feed->mass;
+        results[POURED_RATE] += rate;
+        results[SHORTFALL] = fmax(results[SHORTFALL], 1 - rate / stage->pours[i].rate);
+    }
+    if (results[WAITING] == 0)
+        results[END_TIME] = pouring_last_entry(stage, &world->state);
+}
+
+const Observer OBSERVER_POUR = {OBSERVER_COLUMNS(POUR_COLUMNS), .applies_to = layout_pours,
+                                .report = report_pour};

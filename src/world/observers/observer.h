@@ -1,10 +1,47 @@
-/* An observer measures one thing about a world, and has result columns of its own. It is one
- * file in observers/ and one row at the end of this file; a scene lists those that it wants. */
+/* An observer measures one thing about a world, and has result columns of its own. It is defined in
+ * the file of its subject and declared at the end of this one; a scene lists those that it wants.
+ */
 #pragma once
 
+#include "base/units.h"
 #include "stats/thinned_fit.h"
-#include "world/observers/column.h"
 #include "world/observers/motion.h"
+
+/* ---- Result columns */
+
+/* One result of a world, or one field of a recording. A row of these gives the dataset in the
+ * results file, the column of `export`, `rollsweep help results` and the reference. */
+
+/* A real result that does not apply is NaN. Counts and flags are exact in a double. */
+typedef enum { COLUMN_REAL, COLUMN_COUNT, COLUMN_FLAG } ColumnType;
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of its tables. */
+typedef struct {
+    const char *name;
+    Dimension dimension;
+    const char *long_name, *meaning;
+    ColumnType type;
+    NameAt *flags;      /* the meaning of each value of a flag */
+    bool needs_rest;    /* in a world that is cut off in motion, it tells only of `duration` */
+    bool is_diagnostic; /* of the computation, or with an error of its own: `accuracy` is not for it
+                         */
+    bool is_solver_error; /* of grains, so another build may well have less or more of it */
+} ResultColumn;
+
+typedef struct {
+    int count;
+    ResultColumn *items;
+} ResultColumns;
+
+static inline Names column_names(const ResultColumns *columns) {
+    return NAMES_OF(columns->items, columns->count);
+}
+
+/* With a `subject`, a body or a region, each is named SUBJECT_NAME. */
+void columns_add(Arena *arena, ResultColumns *columns, const ResultColumn *added, int count,
+                 const char *subject);
+
+/* ---- How a world ended */
 
 typedef enum {
     STATUS_NOT_RUN,
@@ -22,6 +59,58 @@ const char *status_name(int status);
 static inline bool status_has_results(Status status) {
     return status == STATUS_STOPPED || status == STATUS_MOVING || status == STATUS_LEFT;
 }
+
+/* ---- Why it has not stopped, and why grains have not flowed */
+
+/* Results files store these values. Of several bodies, the one with the latest here counts. */
+typedef enum {
+    UNREST_NONE,
+    UNREST_SPINNING,
+    UNREST_SLOWING,
+    UNREST_IN_THE_AIR,
+    UNREST_NO_RESISTANCE,
+    UNREST_MODEL,
+    UNREST_TOO_STEEP,
+    UNREST_FELL_OFF,
+    UNREST_DRIVEN, /* it gives way to a fall */
+    UNREST_REACHED_GAP,
+    UNREST_POUR_BLOCKED,
+    UNREST_COUNT
+} Unrest;
+
+/* Why a region has a rate, or has none. Results files store these values too. */
+typedef enum {
+    FLOW_NOT_MEASURED,
+    FLOW_STEADY,
+    FLOW_JAMMED,
+    FLOW_OUT_OF_TIME,
+    FLOW_TOO_SUDDEN,
+    FLOW_MISSED,
+    FLOW_JAMMED_LATE, /* it has a rate all the same */
+    FLOW_DRAINED,     /* at rest too soon, but with no arch over the way out */
+    FLOW_SORTED,      /* its rate is that of a few heavy grains */
+    FLOW_COUNT
+} Flow;
+
+const char *flow_name(int flow);
+
+/* ---- How its timestep came about */
+
+/* In seconds: films and paths need this much, unless the bodies are large enough to look slow. */
+#define LONGEST_USUAL_STEP 0.01
+
+enum { STEP_RESULT_TIMESTEP, STEP_RESULT_ERROR, STEP_RESULT_BASIS };
+
+/* Results files store these values. */
+typedef enum {
+    BASIS_GIVEN,
+    BASIS_STEADY,  /* each acceleration was steady between events, so any such step is exact */
+    BASIS_SETTLED, /* a step twice as long gave the same results */
+    BASIS_CHAOTIC,
+    BASIS_UNSETTLED
+} StepBasis;
+
+/* ---- Observers */
 
 /* A world under way. */
 typedef struct {

@@ -1,8 +1,12 @@
-/* Counts the bodies that enter a region, and fits the rate at which it takes the grains. */
+/* Counts the bodies that enter a region, fits the rate at which it takes the grains, and gives the
+ * rate that a hopper should have. */
 #include "stats/line_fit.h"
 #include "world/events.h"
 #include "world/grains/arch.h"
-#include "world/observers/unrest.h"
+#include "world/grains/grains.h"
+#include "world/observers/observer.h"
+
+/* ---- Entries and the rate of flow */
 
 DEFINE_NAMES(flow_name, "not_measured", "flowed", "jammed", "out_of_time", "too_sudden", "missed",
              "jammed_late", "drained", "sorted")
@@ -13,7 +17,7 @@ enum { VISIT_MISSED, VISIT_STAYED, VISIT_CAME_OUT };
 
 enum { COUNT, HELD_MASS, ENTRY_TIME, ENTRY_SPEED, MASS_RATE, SHARE, FLOW, VISIT };
 
-static const ResultColumn COLUMNS[] = {
+static const ResultColumn REGION_COLUMNS[] = {
     [COUNT] = {.name = "count",
                DIMENSIONLESS,
                "count",
@@ -81,7 +85,7 @@ typedef struct {
     Rise *rises;
 } Tally;
 
-static void begin(void *notes, World *world, int subject) {
+static void begin_region(void *notes, World *world, int subject) {
     Tally *tally = notes;
     const Stage *stage = world->stage;
     tally->region = &stage->regions[subject];
@@ -118,7 +122,7 @@ static void note_entries(void *notes, World *world) {
     }
 }
 
-static void observe(void *notes, World *world) {
+static void observe_region(void *notes, World *world) {
     Tally *tally = notes;
     note_entries(tally, world);
     if (tally->taken > (tally->rise_count ? tally->rises[tally->rise_count - 1].taken : 0))
@@ -178,7 +182,7 @@ static Flow judge_flow(const Tally *tally, const World *world, double *rate) {
     return has_jammed(tally, world) ? FLOW_JAMMED : FLOW_DRAINED;
 }
 
-static void report(void *notes, World *world, double *results) {
+static void report_region(void *notes, World *world, double *results) {
     Tally *tally = notes;
     Holding held = region_holding(tally->region, world->stage, &world->state);
     results[COUNT] = held.count;
@@ -195,11 +199,34 @@ static void report(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_REGION = {
-    OBSERVER_COLUMNS(COLUMNS),
-    .subject = OF_EACH_REGION,
-    .notes_size = sizeof(Tally),
-    .begin = begin,
-    .observe_part = note_entries,
-    .observe = observe,
-    .report = report,
+    OBSERVER_COLUMNS(REGION_COLUMNS), .subject = OF_EACH_REGION,
+    .notes_size = sizeof(Tally),      .begin = begin_region,
+    .observe_part = note_entries,     .observe = observe_region,
+    .report = report_region,
 };
+
+/* ---- Beverloo's law */
+
+/* The law of Beverloo, Leniger and van de Velde, Chemical Engineering Science 15 (1961) 260-269: W
+ * = C rho sqrt(g) (D - k d)^2.5, for a bulk density rho, an outlet D and grains d wide. */
+
+static const ResultColumn BEVERLOO_COLUMNS[] = {
+    {.name = "discharge_rate_theory",
+     MASS_FLOW,
+     "rate by Beverloo's law",
+     "With C = 0.58, k = 1.4 and a packing of 0.55. It is an empirical law, for floors up to 45 "
+     "degrees."},
+};
+
+static const double BEVERLOO_C = 0.58, BEVERLOO_K = 1.4, STEEPEST_FLOOR = 45;
+
+static void conclude_beverloo(const World *world, double *results) {
+    const Setup *setup = world->setup;
+    double opening = 2 * (setup->outlet_radius - BEVERLOO_K * setup->radius);
+    double bulk_density = USUAL_PACKING * setup->mass / solid_of(setup).volume;
+    if (setup->floor_slope <= STEEPEST_FLOOR)
+        results[0] = BEVERLOO_C * bulk_density * sqrt(setup->gravity) * pow(fmax(0, opening), 2.5);
+}
+
+const Observer OBSERVER_BEVERLOO = {OBSERVER_COLUMNS(BEVERLOO_COLUMNS),
+                                    .conclude = conclude_beverloo};

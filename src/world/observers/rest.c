@@ -1,6 +1,5 @@
 /* Raises the event `settled`, and decides when a world of grains has stopped. Grains tremble under
  * the iterative solver, and may spin for ever, so both are judged by how far they go. */
-#include "world/grains/rest.h"
 #include "world/events.h"
 #include "world/grains/grains.h"
 #include "world/grains/pouring.h"

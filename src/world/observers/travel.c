@@ -1,9 +1,11 @@
-/* How far the first body has come. */
+/* Where the first body and each named body end, and how they move there. */
 #include "world/observers/observer.h"
+
+/* ---- How far the first body has come */
 
 enum { FINAL_SPEED, DISTANCE, DEFLECTION };
 
-static const ResultColumn COLUMNS[] = {
+static const ResultColumn TRAVEL_COLUMNS[] = {
     [FINAL_SPEED] =
         {.name = "final_speed", SPEED, "final speed", "At the end.", .needs_rest = true},
     [DISTANCE] = {.name = "distance",
@@ -18,7 +20,7 @@ static const ResultColumn COLUMNS[] = {
                     .needs_rest = true},
 };
 
-static void report(void *notes, World *world, double *results) {
+static void report_travel(void *notes, World *world, double *results) {
     (void)notes;
     const BodyState *body = &world->state.bodies[0];
     const Stage *stage = world->stage;
@@ -27,4 +29,159 @@ static void report(void *notes, World *world, double *results) {
     results[DEFLECTION] = fabs(vec_cross(stage->heading, vec_sub(body->position, stage->origin)).z);
 }
 
-const Observer OBSERVER_TRAVEL = {OBSERVER_COLUMNS(COLUMNS), .report = report};
+const Observer OBSERVER_TRAVEL = {OBSERVER_COLUMNS(TRAVEL_COLUMNS), .report = report_travel};
+
+/* ---- Where the first body ends, and the spin that it keeps */
+
+static const ResultColumn POSITION_COLUMNS[] = {
+    {.name = "final_x",
+     LENGTH,
+     "final x",
+     "Where its centre is at the end, with a sign.",
+     .needs_rest = true},
+    {.name = "final_y", LENGTH, "final y", "The same, across the slope.", .needs_rest = true},
+    {.name = "final_z", LENGTH, "final z", "The same, above the ground.", .needs_rest = true},
+};
+
+static void report_position(void *notes, World *world, double *results) {
+    (void)notes;
+    Vec3 position = world->state.bodies[0].position;
+    results[0] = position.x;
+    results[1] = position.y;
+    results[2] = position.z;
+}
+
+const Observer OBSERVER_FINAL_POSITION = {OBSERVER_COLUMNS(POSITION_COLUMNS),
+                                          .report = report_position};
+
+static const ResultColumn SPIN_COLUMNS[] = {
+    {.name = "final_spin",
+     ANGULAR_SPEED,
+     "final spin",
+     "The spin that the first body has at the end, about the normal of what it lies on, or else "
+     "about z.",
+     .needs_rest = true},
+};
+
+static void report_spin(void *notes, World *world, double *results) {
+    (void)notes;
+    const BodyState *body = &world->state.bodies[0];
+    const Footing *footing = &body->footing;
+    Vec3 up = VEC3_UP;
+    if (footing->surface_count > 0) /* against a wall, it is the floor that it lies on */
+        up = footing->normals[footing->surface_count > 1 &&
+                              footing->normals[1].z > footing->normals[0].z];
+    results[0] = vec_dot(body->angular_velocity, up) + 0.0; /* never -0 */
+}
+
+const Observer OBSERVER_FINAL_SPIN = {OBSERVER_COLUMNS(SPIN_COLUMNS), .report = report_spin};
+
+/* ---- Where each named body ends */
+
+enum { NAMED_X, NAMED_Y, NAMED_Z, NAMED_SPEED, NAMED_DISTANCE };
+
+static const ResultColumn NAMED_COLUMNS[] = {
+    [NAMED_X] = {.name = "x",
+                 LENGTH,
+                 "final x",
+                 "Where the centre of the body NAME is at the end.",
+                 .needs_rest = true},
+    [NAMED_Y] = {.name = "y", LENGTH, "final y", "The same, across the slope.", .needs_rest = true},
+    [NAMED_Z] = {.name = "z", LENGTH, "final z", "The same, above the ground.", .needs_rest = true},
+    [NAMED_SPEED] = {.name = "speed", SPEED, "final speed", "Its speed at the end."},
+    [NAMED_DISTANCE] = {.name = "distance",
+                        LENGTH,
+                        "distance",
+                        "At the end: straight from its start, in x and y.",
+                        .needs_rest = true},
+};
+
+static void begin_named(void *notes, World *world, int subject) {
+    (void)world;
+    *(int *)notes = subject;
+}
+
+static void report_named(void *notes, World *world, double *results) {
+    int body = *(int *)notes;
+    const BodyState *end = &world->state.bodies[body];
+    results[NAMED_X] = end->position.x;
+    results[NAMED_Y] = end->position.y;
+    results[NAMED_Z] = end->position.z;
+    results[NAMED_SPEED] = end->removed_by ? 0 : vec_length(end->velocity);
+    results[NAMED_DISTANCE] = level_distance(end->position, world->stage->bodies[body].position);
+}
+
+const Observer OBSERVER_NAMED_BODIES = {OBSERVER_COLUMNS(NAMED_COLUMNS),
+                                        .subject = OF_EACH_NAMED_BODY, .notes_size = sizeof(int),
+                                        .begin = begin_named, .report = report_named};
+
+/* ---- When each named body begins to roll, and its final velocity */
+
+enum { ROLL_TIME, ROLL_SPEED, ROLL_HEADING, VX, VY, VZ };
+
+static const ResultColumn ROLL_COLUMNS[] = {
+    [ROLL_TIME] = {.name = "roll_time",
+                   TIME,
+                   "time when it rolls",
+                   "When the body NAME last begins to roll without slipping. NaN if it never does, "
+                   "or is still sliding at the end."},
+    [ROLL_SPEED] = {.name = "roll_speed", SPEED, "rolling speed", "Its speed at that time."},
+    [ROLL_HEADING] = {.name = "roll_heading",
+                      ANGLE,
+                      "rolling direction",
+                      "Its direction then, from +x toward +y, between -180 and 180."},
+    [VX] = {.name = "vx", SPEED, "final velocity along x", "Its velocity at the end, along x."},
+    [VY] = {.name = "vy", SPEED, "final velocity along y", "The same, along y."},
+    [VZ] = {.name = "vz", SPEED, "final velocity along z", "The same, along z."},
+};
+
+/* As a share of its speed. On a curve, the point of contact lifts a little in every step. */
+static const double SLIP_ON_CURVE = 0.01;
+
+typedef struct {
+    int body;
+    bool has_slipped; /* or has flown, since it last rolled */
+    double time;
+    Vec3 velocity;
+} Roll;
+
+static void begin_roll(void *notes, World *world, int subject) {
+    (void)world;
+    *(Roll *)notes = (Roll){subject, true, NAN, {NAN, NAN, NAN}};
+}
+
+static bool grips(const BodyState *body, StillSpeeds still) {
+    return motion_is_pure(body, still) ||
+           (body->footing.surface_count > 0 && body->footing.bend != 0 &&
+            body->footing.slip_squared <= pow(SLIP_ON_CURVE, 2) * vec_square(body->velocity));
+}
+
+static void observe_roll(void *notes, World *world) {
+    Roll *roll = notes;
+    const BodyState *body = &world->state.bodies[roll->body];
+    if (!grips(body, world->still))
+        roll->has_slipped = true;
+    else if (roll->has_slipped && vec_length(body->velocity) > world->still.creep_speed)
+        *roll = (Roll){roll->body, false, world->state.time, body->velocity};
+}
+
+static void report_roll(void *notes, World *world, double *results) {
+    const Roll *roll = notes;
+    const BodyState *end = &world->state.bodies[roll->body];
+    Vec3 velocity = end->removed_by ? VEC3_ZERO : end->velocity;
+    results[VX] = velocity.x;
+    results[VY] = velocity.y;
+    results[VZ] = velocity.z;
+    if (world->status == STATUS_MOVING && end->footing.surface_count > 0 &&
+        !grips(end, world->still))
+        return;
+    results[ROLL_TIME] = roll->time;
+    results[ROLL_SPEED] = vec_length(roll->velocity);
+    results[ROLL_HEADING] = atan2(roll->velocity.y, roll->velocity.x) / radians(1);
+}
+
+const Observer OBSERVER_ROLLING_BODIES = {
+    OBSERVER_COLUMNS(ROLL_COLUMNS), .subject = OF_EACH_NAMED_BODY,
+    .notes_size = sizeof(Roll),     .begin = begin_roll,
+    .observe = observe_roll,        .report = report_roll,
+};

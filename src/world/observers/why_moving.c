@@ -1,7 +1,7 @@
 /* Says why a world has not stopped, from how its bodies are at the end. */
 #include "rolling/rollsweep.h"
 #include "world/events.h"
-#include "world/observers/unrest.h"
+#include "world/observers/observer.h"
 
 static DEFINE_NAMES(unrest_name, "not_moving", "spinning", "slowing", "in_the_air", "no_resistance",
                     "model", "too_steep", "fell_off", "driven", "reached_gap", "pour_blocked")

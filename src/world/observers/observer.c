@@ -1,4 +1,4 @@
-#include "world/observers/column.h"
+#include "world/observers/observer.h"
 
 void columns_add(Arena *arena, ResultColumns *columns, const ResultColumn *added, int count,
                  const char *subject) {
