@@ -1,14 +1,13 @@
 #include "base/memory.h"
 
-#include "base/error.h"
-
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static void say(const char *text) {
     if (write(STDERR_FILENO, text, strlen(text)) < 0)
-        _exit(EXIT_FAILED);
+        _exit(EXIT_FAILURE);
 }
 
 _Noreturn void out_of_memory(void) {
@@ -18,5 +17,5 @@ _Noreturn void out_of_memory(void) {
     if (isatty(STDERR_FILENO))
         say("\n"); /* after a line of progress */
     say("rollsweep: out of memory; allow it more, or use fewer --threads or a smaller world\n");
-    _exit(EXIT_FAILED);
+    _exit(EXIT_FAILURE);
 }

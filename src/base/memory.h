@@ -2,5 +2,5 @@
  * would, and the journal keeps the worlds that have finished. */
 #pragma once
 
-/* Says so on standard error, and exits with EXIT_FAILED. It needs no memory itself. */
+/* Says so on standard error, and exits with EXIT_FAILURE. It needs no memory itself. */
 _Noreturn void out_of_memory(void);

@@ -1,7 +1,6 @@
 #include "base/output.h"
 
 #include "base/files.h"
-#include "base/inputs.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,6 +1,5 @@
 #include "cli/control.h"
 #include "cli/describe.h"
-#include "cli/describe_grains.h"
 #include "experiment/load.h"
 #include "study/estimate.h"
 

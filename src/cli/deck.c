@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/describe.h"
 #include "deck/folder.h"
+#include "deck/make.h"
 #include "experiment/load.h"
 #include "experiment/pick.h"
 

@@ -1,14 +1,140 @@
 #include "cli/describe.h"
 
-#include "cli/describe_grains.h"
-#include "cli/describe_solve.h"
-
+#include "experiment/group_pitfalls.h"
 #include "experiment/pitfalls.h"
+#include "study/solve_summary.h"
 #include "world/grains/grains.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+/* ---- Grains and regions */
+
+static void print_angle(const Summary *summary, int angle) {
+    if (angle >= 0 && summary->counts[angle] == 1)
+        printf("%-10s %.1f degrees\n", "angle", summary->least[angle]);
+    else if (angle >= 0 && summary->counts[angle] > 1)
+        printf("%-10s from %.1f to %.1f degrees\n", "angle", summary->least[angle],
+               summary->most[angle]);
+}
+
+static void print_angles(const Summary *summary) {
+    print_angle(summary, schema_result(summary->schema, "repose_angle"));
+    print_angle(summary, schema_result(summary->schema, "dynamic_angle"));
+}
+
+static int result_of(const Summary *summary, const char *region, const char *ending) {
+    Phrase name = {""};
+    phrase_append(&name, "%s_%s", region, ending);
+    return schema_result(summary->schema, name.text);
+}
+
+static void print_range(const Summary *summary, int result, double scale, const char *before,
+                        const char *after) {
+    if (result < 0 || summary->counts[result] == 0)
+        return;
+    bool is_count = summary->schema->results.items[result].type == COLUMN_COUNT;
+    printf("%s%.*g", before, is_count ? 9 : 3, scale * summary->least[result]);
+    if (summary->most[result] > summary->least[result] * (1 + 1e-9))
+        printf(" to %.*g", is_count ? 9 : 3, scale * summary->most[result]);
+    fputs(after, stdout);
+}
+
+static void print_region(const Summary *summary, const char *name) {
+    printf("%-10s %s", "region", name);
+    print_range(summary, result_of(summary, name, "count"), 1, ": ", " bodies at the end");
+    print_range(summary, result_of(summary, name, "share"), 100, "; ", " % of the grains entered");
+    print_range(summary, result_of(summary, name, "rate"), 1, ", at ", " kg/s");
+    putchar('\n');
+}
+
+void print_groups(const Experiment *experiment) {
+    const Layout *layout = &experiment->layout;
+    Setup setup = experiment_setup(experiment, 0);
+    for (int i = 0; i < layout->group_count; i++) {
+        GrainGroup group = layout_group(&layout->groups[i], &setup);
+        const Setup *own = &group.setup;
+        bool has_sieve = group.sieve.count > 0;
+        Bounds fill = volume_bounds(&group.fill);
+        printf("%-10s %.0f of %.3g to %.3g mm across, about %.3g kg, in a fill from z = %.3g to "
+               "%.3g m",
+               i ? "" : "grains", own->count,
+               1000 * (has_sieve ? sieve_finest(&group.sieve)
+                                 : 2 * own->radius * (1 - own->size_spread)),
+               1000 * (has_sieve ? sieve_diameter(&group.sieve, 1) : 2 * largest_radius(own)),
+               group_mass(&group), fill.low.z, fill.high.z);
+        if (group.rate > 0)
+            printf(", poured at %.3g kg/s in %.3g s", group.rate, group_mass(&group) / group.rate);
+        puts(experiment->world_count > 1 ? " (in the first world)" : "");
+    }
+}
+
+static void print_regions(const Summary *summary) {
+    const Scene *scene = summary->experiment->scene;
+    for (int i = 0; i < scene->instance_count; i++)
+        if (scene->instances[i].observer == &OBSERVER_REGION)
+            print_region(summary, scene->instances[i].name);
+}
+
+/* ---- Solving */
+
+static void print_solve_request(const Experiment *experiment) {
+    const Solve *solve = &experiment->solve;
+    for (int i = 0; i < solve->unknowns.count; i++) {
+        const Parameter *unknown = solve_unknown(experiment, i);
+        printf("%-10s %s from %g to %s\n", i ? "" : "solve for", unknown->name,
+               solve->unknowns.lows[i],
+               solve_value_text(solve->unknowns.highs[i], unknown->dimension, 6).text);
+    }
+    for (int i = 0; i < solve->unknowns.count; i++) {
+        Amount wanted = solve->wanted[i];
+        const ResultColumn *column = solve_target(experiment, i);
+        printf("%-10s %s is ", i ? "" : "until", column->name);
+        puts(amount_varies(wanted) ? amount_formula(wanted)->text
+             : column->flags       ? column->flags((int)amount_number(wanted))
+                                   : quantity_text(amount_number(wanted), column->dimension).text);
+    }
+}
+
+static void print_answer(const Experiment *experiment, const SolvedPoint *point) {
+    const Solve *solve = &experiment->solve;
+    int64_t count = point->counts[SOLVE_SOLVED];
+    double means[MOST_UNKNOWNS];
+    for (int i = 0; i < solve->unknowns.count; i++)
+        means[i] = point->sums[i] / (double)count;
+    printf("%-10s %s", "answer", solve_unknowns_text(experiment, means).text);
+    if (solve->is_noisy) {
+        Fitted pooled = solved_point_pooled(point);
+        double low = fmax(pooled.low, solve->unknowns.lows[0]);
+        double high = fmin(pooled.high, solve->unknowns.highs[0]);
+        bool is_cut = low == solve->unknowns.lows[0] || high == solve->unknowns.highs[0];
+        printf(" (95 %%: %.3g to %.3g%s, from %" PRId64 " seed%s)", low, high,
+               is_cut ? ", cut at a bound" : "", count, count == 1 ? "; sweep seed for more" : "s");
+    }
+    Arena arena = {0};
+    const char *place = solved_point_text(experiment, point, &arena);
+    printf("%s%s\n", *place ? ", at " : "", place);
+    arena_free(&arena);
+}
+
+static void print_solve_counts(const SolveSummary *summary) {
+    const int64_t *counts = summary->counts;
+    printf("%-10s %" PRId64 " solved, %" PRId64 " out_of_bounds, %" PRId64
+           " not_converged, in %" PRId64 " worlds\n",
+           "solve", counts[SOLVE_SOLVED], counts[SOLVE_OUT_OF_BOUNDS], counts[SOLVE_NOT_CONVERGED],
+           summary->runs);
+}
+
+static void print_solve_answers(const Experiment *experiment, const SolveSummary *summary) {
+    for (int i = 0; i < summary->first_count; i++)
+        if (!isnan(summary->first[i].sums[0]))
+            print_answer(experiment, &summary->first[i]);
+    if (summary->first_count == POINTS_SHOWN && experiment->world_count > POINTS_SHOWN)
+        print_field("points", "the file has them all");
+}
+
+/* ---- Experiments and their results */
 
 void print_field(const char *label, const char *text) {
     Arena arena = {0};

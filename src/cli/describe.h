@@ -3,6 +3,7 @@
 
 #include "experiment/experiment.h"
 #include "study/findings.h"
+#include "study/summary.h"
 
 /* The title, scene and axes. */
 void print_experiment(const Experiment *experiment);
@@ -27,3 +28,6 @@ void print_world(const char *before, const Experiment *experiment, int64_t world
 
 /* A labelled line, for text that came from a user or a file. */
 void print_field(const char *label, const char *text);
+
+/* What `check` says of each group, so that a forgotten unit shows. */
+void print_groups(const Experiment *experiment);

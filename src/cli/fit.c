@@ -7,6 +7,8 @@
 #include "experiment/load.h"
 #include "fit/fitted_worlds.h"
 #include "fit/outcome.h"
+#include "fit/read.h"
+#include "fit/run.h"
 #include "fit/sample.h"
 #include "store/outputs.h"
 #include "store/read.h"

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "base/files.h"
-#include "base/inputs.h"
 #include "cli/command.h"
 #include "store/outputs.h"
 #include "store/read.h"
-#include "study/unfinished.h"
+#include "study/sweep.h"
 
 #include <inttypes.h>
 

@@ -63,7 +63,3 @@ typedef struct {
     DeckFile *files;
     const char **notes;
 } Deck;
-
-/* Makes all the files in memory, or refuses a world that LIGGGHTS cannot run. */
-bool deck_make(Deck *deck, const Experiment *experiment, int64_t world, DeckOptions options,
-               Arena *arena, Error *error);

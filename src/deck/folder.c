@@ -1,7 +1,6 @@
 #include "deck/folder.h"
 
 #include "base/files.h"
-#include "base/inputs.h"
 #include "deck/record.h"
 #include "experiment/load.h"
 #include "experiment/resolved.h"

@@ -9,13 +9,28 @@
 /* A number in a formula, which may be negative. */
 #define TERM "(%.15g)"
 
-/* ---- deck.c */
+#define MOST_DECK_STEPS 1e15
+
+/* ---- parts.c */
 
 void deck_add_file(Deck *deck, const char *name, Text text);
 void deck_add_note(Deck *deck, const char *note);
 
 /* The step at which something that is due at `time` happens. */
 int64_t deck_step_at(const Deck *deck, double time);
+
+/* Makes the group `chosen` of the bodies for which an atom variable is not 0. */
+void script_choose(Text *script, const char *variable);
+
+/* Each row of a table in the record has the number of a body, and then so many numbers. */
+typedef enum { ROWS_OF_PLACES = 3, ROWS_OF_STATES = 6, ROWS_OF_PATHS = 12 } Rows;
+
+/* Adds a word to the record, and then a table of the group. */
+void script_record(Text *script, const char *word, const char *group, Rows rows);
+
+/* Whether a body is within `margin` of the bounds, once those have moved for `time`, a formula. */
+void script_append_near(Text *script, Bounds bounds, Vec3 velocity, const char *time,
+                        const char *margin);
 
 /* ---- support.c */
 
@@ -79,19 +94,6 @@ void pours_write_tick(const Deck *deck, Text *script);
 
 /* The script and its bodies. It needs all the other files to be there. */
 void script_write(Deck *deck);
-
-/* Makes the group `chosen` of the bodies for which an atom variable is not 0. */
-void script_choose(Text *script, const char *variable);
-
-/* Each row of a table in the record has the number of a body, and then so many numbers. */
-typedef enum { ROWS_OF_PLACES = 3, ROWS_OF_STATES = 6, ROWS_OF_PATHS = 12 } Rows;
-
-/* Adds a word to the record, and then a table of the group. */
-void script_record(Text *script, const char *word, const char *group, Rows rows);
-
-/* Whether a body is within `margin` of the bounds, once those have moved for `time`, a formula. */
-void script_append_near(Text *script, Bounds bounds, Vec3 velocity, const char *time,
-                        const char *margin);
 
 static inline double vec_part(Vec3 vector, int axis) {
     return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;

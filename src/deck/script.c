@@ -13,35 +13,6 @@ static const double ROWS_IN_FRAMES = 5e6, FEWEST_FRAMES = 48, MOST_FRAMES = 400;
 static const char *const MOTIONS[] = {"vx", "vy", "vz", "omegax", "omegay", "omegaz"};
 #define STORE_BEFORE "fix before all store/state 0 x y z vx vy vz\n"
 
-void script_choose(Text *script, const char *variable) {
-    text_append(script, "group chosen delete\ngroup chosen variable %s\n", variable);
-}
-
-void script_record(Text *script, const char *word, const char *group, Rows rows) {
-    text_append(script,
-                "print \"%s\" append " RECORD_NAME " screen no\n"
-                "write_dump %s custom " RECORD_NAME " id f_poured_as x y z%s",
-                word, group, rows == ROWS_OF_PLACES ? "" : " vx vy vz");
-    for (int i = 1; i <= (int)rows - ROWS_OF_STATES; i++)
-        text_append(script, " f_before[%d]", i);
-    text_append(script, " &\n    modify append yes format \"%%d %%.0f");
-    for (int i = 0; i < (int)rows; i++)
-        text_append(script, rows == ROWS_OF_PLACES ? " %%.7g" : " %%.15g");
-    text_append(script, "\"\n");
-}
-
-void script_append_near(Text *script, Bounds bounds, Vec3 velocity, const char *time,
-                        const char *margin) {
-    text_append(script, "(id>0)");
-    for (int side = 0; side < 6; side++) {
-        int axis = side / 2;
-        double limit = vec_part(side % 2 ? bounds.high : bounds.low, axis);
-        if (isfinite(limit))
-            text_append(script, "&&(%c%c%s%s" TERM "+" TERM "*%s)", "xyz"[axis], "+-"[side % 2],
-                        margin, side % 2 ? "<=" : ">=", limit, vec_part(velocity, axis), time);
-    }
-}
-
 /* False if all are poured. A body's id is its number in the stage, from 1. */
 static bool write_bodies(Deck *deck, Bounds box) {
     const Stage *stage = &deck->stage;

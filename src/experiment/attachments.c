@@ -1,7 +1,6 @@
 #include "experiment/attachments.h"
 
 #include "base/files.h"
-#include "base/inputs.h"
 #include "table/table.h"
 
 #include <errno.h>

@@ -76,18 +76,15 @@ typedef struct {
     const char **notes;
 } Data;
 
-/* `data` has its arena and its tests. Call data_add() for each file, and then data_finish(). The
- * bytes have a NUL after them, and outlive `data`. `options` are for a tracked path. */
-bool data_add(Data *data, Test *test, const char *path, const char *bytes, size_t size,
-              RunOptions options, Error *error);
-bool data_finish(Data *data, Error *error);
-
 static inline const Parameter *data_unknown(const Data *data, int index) {
     return data->parameters[index];
 }
 
 /* Whether the model is a surface through worlds, and not the worlds themselves. */
 bool data_needs_survey(const Data *data);
+
+/* How many worlds the prediction takes; 0 if nothing is predicted. */
+int data_predicted_world_count(const Data *data);
 
 /* Where the unknowns are listed, for a message about their bounds. */
 Place data_bounds_place(const Data *data);

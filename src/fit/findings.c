@@ -20,22 +20,14 @@ static bool is_inseparable(const Fit *fit, int j) {
     return fit->answers[j].inflation > (spans_bounds(fit, j) ? ENTANGLED : INSEPARABLE);
 }
 
-int findings_partner(const Fit *fit, int j) {
-    int partner = j == 0;
-    for (int k = 0; k < fit->data->unknowns.count; k++)
-        if (k != j && fabs(fit->correlations[j][k]) > fmax(0, fabs(fit->correlations[j][partner])))
-            partner = k;
-    return partner;
-}
-
 static void judge_unknown(Fit *fit, int j) {
     Answer *answer = &fit->answers[j];
     const char *name = data_unknown(fit->data, j)->name, *failure = fit->model.failure;
     double value = fit->solution.unknowns[j], shift = fabs(answer->timestep_shift);
     answer->is_answer = false;
     if (is_inseparable(fit, j)) {
-        int k = findings_partner(fit, j);
-        if (k > j || !is_inseparable(fit, k) || findings_partner(fit, k) != j)
+        int k = fit_partner(fit, j);
+        if (k > j || !is_inseparable(fit, k) || fit_partner(fit, k) != j)
             SAY(fit, "inseparable", 1U << j | 1U << k,
                 "the answer is not unique: the data cannot separate %s from %s, as a change in one "
                 "makes up for a change in the other; fix one, or measure under other conditions",

@@ -39,9 +39,6 @@ typedef struct {
     FitFinding *findings;
 } Fit;
 
-/* Slow worlds are kept in a file whose name starts with `notes`, until the fit is done. */
-bool fit_run(Fit *fit, const Data *data, Control control, const char *notes, Error *error);
-
 static inline double fit_residual(const Fit *fit, int datum) {
     return fit->data->items[datum].value - fit->solution.values[datum];
 }
@@ -60,3 +57,12 @@ double fit_rms(const Fit *fit, int quantity);
 /* The slopes by the experiment's unknowns, and measured less `values`, each over its sigma. What
  * the launch of a path could take up is taken out of both. `spare` columns follow, as zeros. */
 Design fit_design(Arena *arena, const Fit *fit, const double *values, int spare);
+
+/* The other unknown that is most correlated with this one. */
+int fit_partner(const Fit *fit, int j);
+
+/* Adds a finding. */
+#define SAY(fit, kind, unknowns, ...)                                                              \
+    (void)ARENA_PUSH(                                                                              \
+        (fit)->data->arena, (fit)->findings, (fit)->finding_count,                                 \
+        ((FitFinding){kind, arena_format((fit)->data->arena, __VA_ARGS__), unknowns}))

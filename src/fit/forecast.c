@@ -3,20 +3,10 @@
  * of that surface and the scatter of the seeds. */
 #include "fit/forecast.h"
 
-#include "fit/findings.h"
 #include "fit/survey.h"
 #include "world/observers/observer.h"
 
 #include <string.h>
-
-enum { LEAST_WORLDS = 6, WORLDS_PER_UNKNOWN = 3, MORE_WHERE_CHEAP = 4 };
-
-int forecast_world_count(const Data *data) {
-    if (!data->predicted)
-        return 0;
-    int count = LEAST_WORLDS + WORLDS_PER_UNKNOWN * data->unknowns.count;
-    return test_is_chaotic(data->predicted) ? count : MORE_WHERE_CHEAP * count;
-}
 
 bool foreseen_is_notable(const Foreseen *foreseen) {
     static const char *const of_method[] = {"_theory",    "_stderr", "_error",      "flank_",
@@ -163,7 +153,7 @@ bool forecast_make(Fit *fit) {
         basin = fit->survey ? fit->survey->intervals : basin_of_exact_fit(fit);
         memcpy(sample.lows, basin.lows, sizeof sample.lows);
         memcpy(sample.highs, basin.highs, sizeof sample.highs);
-        sample_plan_over(&sample, &basin, forecast_world_count(data));
+        sample_plan_over(&sample, &basin, data_predicted_world_count(data));
         fit->model.expected_worlds = (double)(fit->model.world_count + sample.count);
         if (!samples_run(&fit->model, &sample, 1) || !has_run(&sample, fit->model.error))
             return false;

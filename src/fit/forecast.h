@@ -15,9 +15,6 @@ typedef struct Forecast {
     Foreseen *items;
 } Forecast;
 
-/* That it will take; 0 if nothing is predicted. */
-int forecast_world_count(const Data *data);
-
 /* It fails only if it is interrupted, or no world can run. */
 bool forecast_make(Fit *fit);
 

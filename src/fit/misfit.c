@@ -1,7 +1,5 @@
 #include "fit/misfit.h"
 
-#include "fit/findings.h"
-
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>
 

@@ -1,8 +1,6 @@
 #include "fit/survey.h"
 
 #include "base/numbers.h"
-#include "fit/forecast.h"
-#include "fit/survey_findings.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_machine.h>
@@ -114,7 +112,7 @@ static int confirming_count(const Sample *sample) {
 }
 
 static bool check_size(Fit *fit, const Survey *survey, Error *error) {
-    double worlds = forecast_world_count(fit->data);
+    double worlds = data_predicted_world_count(fit->data);
     for (const Sample *each = survey->samples; each < survey->samples + survey->sample_count;
          each++)
         worlds += unknowns_of(each) * (WIDE_WORLDS + ROUNDS * NEAR_WORLDS) + confirming_count(each);
@@ -262,6 +260,5 @@ bool survey_fit(Fit *fit, Error *error) {
     fit->misfit = survey->intervals.least;
     give_values(fit, survey);
     give_intervals(fit, &survey->intervals);
-    survey_findings_make(fit);
     return true;
 }

@@ -1,6 +1,5 @@
 #include "fit/survey_findings.h"
 
-#include "fit/findings.h"
 #include "fit/islands.h"
 #include "world/grains/grains.h"
 
@@ -170,7 +169,7 @@ static void judge_unknowns(Fit *fit) {
     const Basin *basin = &fit->survey->intervals;
     unsigned in_islands = judge_islands(fit), doubted = in_islands;
     for (int j = 0; j < data->unknowns.count && data->unknowns.count > 1; j++) {
-        int k = findings_partner(fit, j);
+        int k = fit_partner(fit, j);
         unsigned both = 1U << j | 1U << k;
         if ((doubted & both) == both || in_islands & both || !is_entangled(fit, j))
             continue;

@@ -42,3 +42,6 @@ Solution solution_from(Arena *arena, const Problem *problem, Candidate start);
 
 /* Goes downhill from `solution`, by Levenberg and Marquardt's method. */
 bool least_squares_improve(const Problem *problem, Solution *solution);
+
+/* Fills the solution's slopes and steps. */
+bool slopes_take(const Problem *problem, Solution *solution);

@@ -1,6 +1,6 @@
 #include "store/journal.h"
 
-#include "base/inputs.h"
+#include "base/files.h"
 #include "base/numbers.h"
 
 #include <errno.h>

@@ -1,7 +1,6 @@
 #include "store/read.h"
 
 #include "base/files.h"
-#include "base/inputs.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "experiment/load.h"

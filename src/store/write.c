@@ -1,3 +1,5 @@
+#include "store/write.h"
+
 #include "store/writer.h"
 
 #include "base/files.h"

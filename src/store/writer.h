@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/h5.h"
-#include "store/write.h"
+#include "store/source.h"
 
 typedef struct {
     const Source *source;

@@ -1,6 +1,6 @@
 #include "study/keep.h"
 
-#include "base/inputs.h"
+#include "base/files.h"
 #include "experiment/resolved.h"
 #include "store/read.h"
 

@@ -1,7 +1,6 @@
 #include "study/reuse.h"
 
 #include "base/files.h"
-#include "base/inputs.h"
 #include "experiment/cache_match.h"
 
 /* Counts the worlds that this sweep wants; and copies them, if `copies`. */

@@ -1,6 +1,5 @@
 #include "study/scenery.h"
 
-#include "experiment/figure_jobs.h"
 #include "experiment/resolved.h"
 #include "study/shapes.h"
 

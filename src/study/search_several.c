@@ -1,8 +1,8 @@
 /* Several unknowns, by Powell's hybrid method. It works on angles whose sines are the shares, so
  * that no step can leave the bounds. It needs slopes that tell the unknowns apart; where they do
  * not, least squares takes over. */
+#include "stats/least_squares.h"
 #include "stats/linearised.h"
-#include "stats/slopes.h"
 #include "study/search.h"
 
 #include <gsl/gsl_cblas.h>

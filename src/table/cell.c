@@ -1,12 +1,18 @@
 #include "table/cell.h"
 
-#include "table/heading.h"
+#include "base/units.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static DEFINE_NAMES(word_for_blank, "", "-", "\u2013", "\u2014", "nan", "na", "n/a", "#n/a", "null",
                     "none", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+
+/* In a table, a t is the time and never a tonne. */
+bool unit_is_known(const char *unit) {
+    return unit_dimension(unit) != DIMENSION_COUNT && strcasecmp(unit, "t") != 0;
+}
 
 bool cell_is_blank(const char *cell) {
     return name_index(word_for_blank, cell) >= 0;

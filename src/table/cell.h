@@ -13,6 +13,8 @@ bool cell_read(const char *cell, char mark, double *value, const char **unit);
 
 bool cell_is_number(const char *cell);
 
+bool unit_is_known(const char *unit);
+
 /* How a table writes its numbers, which no single cell need show: 1,234 could have either decimal
  * mark. Start from zeros, let it see every cell that will be read, and then settle it. */
 typedef struct {

@@ -14,11 +14,6 @@ double unit_size(const char *unit, Dimension dimension) {
     return known && size > 0 ? size : NAN;
 }
 
-/* In a table, a t is the time and never a tonne. */
-bool unit_is_known(const char *unit) {
-    return unit_dimension(unit) != DIMENSION_COUNT && strcasecmp(unit, "t") != 0;
-}
-
 /* Copies out the unit, and returns the length of what stands before it. */
 static size_t split_unit(const char *text, char unit[LONGEST_CELL]) {
     size_t length = strlen(text);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/units.h"
+#include "table/cell.h"
 #include "table/table.h"
 
 enum { LONGEST_TITLE = 2 * LONGEST_CELL + 4 };
@@ -23,5 +24,3 @@ bool heading_is_unit(const char *cell);
 
 /* The size in SI of a unit such as "cm" or "0.42mm"; NaN if it is none of that dimension. */
 double unit_size(const char *unit, Dimension dimension);
-
-bool unit_is_known(const char *unit);

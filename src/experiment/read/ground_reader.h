@@ -15,7 +15,7 @@ typedef struct {
     Error *error;
 } GroundReader;
 
-/* ---- ground.c */
+/* ---- ground_reader.c */
 
 void ground_note(GroundReader *reader, const char *text);
 bool ground_check_room(const GroundReader *reader, int count, Place place);

@@ -1,6 +1,5 @@
 #include "world/geometry/solid.h"
 
-DEFINE_NAMES(shape_name, "sphere", "shell", "cylinder", "hoop", "capsule")
 DEFINE_NAMES(outline_name, "ball", "cylinder", "capsule", "frame")
 
 static Solid ball(double radius, double k) {

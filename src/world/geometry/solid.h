@@ -4,15 +4,6 @@
 #include "rolling/vec3.h"
 #include "world/scene/setup.h"
 
-typedef enum {
-    SHAPE_SPHERE,
-    SHAPE_SHELL,
-    SHAPE_CYLINDER,
-    SHAPE_HOOP,
-    SHAPE_CAPSULE,
-    SHAPE_COUNT
-} ShapeId;
-
 /* A frame is a box that touches nothing, as the chassis of a cart. */
 typedef enum { OUTLINE_BALL, OUTLINE_CYLINDER, OUTLINE_CAPSULE, OUTLINE_FRAME } Outline;
 
@@ -25,7 +16,6 @@ typedef struct {
     double volume;
 } Solid;
 
-const char *shape_name(int id);
 const char *outline_name(int outline);
 
 /* From `shape`, `radius` and `length`. */

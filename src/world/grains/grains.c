@@ -32,44 +32,6 @@ double grains_usual_step(const Stage *stage, const Setup *setup) {
            sqrt(stage->grain_radius / setup->gravity / fmax(1, cbrt(stage->grain_count / 500.0)));
 }
 
-/* Grains fall faster in a larger pile, and must not go further in a step for that. Each bounce
- * gains a little energy from the step, which must stay below what the bounce loses. */
-static const Rule RULES[] = {
-    {PARAMETER_timestep, "0.1 * sqrt(radius / gravity) / sqrt(max(1, cbrt(count / 500)))"
-                         " * max(0.1, min((1 - restitution) / (1 - 0.8), 1))"},
-    {PARAMETER_ball_friction, "friction"},
-    {PARAMETER_ball_crr, "if(crr, crr, coefficient / radius)"},
-    {0},
-};
-
-/* In place of `count` and `radius`, it gets whatever gives the groups theirs. */
-static void see_all_grains(Derivation *rule, const Layout *layout, bool with_sizes, Arena *arena) {
-    ParameterId *list = NULL;
-    int count = 0;
-    for (const ParameterId *own = rule->sources; *own != NO_PARAMETER; own++)
-        if (*own != PARAMETER_count && *own != PARAMETER_radius)
-            (void)ARENA_PUSH(arena, list, count, *own);
-    bool names_count = parameter_is_listed(rule->sources, PARAMETER_count);
-    for (const ParameterId *each = layout_grain_sources(layout, with_sizes, arena);
-         *each != NO_PARAMETER; each++)
-        if (names_count || *each != PARAMETER_count)
-            (void)ARENA_PUSH(arena, list, count, *each);
-    (void)ARENA_PUSH(arena, list, count, NO_PARAMETER);
-    rule->sources = list;
-    rule->sees_all_grains = true;
-}
-
-void grains_add_rules(Scene *scene, Arena *arena) {
-    const Layout *layout = scene->layout;
-    scene_add_rules(scene, RULES, arena);
-    see_all_grains(&scene->derivations[PARAMETER_timestep], layout, true, arena);
-    see_all_grains(&scene->derivations[PARAMETER_ball_crr], layout, true, arena);
-    if (parameter_is_listed(layout_grain_sources(layout, false, arena), PARAMETER_count))
-        return;
-    scene_add_rules(scene, (Rule[]){{PARAMETER_count, "count"}, {0}}, arena);
-    see_all_grains(&scene->derivations[PARAMETER_count], layout, false, arena);
-}
-
 Unsupported grains_check_tube(const Setup *setup) {
     if (setup->tube_radius < largest_radius(setup) * (setup->count > 1 ? 2 : 1))
         return (Unsupported){"the tube is too small: it must be two of the largest grains wide",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "world/grains/filling.h"
-#include "world/scene/scene.h"
+#include "world/observers/observer.h"
 
 #define GRAIN_PARAMETERS                                                                           \
     PARAMETER_count, PARAMETER_size_spread, PARAMETER_seed, PARAMETER_iterations,                  \
@@ -42,7 +42,6 @@ double grains_volume(const Setup *setup);
 double grains_column_height(const Setup *setup);
 
 void grains_change_defaults(Setup *defaults);
-void grains_add_rules(Scene *scene, Arena *arena);
 
 /* Too narrow a tube, or too high a column in it. */
 Unsupported grains_check_tube(const Setup *setup);

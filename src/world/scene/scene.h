@@ -6,11 +6,6 @@
 #include "world/observers/observer.h"
 #include "world/scene/layout.h"
 
-typedef struct {
-    const char *cause; /* NULL if the world can be simulated */
-    ParameterId parameter;
-} Unsupported;
-
 /* How a parameter that has no value gets one. A list of them ends with a NULL formula. */
 typedef struct {
     ParameterId id;

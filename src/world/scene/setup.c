@@ -1,10 +1,10 @@
 #include "world/scene/setup.h"
 
 #include "rolling/rollsweep.h"
-#include "world/geometry/solid.h"
 
 #include <stdio.h>
 
+DEFINE_NAMES(shape_name, "sphere", "shell", "cylinder", "hoop", "capsule")
 static DEFINE_NAMES(solver_name, "exact", "iterative", "auto")
 static DEFINE_NAMES(wall_name, "plain", "rough")
 static DEFINE_NAMES(sleep_name, "off", "on")

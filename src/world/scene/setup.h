@@ -27,6 +27,17 @@ enum {
     MOST_PARAMETERS = FIRST_SCENE_VARIABLE + 8
 };
 
+typedef enum {
+    SHAPE_SPHERE,
+    SHAPE_SHELL,
+    SHAPE_CYLINDER,
+    SHAPE_HOOP,
+    SHAPE_CAPSULE,
+    SHAPE_COUNT
+} ShapeId;
+
+const char *shape_name(int id);
+
 enum { SOLVER_EXACT, SOLVER_ITERATIVE, SOLVER_AUTO };
 enum { WALL_PLAIN, WALL_ROUGH };
 enum { SLEEP_OFF, SLEEP_ON };
@@ -101,3 +112,8 @@ void setup_set(Setup *setup, ParameterId id, double value);
 
 /* The number of whole steps that cover `time`. */
 double setup_steps(const Setup *setup, double time);
+
+typedef struct {
+    const char *cause; /* NULL if the world can be simulated */
+    ParameterId parameter;
+} Unsupported;

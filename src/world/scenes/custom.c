@@ -1,4 +1,5 @@
 #include "world/grains/grains.h"
+#include "world/scene/scene.h"
 
 static void change_defaults(Setup *defaults) {
     defaults->speed = 0;

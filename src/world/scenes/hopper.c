@@ -1,4 +1,5 @@
 #include "world/grains/grains.h"
+#include "world/scene/scene.h"
 
 static const char FILE_TEXT[] =
 #include "scenes/hopper.inc"

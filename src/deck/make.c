@@ -1,5 +1,6 @@
-#include "deck/parts.h"
+#include "deck/make.h"
 
+#include "deck/parts.h"
 #include "experiment/read/support.h"
 #include "world/grains/grains.h"
 
@@ -7,20 +8,7 @@
 enum { TICKS_FOR_GRAINS = 8, TICKS_FOR_POURS = 24, TICKS_FOR_BALLS = 32, WEIGHTLESS_WINDOWS = 100 };
 
 /* LIGGGHTS counts the steps of one run in 32 bits. */
-static const double MOST_DECK_STEPS = 1e15, LONGEST_TICK = 1e9;
-
-void deck_add_file(Deck *deck, const char *name, Text text) {
-    DeckFile file = {name, text.text, text.length};
-    (void)ARENA_PUSH(deck->arena, deck->files, deck->file_count, file);
-}
-
-void deck_add_note(Deck *deck, const char *note) {
-    (void)ARENA_PUSH(deck->arena, deck->notes, deck->note_count, note);
-}
-
-int64_t deck_step_at(const Deck *deck, double time) {
-    return (int64_t)clamped(ceil(time / deck->timestep), 0, MOST_DECK_STEPS);
-}
+static const double LONGEST_TICK = 1e9;
 
 static void find_sizes(Deck *deck) {
     const Stage *stage = &deck->stage;
