@@ -1,7 +1,7 @@
 /* Every cell is a number or a plain word that starts with a letter, so none needs quoting. */
 #include "base/files.h"
 #include "cli/reading.h"
-#include "store/read_coordinates.h"
+#include "store/read.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "cli/python.h"
 #include "cli/reading.h"
 #include "experiment/load.h"
-#include "store/read_statistics.h"
+#include "store/read.h"
 #include "study/findings.h"
 #include "study/scenery.h"
 

@@ -3,7 +3,6 @@
 #include "cli/describe.h"
 #include "cli/show_statistics.h"
 #include "experiment/load.h"
-#include "study/keep.h"
 #include "study/reuse.h"
 
 #include <ctype.h>

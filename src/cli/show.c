@@ -1,13 +1,140 @@
 #include "base/files.h"
 #include "cli/describe.h"
 #include "cli/reading.h"
-#include "cli/show_json.h"
 #include "cli/show_statistics.h"
+#include "document/json.h"
 #include "experiment/load.h"
+#include "experiment/resolved.h"
+#include "store/read.h"
+#include "study/statistics_findings.h"
+#include "study/summary.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+/* ---- The summary as JSON */
+
+static json_t *counts_json(NameAt *names, const int64_t *counts) {
+    json_t *json = json_object();
+    for (int i = 0; names(i); i++)
+        json_object_set_new(json, names(i), json_integer(counts[i]));
+    return json;
+}
+
+static json_t *flag_counts_json(const Schema *schema, const char *name, const int64_t *counts) {
+    int result = schema_result(schema, name);
+    return result < 0 ? NULL : counts_json(schema->results.items[result].flags, counts);
+}
+
+static json_t *ranges_json(const Summary *summary) {
+    json_t *json = json_object();
+    for (int i = 0; i < summary->schema->results.count; i++) {
+        const ResultColumn *result = &summary->schema->results.items[i];
+        if (result->type != COLUMN_FLAG)
+            json_object_set_new(json, result->name,
+                                json_pack("{s:o, s:o, s:s}", "least",
+                                          json_number(summary->least[i]), "most",
+                                          json_number(summary->most[i]), "units",
+                                          dimension_unit(result->dimension)));
+    }
+    return json;
+}
+
+static json_t *fitted_json(Fitted fitted) {
+    return json_pack("{s:o, s:o, s:o}", "value", json_number(fitted.value), "low",
+                     json_number(fitted.low), "high", json_number(fitted.high));
+}
+
+static bool add_power_law(json_t *json, Stored *stored, Error *error) {
+    const StatisticsRequest *wanted = &stored->experiment.statistics;
+    Plane law;
+    if (!stored_read_power_law(stored, &law, error))
+        return false;
+    if (!power_law_is_shown(&stored->experiment, &law))
+        return true;
+    json_t *exponents = json_object();
+    for (int i = 0; i < wanted->power_law.factor_count; i++)
+        json_object_set_new(exponents, wanted->power_law.factors[i]->parameter->name,
+                            fitted_json(law.slopes[i]));
+    json_object_set_new(json, "power_law",
+                        json_pack("{s:o, s:o, s:o}", "prefactor",
+                                  json_number(exp(law.intercept.value)), "r2", json_number(law.r2),
+                                  "exponents", exponents));
+    return true;
+}
+
+static bool add_sobol(json_t *json, Stored *stored, Error *error) {
+    SobolIndices indices;
+    if (!stored_read_sobol(stored, &indices, error))
+        return false;
+    json_t *inputs = json_object();
+    FOR_EACH_AXIS(axis, &stored->experiment)
+        json_object_set_new(inputs, axis->parameter->name,
+                            json_pack("{s:o, s:o}", "first",
+                                      fitted_json(indices.first[axis->number]), "total",
+                                      fitted_json(indices.total[axis->number])));
+    json_object_set_new(json, "sobol", inputs);
+    return true;
+}
+
+static void add_series(void *context, int64_t series, const double fields[CONVERGENCE_FIELDS]) {
+    (void)series;
+    json_t *json = json_object();
+    for (int i = 0; i < CONVERGENCE_FIELDS; i++)
+        json_object_set_new(json, convergence_field_name(i), json_number(fields[i]));
+    json_array_append_new(context, json);
+}
+
+static bool add_statistics(json_t *json, Stored *stored, Error *error) {
+    const StatisticsRequest *wanted = &stored->experiment.statistics;
+    if (stored->shard.count > 1)
+        return true;
+    if (wanted->convergence.timesteps)
+        json_object_set_new(json, "convergence", json_array());
+    return (wanted->power_law.factor_count == 0 || add_power_law(json, stored, error)) &&
+           (!wanted->sobol.is_wanted || add_sobol(json, stored, error)) &&
+           (!wanted->convergence.timesteps ||
+            stored_read_convergence(stored, add_series, json_object_get(json, "convergence"),
+                                    error));
+}
+
+/* All that `show` prints, as one JSON object. */
+static bool print_results_as_json(Stored *stored, const Summary *summary, const Findings *findings,
+                                  Error *error) {
+    const Experiment *experiment = &stored->experiment;
+    const Schema *schema = &experiment->schema;
+    json_t *resolved = json_loads(resolved_text(experiment, &stored->arena), 0, NULL);
+    json_t *axes = json_object(), *build = json_object(), *statistics = json_object();
+    FOR_EACH_AXIS(axis, experiment) {
+        const json_t *section =
+            json_object_get(resolved, axis->id < PARAMETER_COUNT ? "parameters" : "variables");
+        json_object_set(axes, axis->parameter->name,
+                        json_object_get(section, axis->parameter->name));
+    }
+    for (int i = 0; i < PROVENANCE_COUNT; i++)
+        json_object_set_new(build, provenance_name(i), json_string(stored->provenance.values[i]));
+    bool is_whole = add_statistics(statistics, stored, error);
+    json_t *json = json_pack(
+        "{s:s, s:s, s:I, s:[I,I], s:o, s:o, s:o*, s:o*, s:o, s:o, s:o, s:o}", "title",
+        experiment->title, "scene", experiment->scene->name, "worlds",
+        (json_int_t)summary->world_count, "shard", (json_int_t)stored->shard.index,
+        (json_int_t)stored->shard.count, "axes", axes, "status",
+        counts_json(status_name, summary->by_status), "why_moving",
+        flag_counts_json(schema, "why_moving", summary->by_unrest), "solve_status",
+        flag_counts_json(schema, "solve_status", summary->solve.counts), "results",
+        ranges_json(summary), "statistics", statistics, "experiment", resolved, "made_with", build);
+    json_object_set_new(json, "findings", findings_to_json(findings));
+    if (stored->finished)
+        json_object_set_new(json, "unfinished",
+                            json_integer(stored->slot_count - stored->finished_count));
+    const char *text = json_text(&stored->arena, json);
+    if (is_whole)
+        puts(text);
+    return is_whole;
+}
+
+/* ---- The command */
 
 static void print_ranges(const Summary *summary) {
     printf("\n%-24s %13s %13s\n", "result", "least", "most");

@@ -1,7 +1,7 @@
 #include "cli/show_statistics.h"
 
 #include "cli/describe.h"
-#include "store/read_statistics.h"
+#include "store/read.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -16,6 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* ---- The file and its results */
+
 #define refuse_damaged(stored, error, what)                                                        \
     refuse_file(error, (stored)->path, "the file is damaged: cannot read %s", what)
 
@@ -316,4 +318,155 @@ bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int
     copied = copied && journal_seal(journal, journal_slot, record, error);
     arena_free(&arena);
     return copied;
+}
+
+/* ---- Coordinates */
+
+struct StoredCoordinate {
+    Stored *stored;
+    ParameterId id;
+    AxisSet axes;
+    bool is_list;
+    hid_t dataset; /* negative if the file does not have it on those axes */
+    Grid grid;
+    int64_t block_number;
+    Block block;
+    double *values;
+};
+
+StoredCoordinate *stored_coordinate(Stored *stored, ParameterId id) {
+    const Experiment *experiment = &stored->experiment;
+    StoredCoordinate *own = ARENA_NEW(&stored->arena, StoredCoordinate, 1);
+    *own = (StoredCoordinate){stored, id, .axes = experiment_axes_of(experiment, id)};
+    own->is_list = own->axes && grid_is_list(experiment, stored->shard);
+    own->grid = own->is_list ? stored->worlds : grid_of_axes(experiment, own->axes);
+    own->values = ARENA_NEW(&stored->arena, double, (size_t)own->grid.block_size);
+    Grid found;
+    own->dataset = h5_open_dataset(&stored->h5, experiment->schema.parameters[id].name, &found);
+    if (found.rank != own->grid.rank || memcmp(found.dims, own->grid.dims, sizeof found.dims) != 0)
+        own->dataset = H5I_INVALID_HID;
+    return own;
+}
+
+static int64_t element_of(const StoredCoordinate *coordinate, int64_t slot) {
+    if (coordinate->is_list)
+        return slot;
+    const Experiment *experiment = &coordinate->stored->experiment;
+    int64_t element = 0, stride = 1;
+    for (int i = experiment->axis_count - 1; i >= 0 && coordinate->axes; i--) {
+        const Axis *axis = &experiment->axes[i];
+        if (coordinate->axes & axis_bit(axis)) {
+            element += slot % axis->count * stride;
+            stride *= axis->count;
+        }
+        slot /= axis->count;
+    }
+    return element;
+}
+
+static bool load_coordinate_block(StoredCoordinate *own, NameAt *choices) {
+    H5 *h5 = &own->stored->h5;
+    if (!choices) {
+        h5_read_block(h5, own->dataset, &own->grid, &own->block, H5T_NATIVE_DOUBLE, own->values);
+        return !h5->failed;
+    }
+    char *names[WORLDS_PER_BLOCK] = {0};
+    h5_read_block(h5, own->dataset, &own->grid, &own->block, h5->text_type, names);
+    bool are_known = !h5->failed;
+    for (int64_t i = 0; i < own->block.size; i++) {
+        own->values[i] = names[i] ? name_index(choices, names[i]) : -1;
+        are_known = are_known && own->values[i] >= 0;
+        H5free_memory(names[i]);
+    }
+    return are_known;
+}
+
+bool stored_read_coordinate(StoredCoordinate *coordinate, int64_t slot, double *value,
+                            Error *error) {
+    const Stored *stored = coordinate->stored;
+    if (coordinate->dataset < 0) {
+        Setup setup = experiment_setup(&stored->experiment, shard_world(stored->shard, slot));
+        *value = setup.values[coordinate->id];
+        return true;
+    }
+    int64_t element = element_of(coordinate, slot);
+    Block *block = &coordinate->block;
+    if (element < block->first || element >= block->first + block->size) {
+        if (element < block->first)
+            coordinate->block_number = 0;
+        do
+            *block = grid_block(&coordinate->grid, coordinate->block_number++);
+        while (element >= block->first + block->size);
+        const Parameter *parameter = &stored->experiment.schema.parameters[coordinate->id];
+        if (!load_coordinate_block(coordinate, parameter->choices))
+            return refuse_file(error, stored->path, "the file is damaged: cannot read %s",
+                               parameter->name);
+    }
+    *value = coordinate->values[element - block->first];
+    return true;
+}
+
+/* ---- Statistics */
+
+static void read_statistic(Stored *stored, const char *name, const Grid *grid, int64_t block_number,
+                           double *numbers) {
+    int held = stored->h5.handle_count;
+    Grid found;
+    Block block = grid_block(grid, block_number);
+    hid_t dataset =
+        h5_open_dataset(&stored->h5, arena_format(&stored->arena, "statistics/%s", name), &found);
+    h5_check(&stored->h5, found.rank == grid->rank ? dataset : -1);
+    h5_read_block(&stored->h5, dataset, grid, &block, H5T_NATIVE_DOUBLE, numbers);
+    h5_release(&stored->h5, held);
+}
+
+static void read_fitted(Stored *stored, const char *name, Grid grid, Fitted *fitted) {
+    for (int part = 0; part < FITTED_PARTS; part++) {
+        double numbers[MOST_AXES] = {0};
+        read_statistic(stored, fitted_part_name(&stored->arena, name, part), &grid, 0, numbers);
+        for (int64_t i = 0; i < grid.block_size; i++)
+            *fitted_part(&fitted[i], part) = numbers[i];
+    }
+}
+
+static bool check_read(const Stored *stored, Error *error) {
+    return !stored->h5.failed ||
+           refuse_file(error, stored->path, "the file is damaged: cannot read its statistics");
+}
+
+bool stored_read_power_law(Stored *stored, Plane *law, Error *error) {
+    int count = stored->experiment.statistics.power_law.factor_count;
+    read_fitted(stored, "exponent", grid_of_list("factor", count), law->slopes);
+    read_fitted(stored, "log_prefactor", GRID_SCALAR, &law->intercept);
+    read_statistic(stored, "power_law_worlds", &GRID_SCALAR, 0, &law->rows);
+    read_statistic(stored, "power_law_r2", &GRID_SCALAR, 0, &law->r2);
+    return check_read(stored, error);
+}
+
+bool stored_read_sobol(Stored *stored, SobolIndices *indices, Error *error) {
+    Grid inputs = grid_of_list("input", stored->experiment.axis_count);
+    read_fitted(stored, "sobol_first", inputs, indices->first);
+    read_fitted(stored, "sobol_total", inputs, indices->total);
+    read_statistic(stored, "sobol_rows", &GRID_SCALAR, 0, &indices->rows);
+    return check_read(stored, error);
+}
+
+bool stored_read_convergence(Stored *stored, SeriesVisitor *visit, void *context, Error *error) {
+    Grid grid = grid_of_series(&stored->experiment);
+    int count = convergence_field_count(&stored->experiment);
+    double *columns =
+        ARENA_NEW(&stored->arena, double, (size_t)(CONVERGENCE_FIELDS * grid.block_size));
+    for (int64_t b = 0; b < grid.block_count; b++) {
+        Block block = grid_block(&grid, b);
+        for (int f = 0; f < count; f++)
+            read_statistic(stored, convergence_field_name(f), &grid, b,
+                           &columns[f * grid.block_size]);
+        for (int64_t i = 0; i < block.size && !stored->h5.failed; i++) {
+            double fields[CONVERGENCE_FIELDS];
+            for (int f = 0; f < CONVERGENCE_FIELDS; f++)
+                fields[f] = f >= count ? NAN : columns[f * grid.block_size + i];
+            visit(context, block.first + i, fields);
+        }
+    }
+    return check_read(stored, error);
 }

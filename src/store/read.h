@@ -5,6 +5,7 @@
 #include "store/h5.h"
 #include "store/journal.h"
 #include "store/provenance.h"
+#include "store/statistics.h"
 
 typedef struct Stored {
     const char *path;
@@ -49,3 +50,28 @@ bool stored_read(Stored *stored, int64_t slot, const double **results, Error *er
 /* Its results and its recordings. */
 bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int64_t journal_slot,
                        Error *error);
+
+/* ---- Coordinates */
+
+/* A parameter of each world, as the file has it. One that is derived again may differ in its last
+ * digit from what another build stored. */
+
+typedef struct StoredCoordinate StoredCoordinate;
+
+/* It lasts as long as `stored` is open. */
+StoredCoordinate *stored_coordinate(Stored *stored, ParameterId id);
+
+/* A choice is its index. Fastest with slots in rising order. */
+bool stored_read_coordinate(StoredCoordinate *coordinate, int64_t slot, double *value,
+                            Error *error);
+
+/* ---- Statistics */
+
+/* The group `statistics` of a whole sweep. Each of these needs its statistic to have been asked
+ * for. */
+
+bool stored_read_power_law(Stored *stored, Plane *law, Error *error);
+bool stored_read_sobol(Stored *stored, SobolIndices *indices, Error *error);
+
+typedef void SeriesVisitor(void *context, int64_t series, const double fields[CONVERGENCE_FIELDS]);
+bool stored_read_convergence(Stored *stored, SeriesVisitor *visit, void *context, Error *error);

@@ -1,7 +1,7 @@
 #include "study/findings.h"
 
 #include "experiment/pitfalls.h"
-#include "store/read_statistics.h"
+#include "store/read.h"
 #include "study/solve_findings.h"
 
 #include <string.h>

@@ -2,6 +2,73 @@
 
 #include "base/files.h"
 #include "experiment/cache_match.h"
+#include "experiment/resolved.h"
+#include "store/read.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* ---- Keeping a whole file */
+
+static bool check_same_worlds(const Sweep *sweep, Stored *stored, Error *error) {
+    if (strcmp(resolved_identity(&stored->experiment, sweep->arena),
+               resolved_identity(sweep->experiment, sweep->arena)) != 0)
+        return refuse_file(error, sweep->path,
+                           "cannot be reused: it is of another experiment, or of this one before "
+                           "a change");
+    if (stored->shard.index != sweep->shard.index || stored->shard.count != sweep->shard.count)
+        return refuse_file(error, sweep->path, "cannot be reused: it is shard %" PRId64 "/%" PRId64,
+                           stored->shard.index, stored->shard.count);
+    int differing = provenance_difference(&stored->provenance, &sweep->provenance);
+    return differing < 0 ||
+           refuse_file(error, sweep->path,
+                       "cannot be reused: its %s is '%s', but that of this build is '%s'",
+                       provenance_name(differing), stored->provenance.values[differing],
+                       sweep->provenance.values[differing]);
+}
+
+static bool is_up_to_date(const Sweep *sweep, Stored *stored) {
+    const char *resolved = h5_read_text(&stored->h5, "resolved", sweep->arena);
+    return resolved && strcmp(resolved, resolved_text(sweep->experiment, sweep->arena)) == 0 &&
+           strcmp(stored->experiment.text, sweep->experiment->text) == 0 &&
+           strcmp(stored->experiment.overrides, sweep->experiment->overrides) == 0;
+}
+
+static void take_findings(Sweep *sweep, const Stored *stored) {
+    sweep->findings = (Findings){.arena = sweep->arena};
+    for (int i = 0; stored->findings && i < stored->findings->count; i++) {
+        const Finding *each = &stored->findings->items[i];
+        findings_add(&sweep->findings, each->kind, each->worlds, "%s", each->message);
+    }
+}
+
+static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
+    sweep->replaces = true;
+    input_forget(sweep->path);
+    if (!sweep_open(sweep, error))
+        return false;
+    bool succeeded = true;
+    for (int64_t slot = 0; slot < stored->slot_count && succeeded; slot++)
+        succeeded = control_goes_on(&sweep->control, sweep->path, error) &&
+                    stored_copy_world(stored, slot, &sweep->journal, slot, error);
+    succeeded = succeeded && sweep_write(sweep, error);
+    journal_close(&sweep->journal, false);
+    return succeeded;
+}
+
+bool sweep_keep(Sweep *sweep, Error *error) {
+    Stored stored;
+    bool succeeded =
+        stored_open(&stored, sweep->path, error) && check_same_worlds(sweep, &stored, error);
+    if (succeeded && is_up_to_date(sweep, &stored))
+        take_findings(sweep, &stored);
+    else if (succeeded)
+        succeeded = write_anew(sweep, &stored, error);
+    stored_close(&stored);
+    return succeeded;
+}
+
+/* ---- Copying its worlds */
 
 /* Counts the worlds that this sweep wants; and copies them, if `copies`. */
 static bool take_worlds(Sweep *sweep, Stored *stored, bool copies, int64_t *count, Error *error) {
