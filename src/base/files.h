@@ -24,7 +24,8 @@ bool path_same_file(const char *first, const char *second);
 bool file_read(Arena *arena, const char *path, size_t most, const char **bytes, size_t *size,
                Error *error);
 
-/* The same, for an earlier output that may yet be replaced. */
+/* Reads as file_read() does, but notes no input: it is for an earlier output that may yet be
+ * replaced. */
 bool file_inspect(Arena *arena, const char *path, size_t most, const char **bytes, size_t *size,
                   Error *error);
 

@@ -7,9 +7,9 @@
 #include "cli/python.h"
 #include "experiment/load.h"
 #include "fit/fitted_worlds.h"
-#include "fit/forecast.h"
 #include "fit/model.h"
 #include "fit/outcome.h"
+#include "fit/prediction.h"
 #include "fit/read.h"
 #include "fit/run.h"
 #include "fit/sample.h"
@@ -117,13 +117,14 @@ static void print_residuals(Arena *arena, const Fit *fit, int q) {
                                  data->items[worst].place.line));
 }
 
-static void print_forecast(Arena *arena, const Fit *fit) {
-    const Forecast *forecast = fit->forecast;
-    if (forecast->world_count > 0)
+static void print_prediction(Arena *arena, const Fit *fit) {
+    const FitPrediction *prediction = fit->prediction;
+    if (prediction->world_count > 0)
         print_field("predicted", arena_format(arena, "%s, from %d worlds",
-                                              fit->data->predicted->name, forecast->world_count));
-    for (const Foreseen *each = forecast->items; each < forecast->items + forecast->count; each++) {
-        if (isnan(each->value) || !foreseen_is_notable(each))
+                                              fit->data->predicted->name, prediction->world_count));
+    for (const PredictedResult *each = prediction->items;
+         each < prediction->items + prediction->count; each++) {
+        if (isnan(each->value) || each->column->is_of_method)
             continue;
         int digits = test_is_chaotic(fit->data->predicted) ? 3 : 5;
         Text line = text_begin(arena);
@@ -153,8 +154,8 @@ static void print_fit(const Fit *fit) {
                                              data_unknown(data, k)->name, fit->correlations[j][k]));
     for (int q = 0; q < data->quantity_count; q++)
         print_residuals(arena, fit, q);
-    if (fit->forecast)
-        print_forecast(arena, fit);
+    if (fit->prediction)
+        print_prediction(arena, fit);
 }
 
 /* ---- The command */

@@ -34,7 +34,7 @@ const char *attachments_folder(Arena *arena, const char *path);
 bool attachments_get(Attachments *attachments, Arena *arena, Node *node, Attachment *file,
                      Error *error);
 
-/* The same, under the limits for meshes. */
+/* As attachments_get(), but under the limits for meshes. */
 bool attachments_get_mesh(Attachments *attachments, Arena *arena, Node *node, Attachment *file,
                           Error *error);
 

@@ -10,6 +10,6 @@ bool check_default_mass(const Experiment *experiment, Error *error);
 bool check_default_mass_in(const Experiment *experiment, const bool *is_given, const Setup *setup,
                            Error *error);
 
-/* The same, for a result that is asked for at `place`. */
+/* Checks the default mass for a result that is asked for at `place`. */
 bool check_default_mass_for(const Experiment *experiment, const bool *is_given, const Setup *setup,
                             const ResultColumn *result, Place place, Error *error);

@@ -14,8 +14,8 @@ static const double LEAST_TURN = 0.75 * M_PI;
 /* In radii of a body. Millimetres that are read as metres give more than this. */
 static const double WIDEST_USUAL_WALL = 1500;
 
-/* Likewise, of a mesh's longest side. A golf ball has a green of 100 m before it meets the first.
- */
+/* In radii of a body, of a mesh's longest side. A golf ball has a green of 100 m before it meets
+ * the first. */
 static const double LONGEST_USUAL_MESH = 5000, SHORTEST_USUAL_MESH = 2;
 
 enum { MOST_WORLDS_TRIED = 64, FEWEST_USUAL_GRAINS = 400 };

@@ -32,9 +32,9 @@ typedef struct {
     Answer answers[MOST_UNKNOWNS];
     double correlations[MOST_UNKNOWNS][MOST_UNKNOWNS];
     double freedom, misfit;
-    double *timestep_changes;        /* in each value, when the timestep is halved */
-    const struct Survey *survey;     /* NULL where the worlds were fitted themselves */
-    const struct Forecast *forecast; /* NULL unless an experiment is predicted */
+    double *timestep_changes;               /* in each value, when the timestep is halved */
+    const struct Survey *survey;            /* NULL where the worlds were fitted themselves */
+    const struct FitPrediction *prediction; /* NULL unless an experiment is predicted */
     int finding_count;
     FitFinding *findings;
 } Fit;

@@ -2,7 +2,7 @@
 
 #include "document/json.h"
 #include "fit/fit.h"
-#include "fit/forecast.h"
+#include "fit/prediction.h"
 #include "fit/survey.h"
 
 #include <string.h>
@@ -143,9 +143,10 @@ static json_t *residual_json(Arena *arena, const Fit *fit, int index) {
                      fit->solution.values[index], "residual", fit_residual(fit, index));
 }
 
-static json_t *forecast_json(Arena *arena, const Forecast *forecast) {
+static json_t *prediction_json(Arena *arena, const FitPrediction *prediction) {
     json_t *json = json_object();
-    for (const Foreseen *each = forecast->items; each < forecast->items + forecast->count; each++) {
+    for (const PredictedResult *each = prediction->items;
+         each < prediction->items + prediction->count; each++) {
         const char *name = each->column->name;
         json_object_set_new(json, name, json_number(each->value));
         json_object_set_new(json, arena_format(arena, "%s_low", name), json_number(each->low));
@@ -182,8 +183,8 @@ const char *outcome_json(Arena *arena, const Fit *fit) {
                         "worlds", (json_int_t)fit->model.world_count, "results", results,
                         "conditions", conditions, "paths", paths, "residuals", residuals));
     json_object_set_new(json, "runs", json_integer(fit->model.world_count));
-    if (fit->forecast)
-        json_object_set_new(json, "predicted", forecast_json(arena, fit->forecast));
+    if (fit->prediction)
+        json_object_set_new(json, "predicted", prediction_json(arena, fit->prediction));
     if (fit->survey)
         json_object_set_new(json, "region", region_json(arena, fit));
     return json_text(arena, json);

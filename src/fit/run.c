@@ -2,8 +2,8 @@
 
 #include "fit/findings.h"
 #include "fit/fit.h"
-#include "fit/forecast.h"
 #include "fit/intervals.h"
+#include "fit/prediction.h"
 #include "fit/starts.h"
 #include "fit/survey.h"
 #include "fit/survey_findings.h"
@@ -333,7 +333,7 @@ bool fit_run(Fit *fit, const Data *data, Control control, const char *notes, Err
     pose_problem(fit);
     fit->model.logbook = logbook_open(data, notes);
     bool is_done = (data_needs_survey(data) ? survey(fit, error) : descend(fit, error)) &&
-                   (!data->predicted || forecast_make(fit));
+                   (!data->predicted || prediction_make(fit));
     logbook_close(fit->model.logbook, !is_done && *control.interrupt);
     fit->model.logbook = NULL;
     return is_done;

@@ -21,7 +21,7 @@ enum {
 };
 const char *convergence_field_name(int field);
 
-/* Of those, the first so many are in its file. */
+/* An experiment's file has the first so many fields of convergence. */
 static inline int convergence_field_count(const Experiment *experiment) {
     return experiment->statistics.convergence.only_extrapolates ? FINEST_VALUE : CONVERGENCE_FIELDS;
 }

@@ -17,7 +17,7 @@ typedef struct {
 Trial trial_run(const Experiment *experiment, const Setup *setup, Worker *worker,
                 const StepHook *hook, double *measured);
 
-/* The same for a world that has been checked and is the rest of the worker's task, whose progress
+/* Runs a world that has been checked and is the rest of the worker's task, whose progress
  * it therefore tells. `measured` may be NULL. */
 Status trial_run_as_task(const Experiment *experiment, const Setup *setup, Worker *worker,
                          const StepHook *hook, double *measured);

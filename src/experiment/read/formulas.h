@@ -14,7 +14,7 @@ bool names_something(const Experiment *experiment, const Node *node);
 bool read_amount(Experiment *experiment, const Node *node, const Parameter *role, Amount *amount,
                  Error *error);
 
-/* The same for a length whose bare numbers are in a unit of so many metres. */
+/* Reads a length whose bare numbers are in a unit of so many metres. */
 bool read_scaled_amount(Experiment *experiment, const Node *node, const Parameter *role,
                         double unit, Amount *amount, Error *error);
 

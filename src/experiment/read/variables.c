@@ -16,7 +16,7 @@ static DEFINE_NAMES(reserved_name, "status", "steps", "why_moving", "model", "ti
                     "solve_runs", "solve_status", "grain", "grains", "mean_radius", "body", "name",
                     "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx", "qy", "qz")
 
-/* The same for what the drawing reads by name: the outline of a pile, and the slope that holds. */
+/* Names that the drawing reads: the outline of a pile, and the slope that holds. */
 static DEFINE_NAMES(drawn_name, "radius", "repose_angle", "repose_angle_stderr", "flank_x",
                     "flank_y", "flank_apex", "flank_inner", "flank_outer", "heap_height",
                     "dynamic_angle", "dynamic_angle_std", "incline", "coefficient", "crr",

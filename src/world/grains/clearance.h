@@ -6,7 +6,7 @@
 /* How far to lift a ball that has this point in it, before it is tried again; 0 if it is clear. */
 double clearance_rise_from(ClosestPoint point, double radius);
 
-/* The same for all the obstacles, in these poses. */
+/* How far to lift a ball that is in any obstacle, in these poses; 0 if it is clear. */
 double clearance_rise(const Stage *stage, const Pose *poses, Vec3 place, double radius);
 
 /* Whether a thin wall stands between the place and `centre`. */

@@ -98,7 +98,7 @@ typedef struct {
 void pile_add(Pile *pile, const Body *grain, Vec3 place);
 Pile pile_finished(Pile pile);
 
-/* Of those that are still in the world. */
+/* The totals of the grains that are still in the world. */
 Pile grains_pile(const World *world);
 
 /* ---- When grains count as settled, and as at rest */

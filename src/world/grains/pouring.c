@@ -64,21 +64,22 @@ bool pouring_prepare(Stage *stage, Pour *pour) {
 typedef struct {
     int count;
     int *bodies;
-} Crowd;
+} Occupants;
 
-static Crowd crowd_in(const Stage *stage, const State *state, const Pour *pour, Arena *arena) {
-    Crowd crowd = {.bodies = ARENA_NEW(arena, int, (size_t)stage->body_count)};
+static Occupants occupants_of(const Stage *stage, const State *state, const Pour *pour,
+                              Arena *arena) {
+    Occupants occupants = {.bodies = ARENA_NEW(arena, int, (size_t)stage->body_count)};
     Bounds bounds = volume_bounds(&pour->fill);
     for (int i = 0; i < stage->body_count; i++)
         if (!state->bodies[i].removed_by && bounds_are_near(&bounds, state->bodies[i].position,
                                                             solid_reach(&stage->bodies[i].solid)))
-            crowd.bodies[crowd.count++] = i;
-    return crowd;
+            occupants.bodies[occupants.count++] = i;
+    return occupants;
 }
 
-static bool is_clear_of_crowd(const Stage *stage, const State *state, Crowd crowd, Vec3 place,
-                              double radius) {
-    for (const int *each = crowd.bodies; each < crowd.bodies + crowd.count; each++) {
+static bool is_clear_of_occupants(const Stage *stage, const State *state, Occupants occupants,
+                                  Vec3 place, double radius) {
+    for (const int *each = occupants.bodies; each < occupants.bodies + occupants.count; each++) {
         const BodyState *other = &state->bodies[*each];
         if (solid_closest(&stage->bodies[*each].solid, other->position, other->axis, place)
                 .distance < radius)
@@ -87,13 +88,13 @@ static bool is_clear_of_crowd(const Stage *stage, const State *state, Crowd crow
     return true;
 }
 
-static bool enter(const Stage *stage, State *state, int number, Crowd crowd, int body) {
+static bool enter(const Stage *stage, State *state, int number, Occupants occupants, int body) {
     const Pour *pour = &stage->pours[number];
     const Body *grain = &stage->bodies[body];
     double radius = grain->solid.radius;
     for (int i = 0; i < TRIES_PER_STEP; i++) {
         Vec3 place = pouring_random_place(pour, radius, state->feeds[number].seed);
-        if (is_clear_of_crowd(stage, state, crowd, place, radius) &&
+        if (is_clear_of_occupants(stage, state, occupants, place, radius) &&
             is_clear_of_obstacles(stage, state->poses, pour, place, radius)) {
             state->bodies[body] = (BodyState){.position = place,
                                               .velocity = grain->velocity,
@@ -125,19 +126,19 @@ void pouring_advance(const Stage *stage, State *state, double timestep,
         const Pour *pour = &stage->pours[number];
         Feed *feed = &state->feeds[number];
         Arena arena = {0};
-        Crowd crowd = {0};
+        Occupants occupants = {0};
         while (has_waiting(pour, feed) && due_time(pour, feed) <= state->time) {
-            if (!crowd.bodies)
-                crowd = crowd_in(stage, state, pour, &arena);
+            if (!occupants.bodies)
+                occupants = occupants_of(stage, state, pour, &arena);
             feed->delay = fmax(0, state->time - timestep - feed->mass / pour->rate);
             feed->lost_time =
                 fmax(feed->lost_time, feed->delay - pouring_clearing_time(stage, pour));
             int body = pour->first + feed->count;
-            if (!enter(stage, state, number, crowd, body)) {
+            if (!enter(stage, state, number, occupants, body)) {
                 feed->blocked_since = fmin(feed->blocked_since, state->time);
                 break;
             }
-            crowd.bodies[crowd.count++] = body;
+            occupants.bodies[occupants.count++] = body;
             feed->count++;
             feed->mass += stage->bodies[body].mass;
             feed->last_entry = state->time;

@@ -11,12 +11,14 @@ static const ResultColumn ANGLE_COLUMNS[] = {
     [MEAN] = {.name = "dynamic_angle",
               ANGLE,
               "dynamic angle",
-              "Of the centre of mass from straight down, positive with the wall: the mean over the "
-              "last two thirds of the time that it turns. NaN if there is no bed."},
+              "The angle of the centre of mass from straight down, positive with "
+              "the wall: the mean over the last two thirds of the time that the "
+              "drum turns. NaN if there is no bed."},
     [DEVIATION] = {.name = "dynamic_angle_std",
                    ANGLE,
                    "standard deviation of the dynamic angle",
-                   "Over the same time. It measures avalanches and sloshing, not an error."},
+                   "The standard deviation of dynamic_angle while it is measured. It "
+                   "measures avalanches and sloshing, not an error."},
 };
 
 static void observe_angle(void *notes, World *world) {
@@ -93,8 +95,9 @@ static const ResultColumn FLOW_COLUMNS[] = {
     [SLOPE] = {.name = "surface_angle",
                ANGLE,
                "slope of the surface",
-               "Of a drum's bed, over the middle half of its width, while the dynamic angle is "
-               "measured. NaN if the bed is under half a grain deep there."},
+               "The slope of a drum's bed, over the middle half of its width, while "
+               "the dynamic angle is measured. NaN if the bed is under half a grain "
+               "deep there."},
     [SURFACE_SPEED] = {.name = "surface_speed",
                        SPEED,
                        "speed at the surface",

@@ -31,7 +31,7 @@ static const ResultColumn LEFT_COLUMNS[] = {
     {.name = "grains_left",
      DIMENSIONLESS,
      "grains left",
-     "Those that no region has removed by the end.",
+     "The grains that no region has removed by the end.",
      COLUMN_COUNT,
      .needs_rest = true},
 };
@@ -67,8 +67,10 @@ static const ResultColumn OVERLAP_COLUMNS[] = {
     {.name = "overlap",
      DIMENSIONLESS,
      "deepest overlap",
-     "The deepest at the end, over the radius. More iterations or a shorter step lessen it.",
-     .is_solver_error = true},
+     "The deepest overlap at the end, over the radius. More iterations or "
+     "a shorter step lessen it.",
+     .is_solver_error = true,
+     .is_of_method = true},
 };
 
 static double into_obstacles(const World *world, Vec3 centre, double radius) {
@@ -116,7 +118,10 @@ static const ResultColumn POUR_COLUMNS[] = {
                  "Where grains are poured: those that have not entered by the end. They are not "
                  "among grains_left.",
                  COLUMN_COUNT},
-    [POURED_MASS] = {.name = "poured_mass", MASS, "poured mass", "Of those that have entered."},
+    [POURED_MASS] = {.name = "poured_mass",
+                     MASS,
+                     "poured mass",
+                     "The mass of the poured grains that have entered."},
     [POURED_RATE] = {.name = "poured_rate",
                      MASS_FLOW,
                      "rate of pouring",

@@ -114,16 +114,16 @@ static const ResultColumn CHECK_COLUMNS[] = {
     [IMPACT_GAIN] = {.name = "impact_gain",
                      DIMENSIONLESS,
                      "energy gained in an impact",
-                     "The most, as a share of the kinetic energy before it; 0 if under 0.001.",
+                     "The most energy that an impact gained, as a share of the kinetic "
+                     "energy before it; 0 if under 0.001.",
                      .is_diagnostic = true},
-    [ROD_IMPACTS] =
-        {.name = "rod_impacts",
-         DIMENSIONLESS,
-         "rough impacts of rods",
-         "Of a cylinder, hoop or capsule on another or on a post, or of its end on a box. "
-         "What follows them is only approximate.",
-         COLUMN_COUNT,
-         .is_diagnostic = true},
+    [ROD_IMPACTS] = {.name = "rod_impacts",
+                     DIMENSIONLESS,
+                     "rough impacts of rods",
+                     "The impacts of a cylinder, hoop or capsule on another or on a post, "
+                     "or of its end on a box. What follows them is only approximate.",
+                     COLUMN_COUNT,
+                     .is_diagnostic = true},
 };
 
 static const double SLIGHT_GAIN = 1e-3;

@@ -25,6 +25,7 @@ typedef struct {
     bool needs_rest;    /* in a world that is cut off in motion, it tells only of `duration` */
     bool is_diagnostic; /* of the computation, or with an error of its own: `accuracy` is not for it
                          */
+    bool is_of_method;  /* it tells of the measuring or the theory, and not of the apparatus */
     bool is_solver_error; /* of grains, so another build may well have less or more of it */
 } ResultColumn;
 
@@ -159,7 +160,7 @@ typedef struct {
     void (*begin)(void *notes, World *world, int subject);
     /* After the contacts are found, before each step and once after the last. */
     void (*observe)(void *notes, World *world);
-    /* The same between the parts of a split step, when `step` and `time` are still its start. */
+    /* Between the parts of a split step, when `step` and `time` are still its start. */
     void (*observe_part)(void *notes, World *world);
     /* Only for a world that ran to its end. */
     void (*report)(void *notes, World *world, double *results);
@@ -173,7 +174,6 @@ typedef struct {
     int subject;      /* the number of that body or region */
 } ObserverInstance;
 
-#define CLOSED_FORM "The closed form, where there is one."
 #define OBSERVER_COLUMNS(table) .columns = (table), .column_count = COUNT_OF(table)
 #define OBSERVER_LIST(...) ((const Observer *const[]){__VA_ARGS__, NULL})
 

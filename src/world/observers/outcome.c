@@ -16,7 +16,8 @@ static const ResultColumn OUTCOME_COLUMNS[] = {
                "steps",
                "Steps taken; one that is split counts once.",
                COLUMN_COUNT,
-               .is_diagnostic = true},
+               .is_diagnostic = true,
+               .is_of_method = true},
     [STATUS] = {"status", DIMENSIONLESS, "status",
                 "0 not_run, 1 stopped, 2 moving, 3 diverged, 4 unresolved, 5 left.", COLUMN_FLAG,
                 status_name, .needs_rest = true},
@@ -41,13 +42,15 @@ static const ResultColumn STEP_COLUMNS[] = {
                               "timestep",
                               "The step that timestep auto took. Those that end at an event are "
                               "shorter, and those far from any may be longer.",
-                              .is_diagnostic = true},
+                              .is_diagnostic = true,
+                              .is_of_method = true},
     [STEP_RESULT_ERROR] = {.name = "step_error",
                            DIMENSIONLESS,
                            "error from the timestep",
                            "How far the worst result may be from its limit, in the terms of "
                            "accuracy. NaN if the timestep was given, or the world is chaotic.",
-                           .is_diagnostic = true},
+                           .is_diagnostic = true,
+                           .is_of_method = true},
     [STEP_RESULT_BASIS] =
         {.name = "step_basis",
          DIMENSIONLESS,
@@ -75,18 +78,21 @@ static const ResultColumn EFFORT_COLUMNS[] = {
                        "Steps in which ODE's solver stalled, and that were taken again with a "
                        "nudge of at most 1e-5 of the weight.",
                        COLUMN_COUNT,
-                       .is_diagnostic = true},
+                       .is_diagnostic = true,
+                       .is_of_method = true},
     [SPLIT_STEPS] = {.name = "split_steps",
                      DIMENSIONLESS,
                      "split steps",
                      "Steps that were taken in parts, lest a fast body pass into something.",
                      COLUMN_COUNT,
-                     .is_diagnostic = true},
+                     .is_diagnostic = true,
+                     .is_of_method = true},
     [WHOLE_TIMESTEP] = {.name = "whole_timestep",
                         TIME,
                         "timestep that needs no splitting",
-                        "The timestep at which those steps would be whole; NaN if none was split.",
-                        .is_diagnostic = true},
+                        "The timestep at which no step would be split; NaN if none was split.",
+                        .is_diagnostic = true,
+                        .is_of_method = true},
 };
 
 static void conclude_effort(const World *world, double *results) {
@@ -107,7 +113,8 @@ static const ResultColumn SOLVER_COLUMNS[] = {
      TIME,
      "time of the change of solver",
      "When so many bodies touched that solver auto left the exact solver; NaN if it never did.",
-     .is_diagnostic = true},
+     .is_diagnostic = true,
+     .is_of_method = true},
 };
 
 static bool may_change_solver(const Layout *layout) {
@@ -131,7 +138,8 @@ static const ResultColumn ENERGY_COLUMNS[] = {
      "energy gained per unit weight",
      "Kinetic and potential energy at the end less that at launch, over the weight of all bodies. "
      "Friction makes it negative.",
-     .needs_rest = true},
+     .needs_rest = true,
+     .is_of_method = true},
 };
 
 static void report_energy(void *notes, World *world, double *results) {

@@ -146,15 +146,24 @@ static const ResultColumn REGION_COLUMNS[] = {
     [COUNT] = {.name = "count",
                DIMENSIONLESS,
                "count",
-               "Of the bodies that the region NAME holds at the end, or has removed.",
+               "The number of bodies that the region NAME holds at the end, or has "
+               "removed.",
                COLUMN_COUNT,
                .needs_rest = true},
-    [HELD_MASS] = {.name = "mass", MASS, "mass", "Of those bodies.", .needs_rest = true},
+    [HELD_MASS] = {.name = "mass",
+                   MASS,
+                   "mass",
+                   "The mass of the bodies that the region NAME holds at the end, or has"
+                   " removed.",
+                   .needs_rest = true},
     [ENTRY_TIME] = {.name = "time",
                     TIME,
                     "entry time",
-                    "When the first body enters it; NaN if none does."},
-    [ENTRY_SPEED] = {.name = "entry_speed", SPEED, "entry speed", "Of that body."},
+                    "When a body first enters the region NAME; NaN if none does."},
+    [ENTRY_SPEED] = {.name = "entry_speed",
+                     SPEED,
+                     "entry speed",
+                     "The speed of the first body to enter the region NAME, as it enters."},
     [MASS_RATE] = {.name = "rate",
                    MASS_FLOW,
                    "rate",
@@ -163,7 +172,8 @@ static const ResultColumn REGION_COLUMNS[] = {
     [SHARE] = {.name = "share",
                DIMENSIONLESS,
                "share of the grains",
-               "Of the grains' mass, that has entered it by the end, whether or not it has stayed.",
+               "The share of the grains' mass that has entered the region NAME by "
+               "the end, whether or not it has stayed.",
                .needs_rest = true},
     [FLOW] = {.name = "flow",
               DIMENSIONLESS,
@@ -339,8 +349,9 @@ static const ResultColumn BEVERLOO_COLUMNS[] = {
     {.name = "discharge_rate_theory",
      MASS_FLOW,
      "rate by Beverloo's law",
-     "With C = 0.58, k = 1.4 and a packing of 0.55. It is an empirical law, for floors up to 45 "
-     "degrees."},
+     "Beverloo's law with C = 0.58, k = 1.4 and a packing of 0.55. It is "
+     "an empirical law, for floors up to 45 degrees.",
+     .is_of_method = true},
 };
 
 static const double BEVERLOO_C = 0.58, BEVERLOO_K = 1.4, STEEPEST_FLOOR = 45;

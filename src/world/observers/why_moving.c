@@ -58,7 +58,7 @@ static bool is_bouncing(const World *world, const BodyState *body) {
                pressing * world->setup->timestep;
 }
 
-static Unrest unrest_in_crowd(const Setup *setup) {
+static Unrest unrest_among_bodies(const Setup *setup) {
     if (setup->gravity == 0)
         return UNREST_IN_THE_AIR;
     if (rs_model_traits((int)setup->model)->law != LAW_DRY)
@@ -74,10 +74,10 @@ static Unrest unrest_of(const World *world, int index) {
         return UNREST_NONE;
     if (events_have_lost(world->stage, &world->state, index))
         return UNREST_FELL_OFF;
-    /* In a crowd, no track says what one body will do. */
+    /* Among other bodies, no track says what one body will do. */
     if (world->stage->grain_count > 0 ||
         (world->state.is_iterative && state->footing.neighbour_count > 0))
-        return unrest_in_crowd(world->setup);
+        return unrest_among_bodies(world->setup);
     if (is_bouncing(world, state))
         return UNREST_IN_THE_AIR;
     if (state->footing.surface_count > 0)

@@ -8,15 +8,12 @@ typedef struct {
     const ResultColumn *column;
     double value, low, high;
     int blanks; /* worlds without it */
-} Foreseen;
+} PredictedResult;
 
-typedef struct Forecast {
+typedef struct FitPrediction {
     int count, world_count;
-    Foreseen *items;
-} Forecast;
+    PredictedResult *items;
+} FitPrediction;
 
 /* It fails only if it is interrupted, or no world can run. */
-bool forecast_make(Fit *fit);
-
-/* Whether a result tells of the apparatus, and not of the method. */
-bool foreseen_is_notable(const Foreseen *foreseen);
+bool prediction_make(Fit *fit);

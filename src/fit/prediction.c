@@ -1,38 +1,28 @@
 /* Worlds are spread over the values that fit, and each result gets a surface through them. Its
  * interval is a profile likelihood: a value that fits worse leaves less of the 95 % for the error
  * of that surface and the scatter of the seeds. */
-#include "fit/forecast.h"
+#include "fit/prediction.h"
 
 #include "fit/survey.h"
 #include "world/observers/observer.h"
 
 #include <string.h>
 
-bool foreseen_is_notable(const Foreseen *foreseen) {
-    static const char *const of_method[] = {"_theory",    "_stderr", "_error",      "flank_",
-                                            "timestep",   "steps",   "energy_gain", "fit_",
-                                            "iterative_", "overlap", "heap_base",   "_grains"};
-    for (int i = 0; i < COUNT_OF(of_method); i++)
-        if (strstr(foreseen->column->name, of_method[i]))
-            return false;
-    return true;
-}
-
 /* The misfit of an exact fit, as the parabola that gives its intervals. */
 typedef struct {
     const Fit *fit;
     double normal[MOST_UNKNOWNS][MOST_UNKNOWNS];
-} Bowl;
+} QuadraticMisfit;
 
-static double bowl_at(const void *context, const double *place) {
-    const Bowl *bowl = context;
-    const Unknowns *unknowns = &bowl->fit->data->unknowns;
+static double quadratic_misfit_at(const void *context, const double *place) {
+    const QuadraticMisfit *quadratic = context;
+    const Unknowns *unknowns = &quadratic->fit->data->unknowns;
     double steps[MOST_UNKNOWNS], misfit = 0;
     for (int j = 0; j < unknowns->count; j++)
-        steps[j] = unknown_at(unknowns, j, place[j]) - bowl->fit->solution.unknowns[j];
+        steps[j] = unknown_at(unknowns, j, place[j]) - quadratic->fit->solution.unknowns[j];
     for (int j = 0; j < unknowns->count; j++)
         for (int k = 0; k < unknowns->count; k++)
-            misfit += steps[j] * bowl->normal[j][k] * steps[k];
+            misfit += steps[j] * quadratic->normal[j][k] * steps[k];
     return misfit;
 }
 
@@ -50,13 +40,15 @@ static Basin basin_of_exact_fit(const Fit *fit) {
         scale = fmin(scale, RISE_OF_INTERVAL * line.covariance[j * design.columns + j] /
                                 pow(fit->answers[j].reach, 2));
     }
-    Bowl bowl = {.fit = fit};
+    QuadraticMisfit quadratic = {.fit = fit};
     for (int i = 0; i < design.rows && isfinite(scale); i++)
         for (int j = 0; j < design.columns; j++)
             for (int k = 0; k < design.columns; k++)
-                bowl.normal[j][k] += scale * design_row(&design, i)[j] * design_row(&design, i)[k];
+                quadratic.normal[j][k] +=
+                    scale * design_row(&design, i)[j] * design_row(&design, i)[k];
     if (isfinite(scale))
-        basin = basin_find(data->arena, (Misfit){design.columns, bowl_at, &bowl}, RISE_OF_INTERVAL);
+        basin = basin_find(data->arena, (Misfit){design.columns, quadratic_misfit_at, &quadratic},
+                           RISE_OF_INTERVAL);
     else
         *(basin.spots = ARENA_NEW(data->arena, Spot, 1)) = answer;
     basin.middle = answer;
@@ -72,45 +64,47 @@ static double error_of_step(const Test *test, const Sample *sample) {
     return own[STEP_RESULT_BASIS] == BASIS_STEADY ? 0 : fmax(0, own[STEP_RESULT_ERROR]);
 }
 
-static Foreseen foresee(const Fit *fit, const Sample *sample, const Basin *basin, int result) {
+static PredictedResult predict_result(const Fit *fit, const Sample *sample, const Basin *basin,
+                                      int result) {
     const Test *test = fit->data->predicted;
-    Foreseen foreseen = {&test->experiment->schema.results.items[result], NAN, NAN, NAN, 0};
+    PredictedResult predicted = {&test->experiment->schema.results.items[result], NAN, NAN, NAN, 0};
     double least = INFINITY;
     for (int i = 0; i < sample->count; i++) {
-        foreseen.blanks += !isfinite(sample->visits[i].results[result]);
+        predicted.blanks += !isfinite(sample->visits[i].results[result]);
         least = fmin(least, sample->visits[i].results[result]);
     }
     const Response *surface =
-        2 * foreseen.blanks > sample->count ? NULL : sample_surface(sample, result);
+        2 * predicted.blanks > sample->count ? NULL : sample_surface(sample, result);
     if (!surface)
-        return foreseen;
-    foreseen.value = test_is_chaotic(test)
-                         ? sample_expect(sample, surface, basin->middle.place).value
-                         : sample->visits[0].results[result];
+        return predicted;
+    predicted.value = test_is_chaotic(test)
+                          ? sample_expect(sample, surface, basin->middle.place).value
+                          : sample->visits[0].results[result];
     if (isnan(fit->answers[0].reach))
-        return foreseen;
-    foreseen.low = foreseen.high = foreseen.value;
-    double by_step = error_of_step(test, sample) * fabs(foreseen.value);
+        return predicted;
+    predicted.low = predicted.high = predicted.value;
+    double by_step = error_of_step(test, sample) * fabs(predicted.value);
     for (const Spot *spot = basin->spots; spot < basin->spots + basin->count; spot++) {
         Expectation there = sample_expect(sample, surface, spot->place);
         double left =
             fmin(RISE_OF_INTERVAL, fmax(0, basin->least + RISE_OF_INTERVAL - spot->misfit));
         double reach = sqrt(left) * hypot(hypot(there.error, there.scatter), by_step / 2);
-        foreseen.low = fmin(foreseen.low, there.value - reach);
-        foreseen.high = fmax(foreseen.high, there.value + reach);
+        predicted.low = fmin(predicted.low, there.value - reach);
+        predicted.high = fmax(predicted.high, there.value + reach);
     }
     if (least >= 0) { /* such as a count, or a mass */
-        foreseen.low = fmax(0, foreseen.low);
-        foreseen.value = isnan(foreseen.value) ? NAN : fmax(0, foreseen.value);
+        predicted.low = fmax(0, predicted.low);
+        predicted.value = isnan(predicted.value) ? NAN : fmax(0, predicted.value);
     }
-    return foreseen;
+    return predicted;
 }
 
-static void judge_blanks(Fit *fit, const Forecast *forecast, const Sample *sample) {
+static void judge_blanks(Fit *fit, const FitPrediction *prediction, const Sample *sample) {
     Text names = text_begin(fit->data->arena);
-    for (const Foreseen *each = forecast->items; each < forecast->items + forecast->count; each++) {
+    for (const PredictedResult *each = prediction->items;
+         each < prediction->items + prediction->count; each++) {
         bool is_missed = each->blanks < sample->count || each->column->dimension == MASS_FLOW;
-        if (each->blanks > 0 && is_missed && foreseen_is_notable(each))
+        if (each->blanks > 0 && is_missed && !each->column->is_of_method)
             text_join(
                 &names, ", ",
                 arena_format(fit->data->arena, "%d have no %s", each->blanks, each->column->name));
@@ -142,10 +136,10 @@ static bool has_run(const Sample *sample, Error *error) {
                        sample->failure ? sample->failure : "fails");
 }
 
-bool forecast_make(Fit *fit) {
+bool prediction_make(Fit *fit) {
     const Data *data = fit->data;
     const Experiment *experiment = data->predicted->experiment;
-    Forecast *forecast = ARENA_NEW(data->arena, Forecast, 1);
+    FitPrediction *prediction = ARENA_NEW(data->arena, FitPrediction, 1);
     Case world = {.test = data->predicted, .setup = experiment->fixed};
     Sample sample = sample_begin(data, &world);
     Basin basin = {0};
@@ -160,10 +154,10 @@ bool forecast_make(Fit *fit) {
     }
     for (int i = 0; i < experiment->schema.results.count; i++)
         if (experiment->schema.results.items[i].type != COLUMN_FLAG)
-            (void)ARENA_PUSH(data->arena, forecast->items, forecast->count,
-                             foresee(fit, &sample, &basin, i));
-    forecast->world_count = sample.count;
-    judge_blanks(fit, forecast, &sample);
-    fit->forecast = forecast;
+            (void)ARENA_PUSH(data->arena, prediction->items, prediction->count,
+                             predict_result(fit, &sample, &basin, i));
+    prediction->world_count = sample.count;
+    judge_blanks(fit, prediction, &sample);
+    fit->prediction = prediction;
     return true;
 }
