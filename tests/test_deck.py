@@ -136,7 +136,7 @@ def test_a_belt_starts_carries_and_vanishes(rollsweep, belt):
     text = scene("radius: 2 cm, crr: 0, friction: 1", obstacle, rest + "removes: true}]")
     ball = measured(rollsweep, text)
     fall = np.sqrt(2 * 0.5 / G)
-    assert (ball["bin_count"], ball["status"]) == (1, "stopped")
+    assert (ball["bin_count"], ball["status"]) == (1, "left")
     assert ball["bin_time"] == pytest.approx(0.7 + fall, abs=0.001)
     assert ball["final_x"] == pytest.approx(0.1 * (0.5 + fall - 0.05 / G), rel=0.005)
 

@@ -85,10 +85,9 @@ static void end_tick(Playback *play) {
         if (each->use->sees == SEES_TICKS || (each->use->sees == SEES_FRAMES && play->has_frame))
             each->instance.observer->observe(each->notes, world);
     /* A tick is long, so a removed body is put back to where it entered. */
-    for (BodyState *body = world->state.bodies;
-         body < world->state.bodies + world->stage->body_count; body++) {
-        double share =
-            body->removed_by && !body_is_waiting(body) ? region_entry(body->removed_by, body) : 1;
+    FOR_EACH(i, world->state.leavers) {
+        BodyState *body = &world->state.bodies[i];
+        double share = region_entry(body->removed_by, body);
         if (share < 1) {
             body->position = vec_add_scaled(body->last_position,
                                             vec_sub(body->position, body->last_position), share);
@@ -102,15 +101,14 @@ static void advance(Playback *play, double time) {
     World *world = &play->world;
     State *state = &world->state;
     double span = time - state->time;
+    state_stop_leavers(state);
     state->last_moment = state->moment;
     state->time = state->moment = play->record.time = time;
     state->settled = isnan(world->settled_time) ? INFINITY : world->settled_time;
     events_move_obstacles(world->stage, state, play->folder->tick);
-    for (int i = 0; i < world->stage->body_count; i++) {
+    FOR_EACH(i, state->present_bodies) {
         BodyState *body = &state->bodies[i];
         body->last_position = body->position;
-        if (body->removed_by && !body_is_waiting(body))
-            body->velocity = VEC3_ZERO;
         if (!play->has_fallen[i])
             continue;
         Vec3 gain = vec_scale(world->stage->gravity, span);
@@ -159,9 +157,7 @@ static bool read_poured(Playback *play, const char *text, Error *error) {
         return record_refuse_line(&play->record, error);
     Feed *feed = &state->feeds[pour];
     int body = stage->pours[pour].first + feed->count++;
-    Vec3 place = VEC3_FROM(numbers + 1);
-    state->bodies[body] = (BodyState){
-        .position = place, .last_position = place, .velocity = stage->bodies[body].velocity};
+    state_admit(stage, state, body, VEC3_FROM(numbers + 1));
     feed->delay = delay_of(play, pour);
     feed->mass += stage->bodies[body].mass;
     feed->last_entry = state->time;
@@ -198,8 +194,10 @@ static void put_entering(Playback *play, int number, const double *row, Rows row
     }
     body->velocity =
         vec_add_scaled(VEC3_FROM(row + 9), vec_sub(VEC3_FROM(row + 3), VEC3_FROM(row + 9)), share);
-    body->removed_by = events_remover(stage, body);
-    play->present_count -= body->removed_by != NULL;
+    const Region *remover = events_remover(stage, body);
+    if (remover)
+        state_remove(stage, &play->world.state, number, remover);
+    play->present_count -= remover != NULL;
 }
 
 static void put_fallen(Playback *play, int number, const double *row, Rows rows) {

@@ -59,6 +59,7 @@ void rs_forecast_recall(Patch *patch) {
  * and joints did in the last step. A kinematic body has none: the velocity that it has been given
  * already holds for the step ahead. */
 static Motion outside_change(const Patch *patch, Side *side) {
+    side->added_torque = VEC3_ZERO;
     if (side->inverse_mass == 0)
         return NO_MOTION;
     const Step *step = patch->step;
@@ -240,6 +241,8 @@ Vec3 rs_forecast_roll_axis(const Patch *patch) {
 
 void rs_patch_note_turn(Patch *patch, Side *side, Vec3 change) {
     side->expected.angular = vec_add(side->expected.angular, change);
+    side->added_torque = vec_add_scaled(side->added_torque, change,
+                                        1 / (side->inverse_inertia * patch->step->timestep));
     rs_forecast_add(patch, side, (Motion){.angular = change});
     patch->slip = vec_across(patch->free.linear, patch->normal);
 }

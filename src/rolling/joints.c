@@ -268,6 +268,10 @@ static void adapt_contact(const Patch *patch, const Aim *aim, dContact *contact)
 void rs_joints_attach(Patch *patch) {
     Aim aim = aim_of(patch);
     patch->spin_joint = spin_needs_own_joint(patch) ? create_spin_joint(patch) : NULL;
+    if (patch->spin_joint && !patch->step->has_lone_balls) {
+        patch->spin_feedback = (dJointFeedback){0};
+        dJointSetFeedback(patch->spin_joint, &patch->spin_feedback);
+    }
     for (Point *point = patch->points, *end = point + patch->point_count; point < end; point++) {
         dContact contact = point->contact;
         adapt_contact(patch, &aim, &contact);

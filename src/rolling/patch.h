@@ -37,11 +37,13 @@ typedef struct {
     Vec3 position;
     Vec3 arm; /* from the centre of mass to the patch */
     Motion motion;
-    Motion expected; /* after the step, from gravity and the forces added so far */
-    Motion unseen;   /* what other contacts and joints added to that in the last step */
+    Motion expected;   /* after the step, from gravity and the forces added so far */
+    Motion unseen;     /* what other contacts and joints added to that in the last step */
+    Vec3 added_torque; /* by the model, outside the solver, in this step */
 } Side;
 
-typedef struct {
+typedef struct Point {
+    const struct Patch *patch;
     dContact contact; /* as the caller gave it */
     dJointID joint;
     dJointFeedback feedback;
@@ -84,6 +86,7 @@ typedef struct Patch {
 
     Brake brake;
     dJointID spin_joint; /* or NULL, if the spin is braked at the points */
+    dJointFeedback spin_feedback;
     double timestep;
     Vec3 last_force, last_torque; /* that it gave in the last step, up to a sign */
     bool is_in_doubt;             /* another contact of its bodies has begun in this step */

@@ -1,3 +1,4 @@
+#include "forces.h"
 #include "forecast.h"
 #include "impacts.h"
 #include "joints.h"
@@ -194,14 +195,16 @@ static bool take_points(Patch *patch, const dContact *contacts, int count) {
     }
     patch->points = entry->storage;
     patch->point_count = count;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        patch->points[i].patch = patch;
         patch->points[i].contact = contacts[i];
+    }
     return true;
 }
 
 static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Collider first,
-                          Collider second, const dContact *contacts, int count,
-                          dJointGroupID group) {
+                          Collider second, const dContact *contacts, int count, dJointGroupID group,
+                          const RsTrace **traces) {
     Patch *patch;
     RsStatus status = find_patch(rolling, &first, &second, &patch);
     if (status != RS_OK)
@@ -209,6 +212,8 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Co
     rs_forecast_recall(patch);
     if (!take_points(patch, contacts, count))
         return RS_OUT_OF_MEMORY;
+    for (int i = 0; traces && i < count; i++)
+        traces[i] = &patch->points[i];
     patch->group = group;
     patch->brake = (Brake){0};
     rs_patch_measure(patch, first, second);
@@ -227,10 +232,9 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Co
 }
 
 /* Inlined whole, as its many small calls would cost a lone ball a noticeable part of its step. */
-__attribute__((flatten)) RsStatus rs_add_contacts(RsRolling *rolling,
-                                                  const RsResistance *resistance,
-                                                  const dContact *contacts, int count,
-                                                  dJointGroupID group) {
+__attribute__((flatten)) RsStatus
+rs_add_traced_contacts(RsRolling *rolling, const RsResistance *resistance, const dContact *contacts,
+                       int count, dJointGroupID group, const RsTrace **traces) {
     if (!rolling || !is_valid(resistance) || !contacts || count < 0 || !group)
         return RS_BAD_ARGUMENT;
     if (rolling->step.timestep == 0)
@@ -252,7 +256,13 @@ __attribute__((flatten)) RsStatus rs_add_contacts(RsRolling *rolling,
         while (done + taken < count && taken < PATCH_MAX_POINTS &&
                is_same_patch(leading, &contacts[done + taken].geom))
             taken++;
-        status = add_patch(rolling, resistance, one, other, &contacts[done], taken, group);
+        status = add_patch(rolling, resistance, one, other, &contacts[done], taken, group,
+                           traces ? traces + done : NULL);
     }
     return status;
+}
+
+RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
+                         const dContact *contacts, int count, dJointGroupID group) {
+    return rs_add_traced_contacts(rolling, resistance, contacts, count, group, NULL);
 }

@@ -10,7 +10,7 @@ World world_as_at(const World *world, double time, Arena *arena) {
     World then = *world;
     if (!world->setup->has_auto_step || time >= now->time)
         return then;
-    double back = (now->time - time) / now->lapse;
+    double back = (now->time - time) / now->last_dt;
     State *state = &then.state;
     state->time = state->moment = time;
     state->bodies = ARENA_NEW(arena, BodyState, (size_t)stage->body_count);
@@ -18,7 +18,7 @@ World world_as_at(const World *world, double time, Arena *arena) {
         BodyState body = now->bodies[i];
         body.position = vec_add_scaled(back_between(body.position, body.last_position, back),
                                        vec_sub(body.last_velocity, body.velocity),
-                                       body.removed_by ? 0 : bulge_of_step(now->lapse, back));
+                                       body.removed_by ? 0 : bulge_of_step(now->last_dt, back));
         body.velocity = back_between(body.velocity, body.last_velocity, back);
         body.angular_velocity =
             back_between(body.angular_velocity, body.last_angular_velocity, back);
@@ -44,14 +44,14 @@ static void turn(double quaternion[4], Vec3 turning, double time) {
 static Vec3 mean_turning(const World *world, int body, double span) {
     const BodyState *own = &world->state.bodies[body];
     return back_between(own->angular_velocity, own->last_angular_velocity,
-                        span / world->state.lapse / 2);
+                        span / world->state.last_dt / 2);
 }
 
 void orientation_follow(const Engine *engine, const World *world, int body, double quaternion[4]) {
     const State *state = &world->state;
     if (world->setup->has_auto_step && state->step > 0 &&
         world->stage->bodies[body].solid.outline == OUTLINE_BALL)
-        turn(quaternion, mean_turning(world, body, state->lapse), state->lapse);
+        turn(quaternion, mean_turning(world, body, state->last_dt), state->last_dt);
     else
         engine_read_orientation(engine, body, quaternion);
 }

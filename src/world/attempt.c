@@ -6,7 +6,7 @@
 static const double SPEED_OF_LIGHT = 299792458;
 
 /* Of one step. An impact takes two or three, and one more for each body that it passes through. */
-enum { MOST_PARTS = 1000 };
+enum { MOST_SUBSTEPS = 1000 };
 
 /* As a share of the timestep: a step that is not worth taking by itself. */
 static const double SLIVER = 1e-3;
@@ -26,6 +26,10 @@ typedef struct {
     void **notes; /* of each of its observers */
     Watcher *watchers;
     int watcher_count;
+    int64_t last_step; /* unless the engine paces the steps */
+    double unsolved;   /* the time that is left of a step which is taken in substeps */
+    int short_steps;   /* in a row */
+    bool was_iterative;
     double least_time_scale; /* anything quicker ends the attempt */
     bool has_gaps;           /* in a height map */
     double launch_speed;     /* of the fastest point of any body, or of any obstacle beside one */
@@ -45,8 +49,10 @@ static void allow_for_obstacles(Run *run) {
     const State *state = &run->world.state;
     double square = run->launch_speed * run->launch_speed;
     for (const Pose *pose = state->poses; pose < state->poses + stage->obstacle_count; pose++)
-        for (int i = 0; pose->is_moving && i < stage->body_count; i++)
-            square = fmax(square, vec_square(pose_velocity_at(pose, state->bodies[i].position)));
+        for (int i = 0; pose->is_moving && i < state->present_bodies.count; i++)
+            square =
+                fmax(square, vec_square(pose_velocity_at(
+                                 pose, state->bodies[state->present_bodies.items[i]].position)));
     run->launch_speed = sqrt(square);
 }
 
@@ -56,7 +62,7 @@ static inline bool is_plausible(const Run *run) {
     double reach =
         run->launch_speed + world->setup->gravity * (world->state.time + world->setup->timestep);
     double limit = 100 * reach;
-    for (int i = 0; i < world->stage->body_count; i++) {
+    FOR_EACH(i, world->state.present_bodies) {
         const BodyState *body = &world->state.bodies[i];
         double radius = world->stage->bodies[i].solid.radius;
         double rim_squared = vec_square(body->angular_velocity) * radius * radius;
@@ -80,77 +86,91 @@ static void begin_observers(Run *run, Arena *arena) {
     }
 }
 
-static void remove_bodies(Run *run) {
-    const Stage *stage = run->world.stage;
-    State *state = &run->world.state;
-    for (int i = 0; i < stage->body_count; i++) {
-        BodyState *body = &state->bodies[i];
-        if (!body->removed_by && (body->removed_by = events_remover(stage, body)))
-            engine_remove_body(run->engine, i);
-    }
+/* ---- The clock */
+
+/* At rest nothing is lost by longer steps, so they grow until the world has settled. */
+static double next_auto_dt(const World *world) {
+    const Setup *setup = world->setup;
+    const State *state = &world->state;
+    double dt = setup->timestep, rest = setup->duration - state->time;
+    if (world->rests_until > state->time + dt)
+        dt = fmax(dt, fmin(fmin(2 * state->last_dt, setup->settle / FEWEST_SETTLING_STEPS),
+                           world->rests_until - state->time));
+    return rest > 0 && rest < dt * (1 + SLIVER) ? rest : dt;
 }
+
+/* Sets the moment, and returns the time that the step ahead should take. With a timestep that is
+ * given, or that grains have, all steps are alike, though some are split into substeps. */
+static double begin_step(Run *run) {
+    State *state = &run->world.state;
+    double timestep = run->world.setup->timestep;
+    state->last_moment = state->moment;
+    state->moment = run->unsolved > 0 ? state->time + (timestep - run->unsolved) : state->time;
+    if (!isnan(run->world.settled_time) && isinf(state->settled))
+        state->settled = state->moment;
+    return run->world.setup->has_auto_step ? next_auto_dt(&run->world)
+           : run->unsolved > 0             ? run->unsolved
+                                           : timestep;
+}
+
+static void end_step(Run *run, double wanted, double dt) {
+    State *state = &run->world.state;
+    const Setup *setup = run->world.setup;
+    if (setup->has_auto_step) {
+        run->short_steps = dt < SLIVER * setup->timestep ? run->short_steps + 1 : 0;
+        state->step++;
+        state->last_dt = dt;
+        state->time += dt;
+        return;
+    }
+    run->unsolved = wanted - dt;
+    run->short_steps = run->unsolved > 0 ? run->short_steps + 1 : 0;
+    if (run->unsolved <= 0)
+        state->time = (double)++state->step * setup->timestep;
+}
+
+static bool is_at_end(const Run *run) {
+    const World *world = &run->world;
+    return world->is_over ||
+           (world->setup->has_auto_step ? world->state.time >= world->setup->duration * (1 - 1e-12)
+                                        : world->state.step == run->last_step);
+}
+
+/* ---- A step */
 
 static void admit_body(void *context, int body) {
     Run *run = context;
-    engine_admit_body(run->engine, body, &run->world.state.bodies[body]);
+    engine_admit_body(run->engine, &run->world.state, body);
 }
 
-static void move_obstacles(Run *run, double span) {
-    engine_move_obstacles(run->engine, &run->world.state, span);
-    allow_for_obstacles(run);
-}
-
-/* Brings the state up to `moment`, and acts on the events so far. */
-static inline void read_world(Run *run, double moment, double span) {
+static void remove_bodies(Run *run) {
     const Stage *stage = run->world.stage;
     State *state = &run->world.state;
-    state->last_moment = state->moment;
-    state->moment = moment;
-    engine_read(run->engine, state);
-    if (!isnan(run->world.settled_time) && isinf(state->settled))
-        state->settled = moment;
+    for (int place = state->present_bodies.count - 1; place >= 0; place--) {
+        int body = state->present_bodies.items[place];
+        const Region *remover = events_remover(stage, &state->bodies[body]);
+        if (remover) {
+            state_remove(stage, state, body, remover);
+            engine_remove_body(run->engine, body);
+        }
+    }
+}
+
+/* Brings all up to the moment, and acts on the events so far. */
+static void move(Run *run, double dt, bool is_whole) {
+    const Stage *stage = run->world.stage;
+    State *state = &run->world.state;
+    if (state->leavers.count > 0)
+        state_stop_leavers(state);
+    engine_move(run->engine, state, dt);
     if (stage->has_events)
-        move_obstacles(run, span);
-    if (stage->splitting == SPLIT_EVENLY)
-        engine_hold_back(run->engine, state);
+        allow_for_obstacles(run);
     if (stage->region_count > 0)
         remove_bodies(run);
     if (run->has_gaps && events_reach_gap(stage, state))
         run->world.has_reached_gap = true;
-}
-
-/* Finds the contacts for as much of `span` as can be taken at once, and returns that. */
-static inline double collide_ahead(Run *run, double span) {
-    State *state = &run->world.state;
-    const Stage *stage = run->world.stage;
-    double part = run->world.setup->has_auto_step ? engine_pace(run->engine, state, span)
-                  : stage->splitting              ? engine_look_ahead(run->engine, state, span)
-                                                  : span;
-    if (part != span && stage->has_events)
-        move_obstacles(run, part);
-    bool was_iterative = state->is_iterative;
-    engine_collide(run->engine, state, part);
-    if (state->is_iterative && !was_iterative)
-        run->world.still = motion_still_speeds(run->world.setup, stage, true);
-    return part;
-}
-
-/* Takes the `rest` of a step whose first part was short. Moving means that all went well. */
-static Status finish_step(Run *run, double rest) {
-    for (int parts = 1; rest > 0; parts++) {
-        read_world(run, run->world.state.time + (run->world.setup->timestep - rest), rest);
-        if (!is_plausible(run))
-            return STATUS_DIVERGED;
-        rest -= collide_ahead(run, rest);
-        if (parts == MOST_PARTS || engine_has_sunk(run->engine))
-            return STATUS_UNRESOLVED;
-        for (int i = 0; i < run->scene->instance_count; i++)
-            if (run->scene->instances[i].observer->observe_part)
-                run->scene->instances[i].observer->observe_part(run->notes[i], &run->world);
-        if (!engine_step(run->engine))
-            return STATUS_DIVERGED;
-    }
-    return STATUS_MOVING;
+    if (stage->pour_count > 0 && is_whole)
+        pouring_advance(stage, state, run->world.setup->timestep, admit_body, run);
 }
 
 static bool is_abandoned(const StepHook *hook, const World *world) {
@@ -158,87 +178,61 @@ static bool is_abandoned(const StepHook *hook, const World *world) {
                     (hook->goes_on && !hook->goes_on(hook->context, world)));
 }
 
-static void observe(Run *run) {
-    for (int i = 0; i < run->watcher_count; i++)
-        run->watchers[i].observe(run->watchers[i].notes, &run->world);
+static bool is_unresolved(const Run *run) {
+    const World *world = &run->world;
+    if (!world->setup->has_auto_step)
+        return engine_has_sunk(run->engine) || run->short_steps >= MOST_SUBSTEPS;
+    return engine_has_sunk(run->engine) ||
+           run->short_steps >= MOST_SUBSTEPS * world->stage->body_count ||
+           engine_effort(run->engine).time_scale < run->least_time_scale;
 }
 
-/* With a timestep that is given, or that grains have: all steps are alike, though some are split.
- */
-static Status simulate_evenly(Run *run, const StepHook *hook) {
+static void observe(Run *run, bool is_whole) {
+    World *world = &run->world;
+    if (world->state.is_iterative && !run->was_iterative)
+        world->still = motion_still_speeds(world->setup, world->stage, true);
+    run->was_iterative = world->state.is_iterative;
+    for (int i = 0; is_whole && i < run->watcher_count; i++)
+        run->watchers[i].observe(run->watchers[i].notes, world);
+    for (int i = 0; !is_whole && i < run->scene->instance_count; i++)
+        if (run->scene->instances[i].observer->observe_part)
+            run->scene->instances[i].observer->observe_part(run->notes[i], world);
+}
+
+static Status simulate(Run *run, const StepHook *hook) {
     World *world = &run->world;
     State *state = &world->state;
-    for (int64_t last = (int64_t)setup_steps(world->setup, world->setup->duration);;
-         state->step++) {
-        state->time = (double)state->step * world->setup->timestep;
-        state->lapse = world->setup->timestep;
-        read_world(run, state->time, world->setup->timestep);
-        if (world->stage->pour_count > 0)
-            pouring_advance(world->stage, state, world->setup->timestep, admit_body, run);
+    Engine *engine = run->engine;
+    for (;;) {
+        bool is_whole = run->unsolved <= 0;
+        double wanted = begin_step(run);
+        move(run, wanted, is_whole);
         if (!is_plausible(run))
             return STATUS_DIVERGED;
-        if (is_abandoned(hook, world))
+        if (is_whole && is_abandoned(hook, world))
             return STATUS_NOT_RUN;
 
-        double rest = world->setup->timestep - collide_ahead(run, world->setup->timestep);
-        if (engine_has_sunk(run->engine))
+        double dt = engine_choose_dt(engine, state, wanted);
+        engine_find_pairs(engine, state);
+        engine_find_contacts(engine, state);
+        engine_apply_laws(engine, state);
+        if (is_unresolved(run))
             return STATUS_UNRESOLVED;
-        observe(run);
 
-        if (world->has_reached_gap)
+        observe(run, is_whole);
+        if (is_whole && world->has_reached_gap)
             return STATUS_MOVING;
-        if (state->step == last || world->is_over)
+        if (is_whole && is_at_end(run))
             return world->status;
-        if (!engine_step(run->engine))
+
+        if (!engine_solve(engine, state))
             return STATUS_DIVERGED;
-        Status outcome = rest > 0 ? finish_step(run, rest) : STATUS_MOVING;
-        if (outcome != STATUS_MOVING)
-            return outcome;
+        engine_read_forces(engine, state);
+        end_step(run, wanted, dt);
     }
 }
 
-/* At rest nothing is lost by longer steps, so they grow until the world has settled. */
-static double next_span(const World *world) {
-    const Setup *setup = world->setup;
-    const State *state = &world->state;
-    double span = setup->timestep, rest = setup->duration - state->time;
-    if (world->rests_until > state->time + span)
-        span = fmax(span, fmin(fmin(2 * state->lapse, setup->settle / FEWEST_SETTLING_STEPS),
-                               world->rests_until - state->time));
-    return rest > 0 && rest < span * (1 + SLIVER) ? rest : span;
-}
-
-/* Under `timestep: auto`, where the engine ends a step at whatever happens in it. */
-static Status simulate_by_events(Run *run, const StepHook *hook) {
-    World *world = &run->world;
-    State *state = &world->state;
-    const Setup *setup = world->setup;
-    for (int parts = 0;; state->step++) {
-        double span = next_span(world);
-        read_world(run, state->time, span);
-        if (!is_plausible(run))
-            return STATUS_DIVERGED;
-        if (is_abandoned(hook, world))
-            return STATUS_NOT_RUN;
-
-        span = collide_ahead(run, span);
-        parts = span < SLIVER * setup->timestep ? parts + 1 : 0;
-        if (engine_has_sunk(run->engine) || parts > MOST_PARTS * world->stage->body_count)
-            return STATUS_UNRESOLVED;
-        if (engine_effort(run->engine).time_scale < run->least_time_scale)
-            return STATUS_UNRESOLVED;
-        observe(run);
-
-        if (world->has_reached_gap)
-            return STATUS_MOVING;
-        if (state->time >= setup->duration * (1 - 1e-12) || world->is_over)
-            return world->status;
-        if (!engine_step(run->engine))
-            return STATUS_DIVERGED;
-        state->lapse = span;
-        state->time += span;
-    }
-}
+/* ---- The whole attempt */
 
 static void report(Run *run, double *results) {
     World *world = &run->world;
@@ -291,11 +285,14 @@ Attempt world_attempt(Engine *engine, const Scene *scene, const Setup *setup, Te
     if (scene->predict)
         scene->predict(setup, &stage, &run.world.prediction);
 
-    engine_load(engine, setup, &stage);
+    if (!setup->has_auto_step) {
+        run.last_step = (int64_t)setup_steps(setup, setup->duration);
+        run.world.state.last_dt = setup->timestep;
+    }
+
+    engine_load(engine, setup, &stage, &run.world.state);
     begin_observers(&run, &arena);
-    run.world.status = stage.overflow.happened ? STATUS_UNRESOLVED
-                       : setup->has_auto_step  ? simulate_by_events(&run, hook)
-                                               : simulate_evenly(&run, hook);
+    run.world.status = stage.overflow.happened ? STATUS_UNRESOLVED : simulate(&run, hook);
     run.world.effort = engine_effort(engine);
     if (stage.grain_count > 0)
         engine_free_step_memory(engine);

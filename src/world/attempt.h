@@ -1,7 +1,18 @@
 /* One run of a world at one timestep. */
 #pragma once
 
-#include "world/world.h"
+#include "world/engine/engine.h"
+#include "world/scene/scene.h"
+
+/* Each function is optional. `see` sees the world at its launch and after every step. `goes_on`
+ * does so too, and also in the attempts by which `timestep: auto` finds its step. Either abandons
+ * the world by returning false. */
+typedef struct {
+    bool (*see)(void *context, const World *world);
+    void *context;
+    void (*see_end)(void *context, const World *world); /* only if it ran to its end */
+    bool (*goes_on)(void *context, const World *world);
+} StepHook;
 
 typedef struct {
     double least_time_scale; /* it is `unresolved` as soon as anything is quicker; or 0 */

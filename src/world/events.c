@@ -35,12 +35,14 @@ static bool can_reach(const Obstacle *obstacle, const Pose *pose, Vec3 at, doubl
 }
 
 bool events_drive(const Stage *stage, const State *state) {
-    for (int o = 0; o < stage->obstacle_count; o++)
-        for (int b = 0; state->poses[o].is_moving && b < stage->body_count; b++)
-            if (!state->bodies[b].removed_by &&
-                can_reach(&stage->obstacles[o], &state->poses[o], state->bodies[b].position,
+    for (int o = 0; o < stage->obstacle_count; o++) {
+        if (!state->poses[o].is_moving)
+            continue;
+        FOR_EACH(b, state->present_bodies)
+            if (can_reach(&stage->obstacles[o], &state->poses[o], state->bodies[b].position,
                           solid_reach(&stage->bodies[b].solid)))
                 return true;
+    }
     return false;
 }
 
@@ -86,14 +88,16 @@ bool events_reach_gap(const Stage *stage, const State *state) {
     for (int o = 0; o < stage->obstacle_count; o++) {
         const Obstacle *map = &stage->obstacles[o];
         const Pose *pose = &state->poses[o];
-        for (int b = 0; map->ground.surface && !pose->is_gone && b < stage->body_count; b++) {
+        if (!map->ground.surface || pose->is_gone)
+            continue;
+        FOR_EACH(b, state->present_bodies) {
             const BodyState *body = &state->bodies[b];
             Vec3 from =
                 vec_add_scaled(body->last_position, pose_approach_at(map, pose, body->position),
                                state->moment - state->last_moment);
-            if (!body->removed_by && ground_meets_gap(&map->ground, as_placed(map, pose, from),
-                                                      as_placed(map, pose, body->position),
-                                                      stage->bodies[b].solid.radius))
+            if (ground_meets_gap(&map->ground, as_placed(map, pose, from),
+                                 as_placed(map, pose, body->position),
+                                 stage->bodies[b].solid.radius))
                 return true;
         }
     }

@@ -1,9 +1,22 @@
-/* The bodies and obstacles of a world at one moment. */
+/* The bodies, obstacles and contacts of a world at one moment. */
 #pragma once
 
 #include "world/scene/stage.h"
 
-/* What a body stands on. */
+/* Two things that touch at one point, or are about to within the step. It lasts from step to step
+ * for as long as they do, and while they sleep. */
+typedef struct {
+    int shape; /* the normal points into this one */
+    int other; /* an obstacle, or a shape with a higher number */
+    bool is_with_obstacle;
+    int next; /* another contact of the same `shape`; or -1 */
+    const Material *material;
+    Vec3 point, normal;
+    double gap;         /* negative where they overlap */
+    Vec3 force, torque; /* on `shape` in the last step; the torque is about `point` */
+} Contact;
+
+/* What a body stands on: a summary of its contacts. */
 typedef struct {
     int surface_count;   /* obstacles touched; each side of a narrow hollow counts */
     int obstacles[2];    /* the lowest-numbered two */
@@ -19,10 +32,10 @@ typedef struct {
     Vec3 position, velocity, angular_velocity;
     Vec3 axis;          /* where its own z axis points; zero for a ball */
     Vec3 last_position; /* at the moment before; it came straight from there, at `velocity` */
-    Vec3 last_velocity, last_angular_velocity; /* then */
+    Vec3 last_velocity, last_angular_velocity; /* at the moment before */
     Footing footing;
     const Region *removed_by; /* or NULL. It then stays where it was, and touches nothing. */
-} BodyState;
+} BodyState, ShapeState;
 
 /* A grain that has yet to enter is out of the world just as a removed one is, and names this. */
 extern const Region NOT_YET_POURED;
@@ -30,6 +43,17 @@ extern const Region NOT_YET_POURED;
 static inline bool body_is_waiting(const BodyState *body) {
     return body->removed_by == &NOT_YET_POURED;
 }
+
+/* The numbers of some bodies, shapes or obstacles, in rising order. */
+typedef struct {
+    int count;
+    int *items;
+} Roster;
+
+#define FOR_EACH(number, roster)                                                                   \
+    for (int number##_place = 0, number;                                                           \
+         number##_place < (roster).count && (number = (roster).items[number##_place], true);       \
+         number##_place++)
 
 /* How far a pour has got. */
 typedef struct {
@@ -43,20 +67,43 @@ typedef struct {
 } Feed;
 
 typedef struct {
+    int count;
+    double mass;
+} Holding;
+
+typedef struct {
     int64_t step;
     double time;                /* at which that step begins */
-    double moment, last_moment; /* later than that in the parts of a split step */
-    double lapse;               /* the length of the whole step before */
+    double moment, last_moment; /* later than that in the substeps of a split step */
+    double last_dt;             /* the length of the whole step before */
     double settled;             /* when the stage acted on that event; INFINITY until then */
     bool is_iterative;          /* the solver of the step ahead */
-    bool has_impact;            /* in the step or part ahead, unless there are grains */
-    BodyState *bodies;          /* in the order of the stage */
-    Pose *poses;                /* of its obstacles */
-    Feed *feeds;                /* of its pours */
+    bool has_impact;            /* in the step or substep ahead, unless there are grains */
+
+    BodyState *bodies;  /* in the order of the stage */
+    ShapeState *shapes; /* the very same array, if each body is one shape about its centre */
+    Pose *poses;        /* of the obstacles */
+    Feed *feeds;        /* of the pours */
+    Holding *removed;   /* by each region */
+
+    /* What is done in every step goes by these, so a body that waits or has left costs nothing. */
+    Roster present_bodies, present_shapes;
+    Roster leavers; /* the bodies that were removed at this moment */
+
+    int contact_count;
+    Contact *contacts;
 } State;
 
 /* Before its first step. */
 State state_at_start(const Stage *stage);
+
+/* Lets in a grain that has waited. */
+void state_admit(const Stage *stage, State *state, int body, Vec3 place);
+
+void state_remove(const Stage *stage, State *state, int body, const Region *by);
+
+/* As a new moment begins: those that left at the last one stand still from now on. */
+void state_stop_leavers(State *state);
 
 /* The share of its way since the moment before at which it was first inside; or NaN. */
 static inline double region_entry(const Region *region, const BodyState *body) {
@@ -66,24 +113,8 @@ static inline double region_entry(const Region *region, const BodyState *body) {
                : NAN;
 }
 
-typedef struct {
-    int count;
-    double mass;
-} Holding;
-
 /* The bodies that are in it now, and those that it has removed. */
-static inline Holding region_holding(const Region *region, const Stage *stage, const State *state) {
-    Holding held = {0};
-    for (int i = 0; i < stage->body_count; i++) {
-        const BodyState *body = &state->bodies[i];
-        if (body->removed_by ? body->removed_by == region
-                             : volume_holds(&region->volume, body->position)) {
-            held.count++;
-            held.mass += stage->bodies[i].mass;
-        }
-    }
-    return held;
-}
+Holding region_holding(const Region *region, const Stage *stage, const State *state);
 
 /* What it has taken to step a world so far. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* A world at the timestep that suits it. Under `timestep: auto` the step goes down a ladder: first
  * until it is well under the quickest thing that happens, and then until the results settle. */
-#include "world/attempt.h"
+#include "world/world.h"
 
 #include "base/text.h"
 #include "world/observers/observer.h"

@@ -1,18 +1,7 @@
 /* The life of one world: from its parameters to its results. */
 #pragma once
 
-#include "world/engine/engine.h"
-#include "world/scene/scene.h"
-
-/* Each function is optional. `see` sees the world at its launch and after every step. `goes_on`
- * does so too, and also in the attempts by which `timestep: auto` finds its step. Either abandons
- * the world by returning false. */
-typedef struct {
-    bool (*see)(void *context, const World *world);
-    void *context;
-    void (*see_end)(void *context, const World *world); /* only if it ran to its end */
-    bool (*goes_on)(void *context, const World *world);
-} StepHook;
+#include "world/attempt.h"
 
 /* The results depend on nothing that the engine ran before. An abandoned world is `not_run`.
  * `results` has room for the scene's columns. It may be NULL, and so may `hook`. */

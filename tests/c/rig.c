@@ -1,7 +1,7 @@
 #include "rig.h"
 
 #include "unit.h"
-#include "world/engine/shuffle.h"
+#include "world/engine/stepper.h"
 
 #include <stdlib.h>
 

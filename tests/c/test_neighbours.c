@@ -1,6 +1,6 @@
 /* The grid of cells, against trying every pair. */
 #include "unit.h"
-#include "world/engine/neighbours.h"
+#include "world/engine/broad_phase.h"
 
 #include <stdlib.h>
 
@@ -10,18 +10,21 @@ static void compare(int count, double width, double size_ratio, bool has_seekers
     BodyState *bodies = ARENA_NEW(&arena, BodyState, (size_t)count);
     double *reaches = ARENA_NEW(&arena, double, (size_t)count);
     bool *seekers = ARENA_NEW(&arena, bool, (size_t)count);
+    Roster members = {0, ARENA_NEW(&arena, int, (size_t)count)};
     for (int i = 0; i < count; i++) {
         Vec3 place = {erand48(seed) - 0.5, erand48(seed) - 0.5, erand48(seed) - 0.5};
         bodies[i].position = vec_scale(place, i == 7 ? 1e12 : width);
         bodies[i].removed_by = i % 11 == 3 ? &NOT_YET_POURED : NULL;
+        if (!bodies[i].removed_by)
+            members.items[members.count++] = i;
         reaches[i] = pow(size_ratio, pow(erand48(seed), 8));
         seekers[i] = !has_seekers || erand48(seed) < 0.3;
     }
     Neighbours list = {.arena = &arena,
-                       .body_count = count,
+                       .capacity = count,
                        .reaches = reaches,
                        .seekers = has_seekers ? seekers : NULL};
-    neighbours_find(&list, bodies);
+    neighbours_find(&list, bodies, members);
     int *listed = ARENA_NEW(&arena, int, (size_t)count *(size_t)count);
     for (size_t i = 0; i < list.count; i++)
         listed[list.pairs[i].first * count + list.pairs[i].second]++;

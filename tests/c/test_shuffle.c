@@ -1,6 +1,6 @@
 /* It needs a process in which ODE has not yet shuffled. */
 #include "unit.h"
-#include "world/engine/shuffle.h"
+#include "world/engine/stepper.h"
 
 /* Only a step that takes turns with other threads seeds ODE's own generator. */
 static void test_too_few_iterations_to_shuffle_take_no_lock(void **state) {

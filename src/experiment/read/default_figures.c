@@ -1,6 +1,29 @@
 #include "experiment/read/default_figures.h"
 
-#include "experiment/read/figures.h"
+#include <string.h>
+
+static DEFINE_NAMES(angle_name, "repose_angle", "dynamic_angle")
+
+const Axis *repeats_axis(const Experiment *experiment) {
+    FOR_EACH_AXIS(axis, experiment)
+        if (strcmp(axis->parameter->name, "seed") == 0 && axis->count > 1 &&
+            !experiment_is_sampled(experiment))
+            return axis;
+    return NULL;
+}
+
+const char *grains_main_result(const Experiment *experiment) {
+    const ResultColumns *results = &experiment->schema.results;
+    if (!scene_has_grains(experiment->scene))
+        return NULL;
+    for (int i = 0; angle_name(i); i++)
+        if (schema_result(&experiment->schema, angle_name(i)) >= 0)
+            return angle_name(i);
+    for (int i = 0; i < results->count; i++)
+        if (results->items[i].dimension == MASS_FLOW)
+            return results->items[i].name;
+    return "stop_time";
+}
 
 /* The first axis with several values, up to `most`, that the figure does not show yet. */
 static const char *show_axis(const Experiment *experiment, int64_t most, Figure *figure) {

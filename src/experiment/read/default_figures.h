@@ -4,3 +4,10 @@
 
 /* For an experiment that lists none: its main results, and its grains if they are recorded. */
 void add_default_figures(Experiment *experiment);
+
+/* The axis `seed` of a grid, if it has several values; otherwise NULL. */
+const Axis *repeats_axis(const Experiment *experiment);
+
+/* The angle of a heap or a drum, or else the first region's rate, or else the time of rest. NULL
+ * if there are no grains. */
+const char *grains_main_result(const Experiment *experiment);

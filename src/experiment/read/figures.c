@@ -18,7 +18,6 @@ static DEFINE_NAMES(variable_key, "x", "y")
 static DEFINE_NAMES(grid_key, "at", "panel")
 static DEFINE_NAMES(selection_key, "x", "y", "color", "at", "panel")
 static DEFINE_NAMES(plot_key, "x", "y", "color", "xscale", "yscale", "colorscale")
-static DEFINE_NAMES(angle_name, "repose_angle", "dynamic_angle")
 
 typedef struct {
     const Node *node;
@@ -29,27 +28,6 @@ typedef struct {
     bool takes_data, is_of_all_seeds;
     Error *error;
 } Reader;
-
-const Axis *repeats_axis(const Experiment *experiment) {
-    FOR_EACH_AXIS(axis, experiment)
-        if (strcmp(axis->parameter->name, "seed") == 0 && axis->count > 1 &&
-            !experiment_is_sampled(experiment))
-            return axis;
-    return NULL;
-}
-
-const char *grains_main_result(const Experiment *experiment) {
-    const ResultColumns *results = &experiment->schema.results;
-    if (!scene_has_grains(experiment->scene))
-        return NULL;
-    for (int i = 0; angle_name(i); i++)
-        if (schema_result(&experiment->schema, angle_name(i)) >= 0)
-            return angle_name(i);
-    for (int i = 0; i < results->count; i++)
-        if (results->items[i].dimension == MASS_FLOW)
-            return results->items[i].name;
-    return "stop_time";
-}
 
 /* Leaves `name` alone if the key is absent. */
 static bool read_name(const Reader *reader, const char *key, const char *what, Names names,

@@ -1,5 +1,7 @@
 #include "experiment/read/statistics.h"
 
+#include "experiment/read/default_figures.h"
+
 #include "base/numbers.h"
 #include "experiment/read/figures.h"
 #include "experiment/read/selection.h"

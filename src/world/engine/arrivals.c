@@ -1,20 +1,6 @@
 /* When a body next arrives at something: an obstacle, another body or a region. Each is taken to go
  * on with the acceleration that it has, and Newton's method finds the instant. */
-#include "world/engine/parts.h"
-
-#include "world/engine/gap.h"
-
-/* As a share of the radius: the overlap that is aimed at, so that the contact is surely found. */
-static const double LANDING = 1e-8;
-
-/* As a share of the radius: the way over which the speed of a rod's approach is measured. */
-static const double INSTANT = 1e-6;
-
-/* A way that takes more looks is given up, and the step ends where it has got to. */
-enum { MOST_LOOKS = 200 };
-
-/* A hit on something round is as far off its mark as the normal turns while it is late. */
-static const double TURNING_SCALE = 0.6;
+#include "world/engine/internal.h"
 
 /* The way of a body, against an obstacle or as seen from another body. */
 typedef struct {
@@ -39,7 +25,8 @@ typedef struct {
 
 static void look_at_point(const Approach *approach, const ClosestPoint *point, Vec3 velocity,
                           bool is_at_start, Outlook *outlook) {
-    double landing = LANDING * approach->radius, gap = point->distance - approach->radius + landing;
+    double landing = ARRIVAL_OVERLAP * approach->radius,
+           gap = point->distance - approach->radius + landing;
     double closing = -vec_dot(velocity, point->normal);
     double pull = -vec_dot(approach->acceleration, point->normal);
     double square = closing * closing + 2 * pull * gap, ahead = INFINITY;
@@ -81,7 +68,7 @@ static int points_at(const Approach *approach, const State *state, double time, 
     Vec3 centre =
         vec_add_scaled(approach->position, vec_add(approach->velocity, *velocity), time / 2);
     if (approach->geoms[0]) { /* a rod closes in by turning too */
-        double moment = INSTANT * approach->radius / approach->speed;
+        double moment = ROD_PROBE * approach->radius / approach->speed;
         Gap gap = gap_of_rod(approach, time);
         double opening = (gap_of_rod(approach, time + moment).width - gap.width) / moment;
         *points = (ClosestPoint){.normal = gap.normal, .distance = approach->radius + gap.width};
@@ -104,8 +91,8 @@ static int points_at(const Approach *approach, const State *state, double time, 
                         points);
 }
 
-static Outlook look_from(const Approach *approach, const State *state, double time, double span) {
-    double sight = fmin(approach->speed * (span - time), approach->pace);
+static Outlook look_from(const Approach *approach, const State *state, double time, double dt) {
+    double sight = fmin(approach->speed * (dt - time), approach->pace);
     Outlook outlook = {.time_ahead = sight < approach->pace ? INFINITY : sight / approach->speed};
     ClosestPoint points[MOST_CLOSEST];
     Vec3 velocity;
@@ -121,7 +108,7 @@ static void follow(const Approach *approach, const State *state, Arrival *next) 
     for (int looks = 0; looks < MOST_LOOKS; looks++) {
         Outlook outlook = look_from(approach, state, time, next->time);
         if (outlook.has_arrived) {
-            *next = (Arrival){time, true, TURNING_SCALE / outlook.turning};
+            *next = (Arrival){time, true, NORMAL_TURNING_SCALE / outlook.turning};
             return;
         }
         if (time + outlook.time_ahead >= next->time &&
@@ -135,38 +122,34 @@ static void follow(const Approach *approach, const State *state, Arrival *next) 
 }
 
 /* On a curve, the way of a body that is held seems to close in by a part of its acceleration. */
-static double slowest_arrival(const Engine *engine, int body, bool is_held) {
+static double slowest_arrival(const Engine *engine, int shape, bool is_held) {
     return is_held ? impacts_falling_speed(engine) +
-                         vec_length(engine->trends[body].acceleration) * engine->stride / 4
+                         vec_length(engine->trends[shape].acceleration) * engine->substep / 4
                    : impacts_least_speed(engine);
 }
 
-static double top_speed(Vec3 velocity, Vec3 acceleration, double span) {
-    return vec_length(velocity) + vec_length(acceleration) * span;
-}
-
-static bool is_ball(const Engine *engine, int body) {
-    return engine->stage->bodies[body].solid.outline == OUTLINE_BALL;
+static double top_speed(Vec3 velocity, Vec3 acceleration, double dt) {
+    return vec_length(velocity) + vec_length(acceleration) * dt;
 }
 
 static void meet_obstacle(const Engine *engine, const State *state, int index, int number,
                           double own_speed, Arrival *next) {
-    const BodyState *body = &state->bodies[index];
+    const ShapeState *shape = &state->shapes[index];
     const Obstacle *obstacle = &engine->stage->obstacles[number];
     const Pose *pose = &state->poses[number];
-    Vec3 carried = pose_approach_at(obstacle, pose, body->position);
+    Vec3 carried = pose_approach_at(obstacle, pose, shape->position);
     double speed = own_speed + (pose->is_moving ? vec_length(carried) : 0);
-    if (!bounds_are_near(&pose->bounds, body->position,
+    if (!bounds_are_near(&pose->bounds, shape->position,
                          engine->reaches[index] + speed * next->time) ||
         pose->is_gone || speed == 0)
         return;
-    const Solid *solid = &engine->stage->bodies[index].solid;
+    const Solid *solid = &engine->stage->shapes[index].solid;
     dGeomID convex = engine->fixtures[number].geom;
-    bool is_held = holding_has_obstacle(engine, index, number);
+    bool is_held = held_contact(engine, state, index, number, true);
     bool turns = pose->is_moving && vec_square(pose->angular_velocity) > 0;
     Approach approach = {
-        body->position,
-        body->velocity,
+        shape->position,
+        shape->velocity,
         engine->trends[index].acceleration,
         solid->radius,
         obstacle,
@@ -180,16 +163,16 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
         approach.velocity = vec_sub(approach.velocity, carried);
         approach.geoms[0] = engine->geoms[index];
         approach.geoms[1] = convex;
-        approach.turnings[0] = body->angular_velocity;
+        approach.turnings[0] = shape->angular_velocity;
     }
     follow(&approach, state, next);
 }
 
-static void meet_body(const Engine *engine, const State *state, BodyPair pair, Arrival *next) {
-    const Solid *first = &engine->stage->bodies[pair.first].solid;
-    const Solid *second = &engine->stage->bodies[pair.second].solid;
-    const BodyState *a = &state->bodies[pair.first], *b = &state->bodies[pair.second];
-    bool is_held = holding_has_pair(engine, pair);
+static void meet_shape(const Engine *engine, const State *state, Pair pair, Arrival *next) {
+    const Solid *first = &engine->stage->shapes[pair.first].solid;
+    const Solid *second = &engine->stage->shapes[pair.second].solid;
+    const ShapeState *a = &state->shapes[pair.first], *b = &state->shapes[pair.second];
+    bool is_held = held_contact(engine, state, pair.first, pair.second, false);
     Approach approach = {
         vec_sub(a->position, b->position),
         vec_sub(a->velocity, b->velocity),
@@ -212,33 +195,36 @@ static void meet_body(const Engine *engine, const State *state, BodyPair pair, A
 }
 
 static void enter_regions(const Engine *engine, const State *state, int index, Arrival *next) {
-    const BodyState *body = &state->bodies[index];
+    const ShapeState *shape = &state->shapes[index];
     for (int i = 0; i < engine->stage->region_count; i++) {
         Vec3 mean =
-            vec_add_scaled(body->velocity, engine->trends[index].acceleration, next->time / 2);
-        Vec3 end = vec_add_scaled(body->position, mean, next->time);
-        double share = volume_entry(&engine->stage->regions[i].volume, body->position, end);
-        if (share > 0 && share * next->time + SHORTEST_SPAN * engine->stride < next->time)
-            *next = (Arrival){share * next->time + SHORTEST_SPAN * engine->stride, false, INFINITY};
+            vec_add_scaled(shape->velocity, engine->trends[index].acceleration, next->time / 2);
+        Vec3 end = vec_add_scaled(shape->position, mean, next->time);
+        double share = volume_entry(&engine->stage->regions[i].volume, shape->position, end);
+        if (share > 0 && share * next->time + SHORTEST_STEP * engine->substep < next->time)
+            *next =
+                (Arrival){share * next->time + SHORTEST_STEP * engine->substep, false, INFINITY};
     }
 }
 
-Arrival arrivals_next(Engine *engine, const State *state, double span) {
+Arrival arrivals_next(Engine *engine, const State *state, double dt) {
     const Stage *stage = engine->stage;
-    Arrival next = {span, false, INFINITY};
-    for (int i = 0; i < stage->body_count; i++) {
-        double speed = top_speed(state->bodies[i].velocity, engine->trends[i].acceleration, span) +
-                       tumbling_speed(&stage->bodies[i].solid, &state->bodies[i]);
-        engine->reaches_ahead[i] = engine->reaches[i] + speed * span;
+    Arrival next = {dt, false, INFINITY};
+    FOR_EACH(i, state->present_shapes) {
+        double speed = top_speed(state->shapes[i].velocity, engine->trends[i].acceleration, dt) +
+                       tumbling_speed(&stage->shapes[i].solid, &state->shapes[i]);
+        engine->reaches_ahead[i] = engine->reaches[i] + speed * dt;
         engine->is_fast[i] = true;
-        if (state->bodies[i].removed_by)
-            continue;
-        for (int k = 0; k < stage->obstacle_count; k++)
+        Roster near = obstacles_near(&engine->obstacle_index, state->shapes[i].position,
+                                     engine->reaches_ahead[i]);
+        FOR_EACH(k, near)
             meet_obstacle(engine, state, i, k, speed, &next);
         enter_regions(engine, state, i, &next);
     }
-    neighbours_find(&engine->ahead, state->bodies);
+    neighbours_find(&engine->ahead, state->shapes, state->present_shapes);
     for (size_t i = 0; i < engine->ahead.count; i++)
-        meet_body(engine, state, engine->ahead.pairs[i], &next);
+        if (body_of_shape(engine, engine->ahead.pairs[i].first) !=
+            body_of_shape(engine, engine->ahead.pairs[i].second))
+            meet_shape(engine, state, engine->ahead.pairs[i], &next);
     return next;
 }

@@ -16,51 +16,51 @@ const char *engine_library_precision(void);
 Engine *engine_create(void);
 void engine_destroy(Engine *engine);
 
-/* `setup` and `stage` must last until the world is unloaded. */
-void engine_load(Engine *engine, const Setup *setup, const Stage *stage);
+/* `setup` and `stage` must last until the world is unloaded. `state` is that of its start. */
+void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const State *state);
 void engine_unload(Engine *engine);
 
-/* Reads the bodies' motion into `state`. */
-void engine_read(const Engine *engine, State *state);
-void engine_read_orientation(const Engine *engine, int body, double quaternion[4]);
+/* ---- The stages of a step, in their order */
 
-/* It stays where it is from now on. The caller marks it as removed in the state. */
+/* Reads where the last step has left the bodies, and moves the obstacles for a step of `dt`. */
+void engine_move(Engine *engine, State *state, double dt);
+
+/* Between those two stages, a body can leave the world or enter it. The state is told first. */
 void engine_remove_body(Engine *engine, int body);
+void engine_admit_body(Engine *engine, State *state, int body);
 
-/* Lets in a grain that is poured, with the place and velocity of `own`. */
-void engine_admit_body(Engine *engine, int body, const BodyState *own);
+/* How much of the next `dt` seconds is taken at once. Under `timestep: auto`, a step of bodies ends
+ * at the instant of whatever happens in it, and may be longer than `dt` where nothing does. */
+double engine_choose_dt(Engine *engine, State *state, double dt);
 
-/* Gives them their poses for a step of `span` from the state's moment. */
-void engine_move_obstacles(Engine *engine, State *state, double span);
+/* The broad phase. It also wakes what is about to be touched. */
+void engine_find_pairs(Engine *engine, State *state);
 
-/* Among grains: puts back what the last step has pushed too far into an obstacle. */
-void engine_hold_back(Engine *engine, State *state);
+/* The narrow phase. It renews the state's contacts, and the footings with them. */
+void engine_find_contacts(Engine *engine, State *state);
 
-/* How much of the next `span` seconds can be taken at once, without a touch that is too deep or
- * is missed. `state` is as just read. */
-double engine_look_ahead(Engine *engine, const State *state, double span);
-
-/* The same under `timestep: auto`, where a step ends at the instant of whatever happens in it.
- * Where nothing happens, the result may be longer than `span`. */
-double engine_pace(Engine *engine, const State *state, double span);
-
-/* Finds the contacts for a step of `span` seconds, applies the rolling model in the contact
- * callback, and notes footings. */
-void engine_collide(Engine *engine, State *state, double span);
-
-/* In a stage that splits steps: whether a body is crushed, or has sunk to its
- * centre into something that it could pass through. In any stage: whether the drag is too strong
- * for the step. */
-bool engine_has_sunk(const Engine *engine);
+/* Gives ODE the rows of each contact, by its law. */
+void engine_apply_laws(Engine *engine, State *state);
 
 /* False if ODE could not take the step; the world is then lost. */
-bool engine_step(Engine *engine);
+bool engine_solve(Engine *engine, const State *state);
 
-/* What the steps of a large pile have needed. The next step would take it again. */
-void engine_free_step_memory(Engine *engine);
+/* Puts the solved forces into the contacts. */
+void engine_read_forces(Engine *engine, State *state);
+
+/* ---- What can be asked of it */
+
+/* In a stage that splits steps: whether a body is crushed, or has sunk to its centre into something
+ * that it could pass through. In any stage: whether the drag is too strong for the step. */
+bool engine_has_sunk(const Engine *engine);
+
+void engine_read_orientation(const Engine *engine, int body, double quaternion[4]);
 
 /* Since the world was loaded. */
 Effort engine_effort(const Engine *engine);
+
+/* Frees what the steps of a large pile have needed. The next step would take it again. */
+void engine_free_step_memory(Engine *engine);
 
 typedef struct {
     double depth, share; /* the share is of the smaller radius; both are 0 if nothing overlaps */
@@ -68,4 +68,5 @@ typedef struct {
     bool is_with_body; /* otherwise `other` is an obstacle */
 } Overlap;
 
-Overlap engine_deepest_overlap(Engine *engine);
+/* As the stage starts. */
+Overlap engine_deepest_overlap(Engine *engine, const Setup *setup, const Stage *stage);

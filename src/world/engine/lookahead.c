@@ -1,22 +1,10 @@
 /* ODE sees only what overlaps at the start of a step, so a fast body can land deep inside a thing
  * or beyond it. This finds how much of a step can be taken before that happens. */
-#include "world/engine/gap.h"
-#include "world/engine/parts.h"
-
-/* As a share of the thickness: the overlap at which a shortened step aims. */
-static const double LANDING = 0.01;
-
-/* A cosine. A late touch will do if its normal has turned by no more than 14 degrees, as it can
- * within the limit on travel. */
-static const double SAME_SIDE = 0.97;
-
-/* The share of the iterations that each part of a settling step gets. The solver's error falls
- * with the square of the step but only in proportion to these, so the parts gain at little cost. */
-static const double SETTLING_ITERATIONS = 0.7;
+#include "world/engine/internal.h"
 
 /* A body and something that it may meet, with the motion of the first relative to the second. */
 typedef struct {
-    int body, other_body; /* the latter is -1 for an obstacle, which has `other` */
+    int shape, other_shape; /* the latter is -1 for an obstacle, which has `other` */
     dGeomID other;
     Vec3 apart, velocity;
     double reach, thickness;
@@ -30,33 +18,33 @@ typedef struct {
 static double top_speed(const Engine *engine, const State *state) {
     const Stage *stage = engine->stage;
     double top = 0, carrying = 0;
-    for (int i = 0; i < stage->body_count; i++) {
-        const Solid *solid = &stage->bodies[i].solid;
-        const BodyState *body = &state->bodies[i];
-        double centre = vec_length(body->velocity) + tumbling_speed(solid, body);
-        double rim = vec_length(body->angular_velocity) * solid->radius / 2;
+    FOR_EACH(i, state->present_shapes) {
+        const Solid *solid = &stage->shapes[i].solid;
+        const ShapeState *shape = &state->shapes[i];
+        double centre = vec_length(shape->velocity) + tumbling_speed(solid, shape);
+        double rim = vec_length(shape->angular_velocity) * solid->radius / 2;
         top = centre > top ? centre : top;
         top = rim > top ? rim : top;
     }
     for (const Pose *pose = state->poses; pose < state->poses + stage->obstacle_count; pose++)
-        for (int i = 0; pose->is_moving && i < stage->body_count; i++)
+        for (int i = 0; pose->is_moving && i < state->present_shapes.count; i++)
             carrying =
-                fmax(carrying, vec_square(pose_velocity_at(pose, state->bodies[i].position)));
+                fmax(carrying, vec_square(pose_velocity_at(
+                                   pose, state->shapes[state->present_shapes.items[i]].position)));
     return top + sqrt(carrying);
 }
 
 /* An impact sends bodies off in ways that cannot be foreseen, at up to twice its speed. */
-static double span_in_touch(const Meeting *meeting, const dContact *points, int count,
-                            double span) {
+static double dt_in_touch(const Meeting *meeting, const dContact *points, int count, double dt) {
     double closing = 0;
     for (int i = 0; i < count; i++)
         closing = fmax(closing, -vec_dot(meeting->velocity, VEC3_FROM(points[i].geom.normal)));
     double safe = meeting->limit / (2 * closing + meeting->tumbling);
-    return safe >= span ? span : fmin(safe, span / 2);
+    return safe >= dt ? dt : fmin(safe, dt / 2);
 }
 
-static double span_before_touch(const Meeting *meeting, dGeomID body, dGeomID other, Gap gap,
-                                Vec3 gravity, double span) {
+static double dt_before_touch(const Meeting *meeting, dGeomID shape, dGeomID other, Gap gap,
+                              Vec3 gravity, double dt) {
     double closing = meeting->tumbling - vec_dot(meeting->velocity, gap.normal);
     double pull = -vec_dot(gravity, gap.normal);
     pull = meeting->both_fall ? fabs(pull) : fmax(pull, 0); /* either may be held up */
@@ -65,225 +53,231 @@ static double span_before_touch(const Meeting *meeting, dGeomID body, dGeomID ot
         closing = meeting->tumbling + vec_length(meeting->velocity);
     }
     /* ODE moves a body with the speed that it has at the end of the step. */
-    double depth = (closing + pull * span) * span - gap.width;
-    double landing = LANDING * meeting->thickness, limit = meeting->limit;
-    Vec3 travel = vec_scale(meeting->velocity, span);
+    double depth = (closing + pull * dt) * dt - gap.width;
+    double landing = LANDING_OVERLAP * meeting->thickness, limit = meeting->limit;
+    Vec3 travel = vec_scale(meeting->velocity, dt);
     if (depth <= 2 * landing)
-        return span;
+        return dt;
     if (depth <= limit &&
         (vec_length(travel) <= limit ||
-         vec_dot(gap_between((Placed){body, .shift = travel}, (Placed){.geom = other}).normal,
+         vec_dot(gap_between((Placed){shape, .shift = travel}, (Placed){.geom = other}).normal,
                  gap.normal) > SAME_SIDE))
-        return span;
-    /* Where no gap is found there is none to aim at, and the bodies feel their way. */
+        return dt;
+    /* Where no gap is found there is none to aim at, and the bodies feel their path. */
     double room = gap.width > 0 ? gap.width + landing : fmin(limit, depth) / 2;
     return 2 * room / (closing + sqrt(closing * closing + 4 * pull * room));
 }
 
-static double span_of(const Engine *engine, const Meeting *meeting, double span) {
-    double speed = vec_length(meeting->velocity) + engine->setup->gravity * span;
-    double range = meeting->reach + speed * span;
+static double dt_of(const Engine *engine, const Meeting *meeting, double dt) {
+    double speed = vec_length(meeting->velocity) + engine->setup->gravity * dt;
+    double range = meeting->reach + speed * dt;
     if (vec_square(meeting->apart) > range * range)
-        return span;
-    dGeomID body = engine_geom(engine, meeting->body);
+        return dt;
+    dGeomID shape = engine_geom(engine, meeting->shape);
     dGeomID other =
-        meeting->other_body < 0 ? meeting->other : engine_geom(engine, meeting->other_body);
-    Gap gap = gap_between((Placed){.geom = body}, (Placed){.geom = other});
+        meeting->other_shape < 0 ? meeting->other : engine_geom(engine, meeting->other_shape);
+    Gap gap = gap_between((Placed){.geom = shape}, (Placed){.geom = other});
     dContact points[MOST_POINTS];
-    int count = gap.width <= 0 ? collide(body, other, points) : 0;
-    return count > 0 ? span_in_touch(meeting, points, count, span)
-                     : span_before_touch(meeting, body, other, gap, engine->stage->gravity, span);
+    int count = gap.width <= 0 ? collide(shape, other, points) : 0;
+    return count > 0 ? dt_in_touch(meeting, points, count, dt)
+                     : dt_before_touch(meeting, shape, other, gap, engine->stage->gravity, dt);
 }
 
-/* No slab keeps a body from an obstacle that is not convex. The way ahead is tried instead, in
+/* No slab keeps a body from an obstacle that is not convex. The path ahead is tried instead, in
  * pieces no longer than the limit. A rod on a profile is a circle, as a ball is. */
 typedef struct {
     const Obstacle *obstacle;
     const Pose *pose;
     Vec3 position, velocity, gravity;
     double radius;
-} Way;
+} Path;
 
-enum { MOST_PIECES = 256, LANDING_ROUNDS = 10 };
+enum { MOST_PATH_PIECES = 256, LANDING_ROUNDS = 10 };
 
-static double depth_after(const Way *way, double time) {
+static double depth_after(const Path *path, double time) {
     ClosestPoint points[MOST_CLOSEST];
     Vec3 place =
-        vec_add_scaled(way->position, vec_add_scaled(way->velocity, way->gravity, time), time);
-    return pose_closest(way->obstacle, way->pose, place, VEC3_ZERO, way->radius, points)
-               ? way->radius - points[0].distance
+        vec_add_scaled(path->position, vec_add_scaled(path->velocity, path->gravity, time), time);
+    return pose_closest(path->obstacle, path->pose, place, VEC3_ZERO, path->radius, points)
+               ? path->radius - points[0].distance
                : 0;
 }
 
 /* When the body is just deeper than `depth`, as it is at `late` and is not at `early`. */
-static double time_of_depth(const Way *way, double depth, double early, double late) {
+static double time_of_depth(const Path *path, double depth, double early, double late) {
     for (int round = 0; round < LANDING_ROUNDS; round++) {
         double middle = (early + late) / 2;
-        *(depth_after(way, middle) > depth ? &late : &early) = middle;
+        *(depth_after(path, middle) > depth ? &late : &early) = middle;
     }
     return late;
 }
 
-static double span_along(const Way *way, const Meeting *meeting, double span) {
+static double dt_along(const Path *path, const Meeting *meeting, double dt) {
     double limit = meeting->limit;
-    double travel = (vec_length(way->velocity) + vec_length(way->gravity) * span) * span;
+    double travel = (vec_length(path->velocity) + vec_length(path->gravity) * dt) * dt;
     if (travel <= limit ||
-        !bounds_are_near(&way->pose->bounds, way->position, way->radius + travel))
-        return span;
-    int count = (int)fmin(ceil(travel / limit), MOST_PIECES);
-    span *= fmin(1, MOST_PIECES * limit / travel);
-    double last = depth_after(way, 0), landing = last + LANDING * meeting->thickness;
+        !bounds_are_near(&path->pose->bounds, path->position, path->radius + travel))
+        return dt;
+    int count = (int)fmin(ceil(travel / limit), MOST_PATH_PIECES);
+    dt *= fmin(1, MOST_PATH_PIECES * limit / travel);
+    double last = depth_after(path, 0), landing = last + LANDING_OVERLAP * meeting->thickness;
     double deepest = last + limit / 2;
     for (int i = 1, landed = 0; i <= count; i++) {
-        double depth = depth_after(way, span * i / count);
+        double depth = depth_after(path, dt * i / count);
         landed = !landed && depth > landing ? i : landed;
         /* It would go in too far, or through a crest and out again. */
         if (landed && (depth > deepest || depth < last))
-            return time_of_depth(way, landing, span * (landed - 1) / count, span * landed / count);
+            return time_of_depth(path, landing, dt * (landed - 1) / count, dt * landed / count);
         last = depth;
     }
-    return span;
+    return dt;
 }
 
-static double span_over_curve(const Engine *engine, const Meeting *meeting, Way way, double span) {
+static double dt_over_curve(const Engine *engine, const Meeting *meeting, Path path, double dt) {
     ClosestPoint near[MOST_CLOSEST];
     dContact points[MOST_CLOSEST];
-    int count = pose_closest(way.obstacle, way.pose, way.position, VEC3_ZERO,
-                             curved_touching_distance(engine, way.radius, span), near);
+    int count = pose_closest(path.obstacle, path.pose, path.position, VEC3_ZERO,
+                             touching_distance(engine, path.radius, dt), near);
     for (int i = 0; i < count; i++) { /* what it touches carries it */
         Vec3 normal = near[i].normal;
         points[i].geom = (dContactGeom){.normal = {VEC3_XYZ(normal)}};
-        way.velocity =
-            vec_add_scaled(way.velocity, normal, fmax(0, -vec_dot(way.velocity, normal)));
-        way.gravity = vec_across(way.gravity, normal);
+        path.velocity =
+            vec_add_scaled(path.velocity, normal, fmax(0, -vec_dot(path.velocity, normal)));
+        path.gravity = vec_across(path.gravity, normal);
     }
     if (count > 0)
-        span = span_in_touch(meeting, points, count, span);
-    return span_along(&way, meeting, span);
+        dt = dt_in_touch(meeting, points, count, dt);
+    return dt_along(&path, meeting, dt);
 }
 
 /* In this time, the two cannot go too far into each other, whatever they do. Where steps are split
  * evenly, no part need be shorter. `kick` is the most speed that their impact gives, over its own.
  */
-static double harmless_span(const Engine *engine, const Meeting *meeting, double kick,
-                            double span) {
+static double harmless_dt(const Engine *engine, const Meeting *meeting, double kick, double dt) {
     double speed =
         vec_length(meeting->velocity) * (engine->stage->splitting == SPLIT_EVENLY ? kick : 2);
-    return meeting->limit / (speed + meeting->tumbling + engine->setup->gravity * span);
+    return meeting->limit / (speed + meeting->tumbling + engine->setup->gravity * dt);
 }
 
 static double no_shorter(const Engine *engine, double safe, double harmless) {
     return engine->stage->splitting == SPLIT_EVENLY ? fmax(safe, harmless) : safe;
 }
 
-static Meeting meeting_of(const Engine *engine, const State *state, int body) {
-    const Solid *solid = &engine->stage->bodies[body].solid;
-    return (Meeting){.body = body,
-                     .other_body = -1,
-                     .velocity = state->bodies[body].velocity,
-                     .reach = engine->reaches[body],
+static Meeting meeting_of(const Engine *engine, const State *state, int shape) {
+    const Solid *solid = &engine->stage->shapes[shape].solid;
+    return (Meeting){.shape = shape,
+                     .other_shape = -1,
+                     .velocity = state->shapes[shape].velocity,
+                     .reach = engine->reaches[shape],
                      .thickness = solid_thickness(solid),
                      .limit = stage_travel_share(engine->stage) * solid_thickness(solid),
-                     .tumbling = tumbling_speed(solid, &state->bodies[body])};
+                     .tumbling = tumbling_speed(solid, &state->shapes[shape])};
 }
 
-static double span_for_obstacle(const Engine *engine, const State *state, int body, int number,
-                                double span) {
+static double dt_for_obstacle(const Engine *engine, const State *state, int shape, int number,
+                              double dt) {
     const Obstacle *obstacle = &engine->stage->obstacles[number];
     const Pose *pose = &state->poses[number];
-    Vec3 position = state->bodies[body].position;
-    Meeting meeting = meeting_of(engine, state, body);
+    Vec3 position = state->shapes[shape].position;
+    Meeting meeting = meeting_of(engine, state, shape);
     meeting.velocity = vec_sub(meeting.velocity, pose_approach_at(obstacle, pose, position));
-    double harmless = harmless_span(engine, &meeting, 1, span);
-    if (pose->is_gone || harmless >= span)
-        return span;
+    double harmless = harmless_dt(engine, &meeting, 1, dt);
+    if (pose->is_gone || harmless >= dt)
+        return dt;
     meeting.other = engine->fixtures[number].geom;
     meeting.apart = vec_sub(position, pose->position);
     meeting.reach += obstacle->kind->is_endless
                          ? INFINITY
                          : vec_length(obstacle->size) / 2 + obstacle->radius + obstacle->height;
-    Way way = {obstacle,
-               pose,
-               position,
-               meeting.velocity,
-               engine->stage->gravity,
-               engine->stage->bodies[body].solid.radius};
+    Path path = {obstacle,
+                 pose,
+                 position,
+                 meeting.velocity,
+                 engine->stage->gravity,
+                 engine->stage->shapes[shape].solid.radius};
     return no_shorter(engine,
-                      meeting.other ? span_of(engine, &meeting, span)
-                                    : span_over_curve(engine, &meeting, way, span),
+                      meeting.other ? dt_of(engine, &meeting, dt)
+                                    : dt_over_curve(engine, &meeting, path, dt),
                       harmless);
 }
 
-static double span_for_pair(const Engine *engine, const State *state, BodyPair pair, double span) {
+static double dt_for_pair(const Engine *engine, const State *state, Pair pair, double dt) {
     Meeting meeting = meeting_of(engine, state, pair.first);
     Meeting other = meeting_of(engine, state, pair.second);
-    meeting.other_body = other.body;
+    meeting.other_shape = other.shape;
     meeting.apart =
-        vec_sub(state->bodies[pair.first].position, state->bodies[pair.second].position);
+        vec_sub(state->shapes[pair.first].position, state->shapes[pair.second].position);
     meeting.velocity = vec_sub(meeting.velocity, other.velocity);
     meeting.reach += other.reach;
     meeting.thickness = fmin(meeting.thickness, other.thickness);
     meeting.limit = fmin(meeting.limit, other.limit);
     meeting.tumbling += other.tumbling;
     meeting.both_fall = true;
-    double a = engine->stage->bodies[pair.first].mass, b = engine->stage->bodies[pair.second].mass;
-    double kick = (1 + engine->stage->between_bodies.restitution) * fmax(a, b) / (a + b);
-    double harmless = harmless_span(engine, &meeting, fmax(1, kick), span);
-    return harmless >= span ? span : no_shorter(engine, span_of(engine, &meeting, span), harmless);
+    const Body *first = &engine->stage->bodies[body_of_shape(engine, pair.first)],
+               *second = &engine->stage->bodies[body_of_shape(engine, pair.second)];
+    if (first == second)
+        return dt;
+    double a = first->mass, b = second->mass;
+    double kick =
+        (1 + stage_material(engine->stage, pair.second, false)->restitution) * fmax(a, b) / (a + b);
+    double harmless = harmless_dt(engine, &meeting, fmax(1, kick), dt);
+    return harmless >= dt ? dt : no_shorter(engine, dt_of(engine, &meeting, dt), harmless);
 }
 
-/* Of any two bodies; see harmless_span(). */
+/* Of any two bodies; see harmless_dt(). */
 static double most_kick(const Stage *stage) {
     return stage->splitting == SPLIT_EVENLY ? 1 + stage->between_bodies.restitution : 2;
 }
 
-double lookahead_span(Engine *engine, const State *state, double span) {
+double lookahead_dt(Engine *engine, const State *state, double dt) {
     const Stage *stage = engine->stage;
-    double safe = span, fall = engine->setup->gravity * span;
-    for (int i = 0; i < stage->body_count; i++) {
-        const BodyState *body = &state->bodies[i];
-        double speed = vec_length(body->velocity);
-        engine->reaches_ahead[i] = engine->reaches[i] + (speed + fall) * span;
-        speed += tumbling_speed(&stage->bodies[i].solid, body);
-        engine->is_fast[i] = (2 * most_kick(stage) * speed + fall) * span > engine->travel_limit;
-        for (int k = 0; k < stage->obstacle_count && !body->removed_by; k++)
-            safe = fmin(safe, span_for_obstacle(engine, state, i, k, span));
+    double safe = dt, fall = engine->setup->gravity * dt;
+    FOR_EACH(i, state->present_shapes) {
+        const ShapeState *shape = &state->shapes[i];
+        double speed = vec_length(shape->velocity);
+        engine->reaches_ahead[i] = engine->reaches[i] + (speed + fall) * dt;
+        speed += tumbling_speed(&stage->shapes[i].solid, shape);
+        engine->is_fast[i] = (2 * most_kick(stage) * speed + fall) * dt > engine->travel_limit;
+        Roster near =
+            obstacles_near(&engine->obstacle_index, shape->position, engine->reaches_ahead[i]);
+        FOR_EACH(k, near)
+            safe = fmin(safe, dt_for_obstacle(engine, state, i, k, dt));
     }
-    neighbours_find(&engine->ahead, state->bodies);
+    neighbours_find(&engine->ahead, state->shapes, state->present_shapes);
     for (size_t i = 0; i < engine->ahead.count; i++)
-        safe = fmin(safe, span_for_pair(engine, state, engine->ahead.pairs[i], span));
-    return stage->splitting == SPLIT_EVENLY ? span / ceil(span / safe) : safe;
+        safe = fmin(safe, dt_for_pair(engine, state, engine->ahead.pairs[i], dt));
+    return stage->splitting == SPLIT_EVENLY ? dt / ceil(dt / safe) : safe;
 }
 
 /* Rounding must not add a part. */
-static double equal_part(double span, double longest) {
-    return span / fmax(1, ceil(span / longest - 1e-3));
+static double equal_part(double dt, double longest) {
+    return dt / fmax(1, ceil(dt / longest - 1e-3));
 }
 
 /* While their fall is being stopped, grains slip past each other by the overlaps that the solver
  * leaves, and the column stays that much denser. So it settles in short steps, whatever is asked.
  */
-static double settling_span(Engine *engine, const State *state, double span) {
+static double settling_dt(Engine *engine, const State *state, double dt) {
     const Setup *setup = engine->setup;
-    engine->stride = isfinite(state->settled)
-                         ? setup->timestep
-                         : equal_part(setup->timestep, engine->stage->settling_step);
-    double share = engine->stride < setup->timestep ? SETTLING_ITERATIONS : 1;
+    engine->substep = isfinite(state->settled)
+                          ? setup->timestep
+                          : equal_part(setup->timestep, engine->stage->settling_step);
+    double share = engine->substep < setup->timestep ? SETTLING_ITERATIONS : 1;
     dWorldSetQuickStepNumIterations(engine->world, (int)lround(share * setup->iterations));
-    return equal_part(span, engine->stride);
+    return equal_part(dt, engine->substep);
 }
 
-double engine_look_ahead(Engine *engine, const State *state, double span) {
+double lookahead_split(Engine *engine, const State *state, double dt) {
     if (engine->stage->settling_step > 0)
-        span = settling_span(engine, state, span);
-    span = impacts_span(engine, state, span);
-    double speed = top_speed(engine, state) + engine->setup->gravity * span;
-    if (speed * span <= engine->travel_limit)
-        return span;
-    double safe = lookahead_span(engine, state, span);
-    if (safe < span) {
+        dt = settling_dt(engine, state, dt);
+    dt = impacts_dt(engine, state, dt);
+    double speed = top_speed(engine, state) + engine->setup->gravity * dt;
+    if (speed * dt <= engine->travel_limit)
+        return dt;
+    double safe = lookahead_dt(engine, state, dt);
+    if (safe < dt) {
         engine->last_split_step = state->step;
-        double fastest = speed + engine->setup->gravity * (engine->setup->timestep - span);
+        double fastest = speed + engine->setup->gravity * (engine->setup->timestep - dt);
         engine->effort.whole_timestep =
             fmin(engine->effort.whole_timestep, engine->travel_limit / fastest);
     }

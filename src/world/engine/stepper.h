@@ -1,8 +1,33 @@
-/* dWorldStep, guarded against the two ways in which it fails. */
+/* ODE's two steps, made safe for one world on each of many threads. */
 #pragma once
 
 #include <ode/ode.h>
 #include <stdint.h>
+
+enum { MOST_JOBS = 16 };
+
+typedef struct {
+    int count;
+    struct Job {
+        dThreadedCallFunction *function;
+        void *context;
+        dcallindex_t instance;
+    } jobs[MOST_JOBS];
+} Scheduler;
+
+/* The head of a ring of blocks, or of one block in it. */
+typedef struct StepMemory {
+    struct StepMemory *previous, *next;
+} StepMemory;
+
+typedef struct {
+    dWorldID world;
+    Scheduler scheduler;
+    StepMemory memory;
+    uint64_t shuffle; /* the state of the iterative solver's generator */
+    struct Snapshot *snapshots;
+    int snapshot_count, snapshot_room;
+} Stepper;
 
 typedef enum {
     STEP_TAKEN,
@@ -10,17 +35,23 @@ typedef enum {
     STEP_ABORTED /* ODE was left in the middle of the step: never step that world again */
 } StepOutcome;
 
-typedef struct {
-    dQuaternion orientation;
-    dVector3 position, velocity, angular_velocity, force, torque;
-} Snapshot;
-
 /* Once for the process: ODE's handlers are global. */
 void stepper_install_handlers(void);
 
-/* `before` is room for a snapshot of each body. A step that is retried adds one to `retried`. */
-StepOutcome stepper_step(dWorldID world, const dBodyID *bodies, Snapshot *before, int body_count,
-                         double timestep, int64_t *retried);
+/* The stepper must not move while the world lives, and is freed once that is destroyed. */
+void stepper_attach(Stepper *stepper, dWorldID world);
+void stepper_free(Stepper *stepper);
 
-/* The iterative solver never stalls. `shuffle` is the state of its generator. */
-StepOutcome stepper_quick_step(dWorldID world, double timestep, uint64_t *shuffle);
+void stepper_free_working_memory(Stepper *stepper);
+
+/* For each body, before each exact step, which may have to be taken again. */
+void stepper_remember(Stepper *stepper, dBodyID body);
+
+/* A step that is retried adds one to `retried`. */
+StepOutcome stepper_exact_step(Stepper *stepper, double dt, int64_t *retried);
+
+/* The iterative solver never stalls. */
+StepOutcome stepper_quick_step(Stepper *stepper, double dt);
+
+/* dWorldQuickStep, with a generator of its own whose state is `shuffle`. */
+int quick_step(dWorldID world, dReal timestep, uint64_t *shuffle);

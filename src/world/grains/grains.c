@@ -52,6 +52,19 @@ GrainGroup grain_group(const Setup *setup, Volume fill) {
     return group;
 }
 
+static void give_shapes(Stage *stage) {
+    Shape *shapes =
+        ARENA_NEW(stage->arena, Shape, (size_t)(stage->shape_count + stage->grain_count));
+    for (int i = 0; i < stage->shape_count; i++)
+        shapes[i] = stage->shapes[i];
+    stage->shapes = shapes;
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
+        stage->bodies[i].first_shape = stage->shape_count;
+        stage->bodies[i].shape_count = 1;
+        shapes[stage->shape_count++] = (Shape){.body = i, .solid = stage->bodies[i].solid};
+    }
+}
+
 void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int group_count) {
     stage->grain_radius = INFINITY;
     for (int i = 0; i < group_count; i++)
@@ -64,6 +77,7 @@ void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int 
     stage->between_bodies.crr = setup->ball_crr;
     stage->between_bodies.friction = setup->ball_friction;
     fill_stage(stage, groups, group_count, setup->seed);
+    give_shapes(stage);
 }
 
 int grains_drum(const Stage *stage) {
@@ -143,8 +157,8 @@ Pile pile_finished(Pile pile) {
 Pile grains_pile(const World *world) {
     const Stage *stage = world->stage;
     Pile pile = EMPTY_PILE;
-    for (int i = stage_first_grain(stage); i < stage->body_count; i++)
-        if (!world->state.bodies[i].removed_by)
+    FOR_EACH(i, world->state.present_bodies)
+        if (i >= stage_first_grain(stage))
             pile_add(&pile, &stage->bodies[i], world->state.bodies[i].position);
     return pile_finished(pile);
 }

@@ -2,7 +2,7 @@
  * since whatever spills from it ends lower. A cluster that is stuck above an outlet is no heap. */
 #include "world/grains/heap.h"
 
-#include "world/engine/neighbours.h"
+#include "world/engine/broad_phase.h"
 
 #include <stdlib.h>
 
@@ -105,17 +105,20 @@ static Cluster *find_clusters(const World *world, Arena *arena) {
     size_t count = (size_t)stage->grain_count;
     const Body *bodies = stage->bodies + stage_first_grain(stage);
     const BodyState *states = world->state.bodies + stage_first_grain(stage);
+    Roster present = {0, ARENA_NEW(arena, int, count)};
     double *radii = ARENA_NEW(arena, double, count);
     int *parents = ARENA_NEW(arena, int, count);
     for (int i = 0; i < stage->grain_count; i++) {
         radii[i] = bodies[i].solid.radius;
         parents[i] = i;
+        if (!states[i].removed_by)
+            present.items[present.count++] = i;
     }
     Neighbours near = {.arena = arena,
-                       .body_count = stage->grain_count,
+                       .capacity = stage->grain_count,
                        .reaches = radii,
                        .margin = TOUCHING * stage->grain_radius};
-    neighbours_find(&near, states);
+    neighbours_find(&near, states, present);
     for (size_t i = 0; i < near.count; i++) {
         int first = root_of(parents, near.pairs[i].first);
         parents[root_of(parents, near.pairs[i].second)] = first;

@@ -68,12 +68,12 @@ typedef struct {
 
 static Occupants occupants_of(const Stage *stage, const State *state, const Pour *pour,
                               Arena *arena) {
-    Occupants occupants = {.bodies = ARENA_NEW(arena, int, (size_t)stage->body_count)};
+    Occupants occupants = {0};
     Bounds bounds = volume_bounds(&pour->fill);
-    for (int i = 0; i < stage->body_count; i++)
-        if (!state->bodies[i].removed_by && bounds_are_near(&bounds, state->bodies[i].position,
-                                                            solid_reach(&stage->bodies[i].solid)))
-            occupants.bodies[occupants.count++] = i;
+    FOR_EACH(i, state->present_bodies)
+        if (bounds_are_near(&bounds, state->bodies[i].position,
+                            solid_reach(&stage->bodies[i].solid)))
+            (void)ARENA_PUSH(arena, occupants.bodies, occupants.count, i);
     return occupants;
 }
 
@@ -90,16 +90,12 @@ static bool is_clear_of_occupants(const Stage *stage, const State *state, Occupa
 
 static bool enter(const Stage *stage, State *state, int number, Occupants occupants, int body) {
     const Pour *pour = &stage->pours[number];
-    const Body *grain = &stage->bodies[body];
-    double radius = grain->solid.radius;
+    double radius = stage->bodies[body].solid.radius;
     for (int i = 0; i < TRIES_PER_STEP; i++) {
         Vec3 place = pouring_random_place(pour, radius, state->feeds[number].seed);
         if (is_clear_of_occupants(stage, state, occupants, place, radius) &&
             is_clear_of_obstacles(stage, state->poses, pour, place, radius)) {
-            state->bodies[body] = (BodyState){.position = place,
-                                              .velocity = grain->velocity,
-                                              .last_position = place,
-                                              .last_velocity = grain->velocity};
+            state_admit(stage, state, body, place);
             return true;
         }
     }
@@ -138,7 +134,7 @@ void pouring_advance(const Stage *stage, State *state, double timestep,
                 feed->blocked_since = fmin(feed->blocked_since, state->time);
                 break;
             }
-            occupants.bodies[occupants.count++] = body;
+            (void)ARENA_PUSH(&arena, occupants.bodies, occupants.count, body);
             feed->count++;
             feed->mass += stage->bodies[body].mass;
             feed->last_entry = state->time;

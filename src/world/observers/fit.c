@@ -172,7 +172,7 @@ static inline bool same_track(const Stage *stage, const Footing *a, const Footin
 
 static void add_sample(Stretch *stretch, const World *world, const BodyState *body) {
     double speed = vec_length(body->velocity);
-    stretch->unsampled += world->state.lapse;
+    stretch->unsampled += world->state.last_dt;
     if (stretch->phase == STRETCH_AWAITED) {
         stretch->phase = STRETCH_UNDER_WAY;
         stretch->first = *body;

@@ -1,5 +1,5 @@
 /* What any world of grains has at its end. */
-#include "world/engine/neighbours.h"
+#include "world/engine/broad_phase.h"
 #include "world/grains/grains.h"
 #include "world/grains/pouring.h"
 #include "world/observers/observer.h"
@@ -94,9 +94,9 @@ static void report_overlap(void *notes, World *world, double *results) {
         if (!bodies[i].removed_by)
             deepest = fmax(deepest, into_obstacles(world, bodies[i].position, radii[i]));
     }
-    Neighbours near = {.arena = stage->arena, .body_count = stage->body_count, .reaches = radii};
-    neighbours_update(&near, bodies);
-    for (const BodyPair *pair = near.pairs; pair && pair < near.pairs + near.count; pair++)
+    Neighbours near = {.arena = stage->arena, .capacity = stage->body_count, .reaches = radii};
+    neighbours_update(&near, bodies, world->state.present_bodies);
+    for (const Pair *pair = near.pairs; pair && pair < near.pairs + near.count; pair++)
         deepest = fmax(deepest, radii[pair->first] + radii[pair->second] -
                                     vec_length(vec_sub(bodies[pair->first].position,
                                                        bodies[pair->second].position)));

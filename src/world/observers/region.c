@@ -212,7 +212,7 @@ typedef struct {
 typedef struct {
     const Region *region;
     bool *has_entered;
-    bool *is_gone; /* it was removed at an earlier look, so it goes nowhere now */
+
     double entry_time, entry_speed;
     double all_grains, taken; /* masses */
     int grain_count;          /* that it has taken */
@@ -225,36 +225,38 @@ static void begin_region(void *notes, World *world, int subject) {
     const Stage *stage = world->stage;
     tally->region = &stage->regions[subject];
     tally->has_entered = ARENA_NEW(stage->arena, bool, (size_t)stage->body_count);
-    tally->is_gone = ARENA_NEW(stage->arena, bool, (size_t)stage->body_count);
+
     tally->entry_time = tally->entry_speed = NAN;
     for (int i = stage_first_grain(stage); i < stage->body_count; i++)
         tally->all_grains += stage->bodies[i].mass;
 }
 
 /* A body is followed along its whole way, so that no region is too thin to see it. */
+static void note_entry(Tally *tally, const World *world, int number) {
+    const State *state = &world->state;
+    const BodyState *body = &state->bodies[number];
+    double share = tally->has_entered[number] ? NAN : region_entry(tally->region, body);
+    if (isnan(share) || (body->removed_by && share > region_entry(body->removed_by, body)))
+        return;
+    tally->has_entered[number] = true;
+    double mass = number < stage_first_grain(world->stage) ? 0 : world->stage->bodies[number].mass;
+    tally->grain_count += mass > 0;
+    tally->taken += mass;
+    double time = state->last_moment + share * (state->moment - state->last_moment);
+    if (!(time >= tally->entry_time)) {
+        tally->entry_time = time;
+        tally->entry_speed = vec_length(body->velocity);
+    }
+}
+
 static void note_entries(void *notes, World *world) {
     Tally *tally = notes;
     const State *state = &world->state;
-    for (int i = 0; i < world->stage->body_count; i++) {
-        const BodyState *body = &state->bodies[i];
-        if (tally->has_entered[i] || tally->is_gone[i] || body_is_waiting(body))
-            continue;
-        tally->is_gone[i] = body->removed_by;
-        if (tally->region->removes && body->removed_by != tally->region)
-            continue;
-        double share = region_entry(tally->region, body);
-        if (isnan(share) || (body->removed_by && share > region_entry(body->removed_by, body)))
-            continue;
-        tally->has_entered[i] = true;
-        double mass = i < stage_first_grain(world->stage) ? 0 : world->stage->bodies[i].mass;
-        tally->grain_count += mass > 0;
-        tally->taken += mass;
-        double time = state->last_moment + share * (state->moment - state->last_moment);
-        if (!(time >= tally->entry_time)) {
-            tally->entry_time = time;
-            tally->entry_speed = vec_length(body->velocity);
-        }
-    }
+    for (int i = 0; !tally->region->removes && i < state->present_bodies.count; i++)
+        note_entry(tally, world, state->present_bodies.items[i]);
+    FOR_EACH(i, state->leavers)
+        if (!tally->region->removes || state->bodies[i].removed_by == tally->region)
+            note_entry(tally, world, i);
 }
 
 static void observe_region(void *notes, World *world) {

@@ -16,6 +16,7 @@ typedef struct {
     double since;     /* when the window began */
     bool was_left_be; /* by the obstacles then */
     Vec3 *places;     /* of the bodies then */
+    int present_count;
 } Window;
 
 static void begin(void *notes, World *world, int subject) {
@@ -48,19 +49,21 @@ static Movement movement_in(const Window *window, const World *world) {
     Movement movement = {0};
     double mass = 0, moment = 0, bottom = INFINITY;
     Vec3 shift = VEC3_ZERO;
-    for (int i = 0; i < stage->body_count; i++) {
+    if (world->state.present_bodies.count != window->present_count)
+        movement.farthest_grain = SETTLED_MOVE / 2; /* one has left, so it was on its way */
+    FOR_EACH(i, world->state.present_bodies) {
         const BodyState *body = &world->state.bodies[i];
         Vec3 way = vec_sub(body->position, window->places[i]);
         double radii = vec_length(way) / stage->grain_radius;
         double pace = vec_length(body->velocity) * (world->state.time - window->since);
-        if (!body->removed_by && events_have_lost(stage, &world->state, i)) {
+        if (events_have_lost(stage, &world->state, i)) {
             movement.has_lost = true;
         } else if (i <
                    stage_first_grain(stage)) { /* it may be turning back at the top of a climb */
             movement.farthest_free =
                 fmax(movement.farthest_free, fmax(radii, pace / (10 * stage->grain_radius)));
         } else {
-            double own = body->removed_by ? 0 : stage->bodies[i].mass;
+            double own = stage->bodies[i].mass;
             if (is_thrown(&stage->bodies[i], &body->footing))
                 radii = fmax(radii, 2 * pace / stage->grain_radius);
             movement.farthest_grain = fmax(movement.farthest_grain, radii);
@@ -70,7 +73,7 @@ static Movement movement_in(const Window *window, const World *world) {
             mass += own;
             moment += own * body->position.z;
             shift = vec_add_scaled(shift, way, own);
-            bottom = own ? fmin(bottom, body->position.z - stage->bodies[i].solid.radius) : bottom;
+            bottom = fmin(bottom, body->position.z - stage->bodies[i].solid.radius);
         }
     }
     movement.sinking = mass > 0 ? vec_length(shift) / (moment - mass * bottom) : 0;
@@ -121,7 +124,8 @@ static void observe(void *notes, World *world) {
         judge(window, world, is_left_be);
     window->since = state->time;
     window->was_left_be = is_left_be;
-    for (int i = 0; i < stage->body_count; i++)
+    window->present_count = state->present_bodies.count;
+    FOR_EACH(i, state->present_bodies)
         window->places[i] = state->bodies[i].position;
 }
 

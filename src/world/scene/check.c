@@ -88,16 +88,9 @@ static bool check_body(const Scene *scene, const Layout *layout, const Setup *se
                   body_text(layout, body).text);
 }
 
-static Overlap deepest_overlap(Engine *engine, const Setup *setup, const Stage *stage) {
-    engine_load(engine, setup, stage);
-    Overlap overlap = engine_deepest_overlap(engine);
-    engine_unload(engine);
-    return overlap;
-}
-
 static bool check_overlaps(Engine *engine, const Layout *layout, const Setup *setup,
                            const Stage *stage, Error *error) {
-    Overlap overlap = deepest_overlap(engine, setup, stage);
+    Overlap overlap = engine_deepest_overlap(engine, setup, stage);
     if (overlap.share <= DEEPEST_START)
         return true;
     Place place = layout->bodies[overlap.body].place;
@@ -202,7 +195,7 @@ static bool check_layout(Engine *engine, const Scene *scene, const Setup *setup,
 
 static bool check_release(Engine *engine, const Scene *scene, const Setup *setup,
                           const Stage *stage, Place place, Error *error) {
-    Overlap overlap = deepest_overlap(engine, setup, stage);
+    Overlap overlap = engine_deepest_overlap(engine, setup, stage);
     return overlap.share <= DEEPEST_START ||
            refuse(error, place,
                   "the body starts inside the %s of scene %s: they overlap by %.3g m; height is "

@@ -41,6 +41,7 @@ const char *shape_name(int id);
 enum { SOLVER_EXACT, SOLVER_ITERATIVE, SOLVER_AUTO };
 enum { WALL_PLAIN, WALL_ROUGH };
 enum { SLEEP_OFF, SLEEP_ON };
+enum { CONTACT_LAW_PILE, CONTACT_LAW_PRECISE };
 
 #define PARAMETER_LIST(...) ((const ParameterId[]){__VA_ARGS__, NO_PARAMETER})
 

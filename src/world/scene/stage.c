@@ -1,7 +1,5 @@
 #include "world/scene/stage.h"
 
-#include "world/state.h"
-
 Vec3 level_heading(const Setup *setup) {
     return (Vec3){cos(radians(setup->heading)), sin(radians(setup->heading)), 0};
 }
@@ -19,8 +17,19 @@ Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle) {
     return ARENA_PUSH(stage->arena, stage->obstacles, stage->obstacle_count, obstacle);
 }
 
+void stage_add_shape(Stage *stage, Solid solid, Vec3 offset) {
+    Shape shape = {stage->body_count - 1, solid, offset};
+    (void)ARENA_PUSH(stage->arena, stage->shapes, stage->shape_count, shape);
+    stage->bodies[shape.body].shape_count++;
+}
+
 Body *stage_add_body(Stage *stage, Body body) {
-    return ARENA_PUSH(stage->arena, stage->bodies, stage->body_count, body);
+    body.first_shape = stage->shape_count;
+    body.shape_count = 0;
+    Body *added = ARENA_PUSH(stage->arena, stage->bodies, stage->body_count, body);
+    if (body.solid.outline != OUTLINE_FRAME)
+        stage_add_shape(stage, body.solid, VEC3_ZERO);
+    return added;
 }
 
 void stage_add_hinge(Stage *stage, Hinge hinge) {
@@ -98,29 +107,7 @@ double stage_distance(const Stage *stage, Vec3 position) {
 
 double stage_least_thickness(const Stage *stage) {
     double thinnest = INFINITY;
-    for (int i = 0; i < stage->body_count; i++)
-        thinnest = fmin(thinnest, solid_thickness(&stage->bodies[i].solid));
+    for (int i = 0; i < stage->shape_count; i++)
+        thinnest = fmin(thinnest, solid_thickness(&stage->shapes[i].solid));
     return thinnest;
-}
-
-const Region NOT_YET_POURED;
-
-State state_at_start(const Stage *stage) {
-    State state = {.settled = INFINITY,
-                   .bodies = ARENA_NEW(stage->arena, BodyState, (size_t)stage->body_count),
-                   .poses = ARENA_NEW(stage->arena, Pose, (size_t)stage->obstacle_count),
-                   .feeds = ARENA_NEW(stage->arena, Feed, (size_t)stage->pour_count)};
-    for (int i = 0; i < stage->body_count; i++)
-        state.bodies[i].position = stage->bodies[i].position;
-    for (int i = 0; i < stage->obstacle_count; i++)
-        state.poses[i] = pose_at_start(&stage->obstacles[i]);
-    for (int i = 0; i < stage->pour_count; i++) {
-        const Pour *pour = &stage->pours[i];
-        state.feeds[i] = (Feed){.last_entry = -INFINITY,
-                                .blocked_since = INFINITY,
-                                .seed = {pour->seed[0], pour->seed[1], pour->seed[2]}};
-        for (int body = pour->first; body < pour->first + pour->count; body++)
-            state.bodies[body].removed_by = &NOT_YET_POURED;
-    }
-    return state;
 }

@@ -6,9 +6,17 @@
 #include "world/geometry/solid.h"
 #include "world/geometry/volume.h"
 
+/* The part of a body that touches things. */
+typedef struct {
+    int body;
+    Solid solid;
+    Vec3 offset; /* from the body's centre, in its own axes */
+} Shape;
+
 typedef struct {
     const char *name; /* a body with a name has results of its own; or NULL */
-    Solid solid;
+    Solid solid;      /* gives its size and inertia */
+    int first_shape, shape_count;
     double mass;
     double carried_mass; /* its share of a frame */
     double area;         /* that meets the air; a rod is taken side on */
@@ -49,8 +57,8 @@ typedef struct {
 /* How a step is taken in which a body would pass deep into something. */
 typedef enum {
     SPLIT_NEVER,    /* whole, since nothing can be run into */
-    SPLIT_AT_TOUCH, /* in parts, one of which ends just as the two touch */
-    SPLIT_EVENLY    /* in a few equal parts, since among grains some two are always about to */
+    SPLIT_AT_TOUCH, /* in substeps, one of which ends just as the two touch */
+    SPLIT_EVENLY    /* in a few equal substeps, since among grains some two are always about to */
 } Splitting;
 
 typedef struct {
@@ -58,9 +66,10 @@ typedef struct {
     Vec3 gravity;
     Vec3 origin, heading; /* distance and deflection are measured from this line */
 
-    int obstacle_count, body_count, hinge_count, region_count;
+    int obstacle_count, body_count, shape_count, hinge_count, region_count;
     Obstacle *obstacles;
-    Body *bodies; /* the results of a launch describe the first */
+    Body *bodies;  /* the results of a launch describe the first */
+    Shape *shapes; /* in the order of their bodies */
     Hinge *hinges;
     Region *regions;
     bool has_events; /* an obstacle moves or vanishes */
@@ -90,7 +99,8 @@ void stage_begin(Stage *stage, const Setup *setup, double incline);
 
 /* Each pointer holds until the next thing of its kind is added. */
 Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle);
-Body *stage_add_body(Stage *stage, Body body);
+Body *stage_add_body(Stage *stage, Body body); /* with its solid as its shape, unless a frame */
+void stage_add_shape(Stage *stage, Solid solid, Vec3 offset); /* to the last body */
 void stage_add_hinge(Stage *stage, Hinge hinge);
 void stage_add_region(Stage *stage, Volume volume, bool removes);
 
@@ -113,6 +123,11 @@ static inline double body_drag(const Body *body, const Setup *setup) {
 
 /* Sets it going as the setup says, on a surface that faces `up`. */
 void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
+
+/* What acts where a shape touches an obstacle, or else another shape. */
+static inline const Material *stage_material(const Stage *stage, int other, bool is_obstacle) {
+    return is_obstacle ? &stage->obstacles[other].material : &stage->between_bodies;
+}
 
 /* Also the number of the other bodies. */
 static inline int stage_first_grain(const Stage *stage) {

@@ -1,9 +1,14 @@
-/* How far apart two convex geoms are, which ODE's colliders do not say. */
+/* Two convex geoms: where they touch, and how far apart they are. */
 #pragma once
 
 #include "rolling/vec3.h"
 
 #include <ode/ode.h>
+
+enum { MOST_POINTS = 8 };
+
+/* Sets each `geom`, with its normal into `first`, and returns how many there are. */
+int collide(dGeomID first, dGeomID second, dContact points[MOST_POINTS]);
 
 /* An empty slab between the two. They cannot touch until they have closed it. */
 typedef struct {

@@ -1,10 +1,11 @@
-#include "world/engine/collide.h"
+#include "world/engine/convex.h"
 
+#include "world/engine/constants.h"
 #include "world/geometry/space.h"
 
-/* Sines. Two rods within the first of parallel can touch along a line; within the second, the
- * point where they pass closest is lost in rounding. */
-static const double NEARLY_PARALLEL = 0.1, PARALLEL = 1e-3;
+/* ---- Touching. ODE's colliders serve, except for the side of a cylinder or capsule against a box
+ * or another such rod: there they give points that come and go, so that a roll stumbles. Nor do
+ * they serve for the end of a cylinder on a flat face, where their depths are wrong. */
 
 /* A cylinder, a capsule, or with no radius the edge of a box. */
 typedef struct {
@@ -69,11 +70,11 @@ static void meet_side_on(Found *found, const Rod *rod, const Rod *other, const V
     Vec3 gap = vec_across(offset, other->axis), drift = vec_across(rod->axis, other->axis);
     double sine = vec_length(drift), places[3];
     int count = 0;
-    if (sine < NEARLY_PARALLEL && low < high) {
+    if (sine < NEARLY_PARALLEL_RODS && low < high) {
         places[count++] = low;
         places[count++] = high;
     }
-    double closest = sine > PARALLEL ? -vec_dot(gap, drift) / (sine * sine) : INFINITY;
+    double closest = sine > PARALLEL_RODS ? -vec_dot(gap, drift) / (sine * sine) : INFINITY;
     if (closest > low && closest < high)
         places[count++] = closest;
 
@@ -92,7 +93,7 @@ static void meet_face(Found *found, const Rod *rod, const Box *box, int face) {
     double side = vec_dot(vec_sub(rod->centre, box->centre), box->axes[face]);
     Vec3 normal = vec_scale(box->axes[face], copysign(1, side));
     Vec3 up = dGeomGetClass(found->first) == dCapsuleClass ? normal : vec_across(normal, rod->axis);
-    if (fabs(side) <= box->half_sizes[face] || vec_length(up) < NEARLY_PARALLEL)
+    if (fabs(side) <= box->half_sizes[face] || vec_length(up) < NEARLY_PARALLEL_RODS)
         return;
     Vec3 lowest = vec_add_scaled(rod->centre, up, -rod->radius / vec_length(up));
     double ends[2] = {-rod->half_length, rod->half_length};
@@ -110,7 +111,7 @@ static void meet_face(Found *found, const Rod *rod, const Box *box, int face) {
 
 static bool stands_on_end(const Found *found, const Rod *rod, Vec3 normal) {
     return dGeomGetClass(found->first) == dCylinderClass &&
-           vec_length(vec_across(normal, rod->axis)) < NEARLY_PARALLEL;
+           vec_length(vec_across(normal, rod->axis)) < NEARLY_PARALLEL_RODS;
 }
 
 /* The lowest point of the rim, and three more round it. The surface is `level` along its normal. */
@@ -165,8 +166,8 @@ static int collide_end_on(dGeomID first, dGeomID second, dContact *points) {
     int count = collide_in_ode(first, second, points), kept = 0;
     for (int i = 0; i < count; i++) {
         Vec3 normal = VEC3_FROM(points[i].geom.normal);
-        if (fabs(vec_dot(normal, axis_of(first, 2))) > PARALLEL ||
-            (is_rod(second) && fabs(vec_dot(normal, axis_of(second, 2))) > PARALLEL))
+        if (fabs(vec_dot(normal, axis_of(first, 2))) > PARALLEL_RODS ||
+            (is_rod(second) && fabs(vec_dot(normal, axis_of(second, 2))) > PARALLEL_RODS))
             points[kept++].geom = points[i].geom;
     }
     return kept;
@@ -196,4 +197,78 @@ int collide(dGeomID first, dGeomID second, dContact points[MOST_POINTS]) {
         meet_box(&found, &rod, &box);
     }
     return found.count > 0 ? found.count : collide_end_on(first, second, points);
+}
+
+/* ---- The gap, which ODE's colliders do not give */
+
+/* A box or a cylinder, grown all round by `rounding`: a ball and a capsule are grown cylinders. */
+typedef struct {
+    Vec3 centre, axes[3];
+    double half_sizes[3], radius, rounding;
+} Convex;
+
+static Convex convex_of(Placed placed) {
+    dGeomID geom = placed.geom;
+    double angle = vec_length(placed.turn);
+    const dReal *turn = dGeomGetRotation(geom);
+    Convex convex = {.centre = vec_add(VEC3_FROM(dGeomGetPosition(geom)), placed.shift)};
+    dVector3 size = {0};
+    if (dGeomGetClass(geom) == dBoxClass)
+        dGeomBoxGetLengths(geom, size);
+    else if (dGeomGetClass(geom) == dCylinderClass)
+        dGeomCylinderGetParams(geom, &convex.radius, &size[2]);
+    else if (dGeomGetClass(geom) == dCapsuleClass)
+        dGeomCapsuleGetParams(geom, &convex.rounding, &size[2]);
+    else
+        convex.rounding = dGeomSphereGetRadius(geom);
+    for (int i = 0; i < 3; i++) {
+        convex.axes[i] = (Vec3){turn[i], turn[4 + i], turn[8 + i]};
+        if (angle > 0)
+            convex.axes[i] = vec_turned(convex.axes[i], vec_scale(placed.turn, 1 / angle), angle);
+        convex.half_sizes[i] = size[i] / 2;
+    }
+    return convex;
+}
+
+/* Without the rounding. */
+static Vec3 nearest_point(const Convex *convex, Vec3 point) {
+    Vec3 offset = vec_sub(point, convex->centre), out = vec_across(offset, convex->axes[2]);
+    double distance = vec_length(out);
+    Vec3 nearest = vec_add_scaled(convex->centre, out,
+                                  distance > convex->radius ? convex->radius / distance : 1);
+    for (int i = 0; i < 3; i++) {
+        double half = convex->half_sizes[i], along = vec_dot(offset, convex->axes[i]);
+        nearest = vec_add_scaled(nearest, convex->axes[i], fmax(-half, fmin(along, half)));
+    }
+    return nearest;
+}
+
+static Gap gap_from_plane(const Convex *body, Vec3 normal, double level) {
+    double extent = body->half_sizes[2] * fabs(vec_dot(normal, body->axes[2])) +
+                    body->radius * vec_length(vec_across(normal, body->axes[2])) + body->rounding;
+    return (Gap){normal, vec_dot(body->centre, normal) - extent - level};
+}
+
+Gap gap_between(Placed body, Placed other) {
+    Convex moving = convex_of(body);
+    if (dGeomGetClass(other.geom) == dPlaneClass) {
+        dVector4 plane;
+        dGeomPlaneGetParams(other.geom, plane);
+        return gap_from_plane(&moving, VEC3_FROM(plane), plane[3]);
+    }
+    Convex fixed = convex_of(other);
+    Gap widest = {VEC3_ZERO, -INFINITY};
+    Vec3 point = moving.centre;
+    for (int round = 0; round < (moving.half_sizes[2] > 0 ? GAP_ROUNDS : 1); round++) {
+        Vec3 nearest = nearest_point(&fixed, point), apart = vec_sub(point, nearest);
+        double distance = vec_length(apart);
+        if (distance < 1e-6 * (moving.radius + moving.rounding))
+            break; /* the point is inside, and the direction is rounding error */
+        Vec3 normal = vec_scale(apart, 1 / distance);
+        Gap gap = gap_from_plane(&moving, normal, vec_dot(nearest, normal) + fixed.rounding);
+        if (gap.width > widest.width)
+            widest = gap;
+        point = nearest_point(&moving, nearest);
+    }
+    return widest;
 }

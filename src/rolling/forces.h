@@ -1,0 +1,17 @@
+/* The solved force of a contact, for the engine. It is not part of the public API. */
+#pragma once
+
+#include "rollsweep.h"
+#include "vec3.h"
+
+typedef struct Point RsTrace;
+
+/* As rs_add_contacts(). Unless `traces` is NULL, each contact that gets a joint and a model also
+ * gets its trace there, which holds until the next rs_begin_step(). */
+RsStatus rs_add_traced_contacts(RsRolling *rolling, const RsResistance *resistance,
+                                const dContact *contacts, int count, dJointGroupID group,
+                                const RsTrace **traces);
+
+/* Once the world has been stepped: the force on the contact's first geom, which must have a free
+ * body, and the torque about the contact's point. */
+void rs_solved_force(const RsTrace *trace, Vec3 *force, Vec3 *torque);

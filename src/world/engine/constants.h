@@ -1,0 +1,241 @@
+/* The tuning constants of the engine, each with its reason. */
+#pragma once
+
+/* ---- The broad phase */
+
+/* As a share of the smallest reach. A wider margin lasts longer, and lists more pairs. */
+static const double NEIGHBOUR_MARGIN = 0.6;
+
+/* In cells. All that is farther out shares the last. */
+static const double FARTHEST_CELL = 1e9;
+
+/* Fewer bodies are just tried against each other. */
+enum { FEWEST_FOR_CELLS = 24 };
+
+/* For each body in a pile. Room that is never used takes no memory. */
+enum { USUAL_PAIRS = 8 };
+
+/* Of the table of cells. With fewer, cells would often share one. */
+enum { SLOTS_PER_MEMBER = 4 };
+
+/* Fewer obstacles are just tried one by one. */
+enum { FEWEST_INDEXED = 12 };
+
+/* The index of obstacles leaves room for so many steps of their motion, before it is sorted again.
+ */
+static const double INDEXED_STEPS = 8;
+
+/* ---- Where things touch */
+
+/* One less a cosine: points of one obstacle whose normals differ by less are on one surface. */
+static const double SAME_SURFACE = 1e-3;
+
+/* As a share of the radius. A thin wall has no inside, so a centre must stay well clear of it. */
+static const double DEEPEST_IN_THIN = 0.9;
+
+/* As a share of the radius. A rod that arrives exactly at a face touches it with both ends, even if
+ * rounding has left one of them this short. */
+static const double HAIR = 1e-7;
+
+/* A shape that touches more obstacles at once is held many times over by these. */
+enum { MOST_TOUCHES = 64 };
+
+/* As a share of the radius: the widest gap across which a contact of the last step is kept. */
+static const double WIDEST_HELD_GAP = 0.01;
+
+/* As a share of a body's reach: beyond this from an obstacle's bounds, it does not touch. */
+static const double OUT_OF_TOUCH = 1.02;
+
+/* As a share of the radius, and in radians: two points this close together are one. */
+static const double SAME_PLACE = 1e-3;
+
+/* As a share of the radius: an edge that is this near to another obstacle lies on it. */
+static const double FLUSH = 1e-5;
+
+/* A cosine. No joint is met at a steeper angle, so a corner need not be looked at. */
+static const double STEEPEST_JOINT = 0.3;
+
+/* As a share of what a body falls in one step: a gap this small is closed within the step. Without
+ * it, the contact would come and go on a crest. */
+static const double CLOSING_GAP = 0.1;
+
+/* Half the turn, in radians, that a hollow is trusted to give a path in one step. Where it is
+ * tighter, ERP does the rest. */
+static const double STEEPEST_HOLLOW_LIFT = 0.05;
+
+/* A sine. A rod meets a profile with its two ends, which holds only while it lies along y. */
+static const double MOST_SKEW = 0.02;
+
+/* A sine. A rod that lies this flat on two points has no more to find. */
+static const double LYING_ROD = 0.1;
+
+/* Half the turn, in radians, that the point of contact is trusted to make round a rim in a step. */
+static const double STEEPEST_RIM_LIFT = 0.1;
+
+/* Sines. Two rods within the first of parallel can touch along a line; within the second, the
+ * point where they pass closest is lost in rounding. */
+static const double NEARLY_PARALLEL_RODS = 0.1, PARALLEL_RODS = 1e-3;
+
+/* Rounds of going to the nearest point of each geom in turn. Stopping early only narrows a gap. */
+enum { GAP_ROUNDS = 6 };
+
+/* ---- The law `pile` */
+
+/* The share of that slip which is taken back, up to what gravity adds in a step. */
+static const double SLIP_TAKEN_BACK = 0.8;
+
+/* That extra speed is at most this share of the same. */
+static const double MOST_EXTRA_PUSH = 0.3;
+
+/* The square of the share of its torque that a contact at rest has about each axis. ODE bounds the
+ * two by themselves, and this square has about the mean reach of the law's circle. */
+static const double RESTING_TORQUE = 0.8;
+
+/* ---- Impacts */
+
+/* As a share of gravity. Rounding and the last of a roll give approaches slower than this does. */
+static const double LEAST_PRESSING = 0.01;
+
+/* A sine: a surface whose normal is this near to level carries no weight. */
+static const double UPRIGHT_WALL = 0.1;
+
+/* In sqrt(g r). A rebound from ERP that is slower lifts a body by about a thousandth of r. */
+static const double NOTABLE_REBOUND = 0.05;
+
+/* As a share of the radius: the overlap at which a ball that passes a impact on meets the next. */
+static const double CHAIN_OVERLAP = 1e-4;
+
+/* As a share of the timestep. Where steps end at each landing, shorter hops can be followed. */
+static const double SHORTEST_HOP = 0.125;
+
+/* In m/s. Without gravity, this tells a impact from rounding. */
+static const double SLOWEST_IMPACT = 1e-9;
+
+/* Dead bodies would pass ever smaller struck back and forth. After so many, they move as one. */
+enum { MOST_PASSES = 400 };
+
+/* In units of gravity. What speeds a body up by more was an impact, and presses no longer. */
+static const double HARDEST_PRESSING = 4;
+
+/* A body comes into a hollow at up to this many times the speed at which that lifts it. */
+static const double HOLLOW_APPROACH = 4;
+
+/* ---- Looking ahead, where all timesteps are alike */
+
+/* As a share of the thickness: the overlap at which a shortened step aims. */
+static const double LANDING_OVERLAP = 0.01;
+
+/* A cosine. A late touch will do if its normal has turned by no more than 14 degrees, as it can
+ * within the limit on travel. */
+static const double SAME_SIDE = 0.97;
+
+/* The share of the iterations that each part of a settling step gets. The solver's error falls
+ * with the square of the step but only in proportion to these, so the parts gain at little cost. */
+static const double SETTLING_ITERATIONS = 0.7;
+
+/* A step that takes more than this share of a body's speed does not follow the drag. */
+static const double STEEPEST_DRAG_LOSS = 0.1;
+
+/* ---- The steps of bodies under `timestep: auto` */
+
+/* Within the time of one step, and more for each body. Bodies that rattle could take any number. */
+enum { MOST_CUTS = 50, MOST_CUTS_PER_BODY = 10 };
+
+/* An obstacle is followed closely enough if it takes a few steps for each radian. */
+static const double OBSTACLE_TURNING_SCALE = 2;
+
+/* The spring must be stable, and its swing is damped within a period. */
+static const double SPRING_SCALE = 6;
+
+/* As shares of the timestep: the step in which an impact passes one contact, the first step after a
+ * change, and the shortest of any. */
+static const double IMPACT_STEP = 1e-3, PROBING_STEP = 1.0 / 64, SHORTEST_STEP = 1e-6;
+
+/* In m/s: what is left of a slip or a roll that has ended. */
+static const double ENDED_SPEED = 2e-9;
+
+/* As a share of what the last step took off it: a slip or a roll that is smaller has ended too. */
+static const double ENDED_SHARE = 1e-4;
+
+/* An acceleration that changes by less than this share is steady. */
+static const double STEADY_CHANGE = 1e-4;
+
+/* A stretch of steady motion is simple, so it needs fewer steps than its length would suggest. */
+static const double STRETCH_SCALE = 2.5;
+
+/* As a share of the time so far. Two changes may come together by chance. */
+static const double LEAST_STRETCH = 0.125;
+
+/* A sine. A rod that is tilted more does not touch straight under its centre. */
+static const double LEVEL_ROD = 0.01;
+
+/* The end of a rod that tumbles must not go far into something in a step, however thin it is. */
+static const double TUMBLING_SCALE = 5;
+
+/* In timesteps, and as a share of the radius: no hole or ridge fits into such a way unseen. */
+static const double LONGEST_QUIET_STEP = 8, LONGEST_QUIET_WAY = 0.5;
+
+/* As a share of an acceleration: the most that it may have changed in the last step. */
+static const double QUIET_CHANGE = 0.01;
+
+/* As a share of the radius, and in radians: the ground ahead is the same plane within this. */
+static const double SAME_PLANE = 1e-9;
+
+/* As a share of the radius: the overlap that is aimed at, so that the contact is surely found. */
+static const double ARRIVAL_OVERLAP = 1e-8;
+
+/* As a share of the radius: the way over which the speed of a rod's approach is measured. */
+static const double ROD_PROBE = 1e-6;
+
+/* A way that takes more looks is given up, and the step ends where it has got to. */
+enum { MOST_LOOKS = 200 };
+
+/* A hit on something round is as far off its mark as the normal turns while it is late. */
+static const double NORMAL_TURNING_SCALE = 0.6;
+
+/* ---- Moving bodies out of an overlap */
+
+/* A wedge or a row gives way a little in each round. What is left waits for the next step. */
+enum { MOST_LIFT_ROUNDS = 16 };
+
+/* A body leaves by itself if that takes fewer steps than this. */
+static const double LEAVING_STEPS = 4;
+
+/* As a share of the thickness: an overlap that nobody would notice. */
+static const double SUNK = 1e-5;
+
+/* As a share of the thickness. The look ahead keeps an ordinary impact farther off than this. */
+static const double NEAREST_TO_WALL = 0.3;
+
+/* A corner takes one round for each of its walls. A body that needs more is being crushed. */
+enum { MOST_BACKSTOP_ROUNDS = 4 };
+
+/* ---- The solvers */
+
+/* An island with no more rows takes under a millisecond, and may last for ever. */
+static const double FREE_ROWS = 100;
+
+/* For all the larger ones together, in steps of such an island. */
+static const double EXACT_ALLOWANCE = 2000;
+
+/* Of a body on an obstacle: the load, and two each for friction and for the roll. */
+enum { SURFACE_ROWS = 5 };
+
+/* As a share of the weight. It grows fourfold with each retry. */
+static const double RETRY_NUDGE = 1e-11;
+
+/* The last nudge is then 1e-5 of the weight. */
+enum { MOST_RETRIES = 10 };
+
+/* A row changes places only with one of so many before it, so that the solver stays in the cache.
+ */
+static const int SHUFFLE_REACH = 64;
+
+/* ---- Sleep */
+
+/* A grain is ready to sleep within this share of a radius of one place, after this many times
+ * sqrt(r/g). It would fall seventeen times as far in that time. */
+static const double SLEEP_NEAR = 0.03, DROWSE = 1;
+
+/* In sqrt(g r). A grain that touches no other does not tremble, so this speed is a real roll. */
+static const double ROLLING_ALONE = 1e-4;

@@ -1,0 +1,179 @@
+/* Bodies that touch each other make an island. Its size decides which of ODE's solvers takes the
+ * step, and it sleeps and wakes as one. */
+#include "world/engine/internal.h"
+
+static Island *root_of(Island *member) {
+    while (member->joined != member)
+        member = member->joined = member->joined->joined;
+    return member;
+}
+
+static Island *island_of(const Engine *engine, int shape) {
+    return root_of(&engine->islands[body_of_shape(engine, shape)]);
+}
+
+/* Returns the island that the two now share. */
+static Island *join(const Engine *engine, int shape, int other) {
+    Island *first = island_of(engine, shape), *second = island_of(engine, other);
+    if (first != second) {
+        first->rows += second->rows;
+        first->is_restless |= second->is_restless;
+        second->joined = first;
+    }
+    return first;
+}
+
+/* ---- The solver. The exact one takes each island by itself, in a time that grows with the cube of
+ * its rows. `auto` bears that for a while, as in the break of a rack, and then goes over to the
+ * iterative one for the rest of the world. It counts rows and not seconds, so that every machine
+ * decides alike. */
+
+static void use_solver(Engine *engine, bool is_iterative) {
+    const Stage *stage = engine->stage;
+    engine->is_iterative = is_iterative;
+    engine->may_change_solver = engine->setup->has_auto_solver && !is_iterative &&
+                                stage->bodies_meet && stage->body_count > 2;
+    /* Bodies then need what grains have: a skin in which their resting contacts stay closed. */
+    engine->skin = is_iterative && stage->grain_count == 0
+                       ? PILE_SKIN * stage_least_thickness(stage)
+                       : stage_skin(stage);
+    dWorldSetContactSurfaceLayer(engine->world, engine->skin);
+}
+
+void islands_load(Engine *engine) {
+    const Stage *stage = engine->stage;
+    size_t count = (size_t)stage->body_count;
+    use_solver(engine, engine->setup->solver == SOLVER_ITERATIVE);
+    engine->exact_work = 0;
+    engine->asleep_count = 0;
+    engine->islands =
+        engine->may_change_solver || stage->sleeps ? ARENA_NEW(stage->arena, Island, count) : NULL;
+    engine->sleepers = stage->sleeps ? ARENA_NEW(stage->arena, Sleeper, count) : NULL;
+}
+
+void islands_choose_solver(Engine *engine, const State *state) {
+    Island *islands = engine->islands;
+    FOR_EACH(i, state->present_bodies)
+        islands[i] =
+            (Island){&islands[i], .rows = SURFACE_ROWS * state->bodies[i].footing.surface_count};
+    dContact points[MOST_POINTS];
+    for (const Pair *pair = engine->neighbours.pairs;
+         pair < engine->neighbours.pairs + engine->neighbours.count; pair++) {
+        const Material *material = stage_material(engine->stage, pair->second, false);
+        int count = touches_of_pair(engine, state, *pair, points);
+        if (count > 0)
+            join(engine, pair->first, pair->second)->rows +=
+                count * (1 + 2 * (material->friction > 0) + 2 * (material->crr > 0));
+    }
+    FOR_EACH(i, state->present_bodies)
+        if (islands[i].joined == &islands[i] && islands[i].rows > FREE_ROWS)
+            engine->exact_work += pow(islands[i].rows / FREE_ROWS, 3);
+    if (engine->exact_work > EXACT_ALLOWANCE) {
+        use_solver(engine, true);
+        engine->effort.iterative_since = state->moment;
+    }
+}
+
+/* ---- Sleep. An island whose grains have all stayed in place is left out of the steps, and its
+ * contacts keep their forces. Whatever is about to touch it wakes all of it first, so no grain ever
+ * meets one that is held fixed. */
+
+static void set_asleep(Engine *engine, int body, bool is_asleep) {
+    engine->sleepers[body].is_asleep = is_asleep;
+    engine->asleep_count += is_asleep ? 1 : -1;
+    dBodySetLinearVel(engine->bodies[body], 0, 0, 0);
+    dBodySetAngularVel(engine->bodies[body], 0, 0, 0);
+    (is_asleep ? dBodyDisable : dBodyEnable)(engine->bodies[body]);
+}
+
+static bool is_drowsy(Engine *engine, const State *state, int number) {
+    const Stage *stage = engine->stage;
+    const BodyState *body = &state->bodies[number];
+    Sleeper *sleeper = &engine->sleepers[number];
+    double radius = stage->grain_radius, gravity = engine->setup->gravity;
+    double near = SLEEP_NEAR * radius;
+    bool rolls_alone = body->footing.neighbour_count == 0 &&
+                       vec_square(body->velocity) > pow(ROLLING_ALONE, 2) * gravity * radius;
+    if (vec_square(vec_sub(body->position, sleeper->anchor)) > near * near || rolls_alone ||
+        body->footing.is_carried) {
+        sleeper->anchor = body->position;
+        sleeper->since = state->moment;
+    }
+    double lasted = state->moment - sleeper->since;
+    return number >= stage_first_grain(stage) &&
+           lasted * lasted * gravity > DROWSE * DROWSE * radius;
+}
+
+void islands_put_to_sleep(Engine *engine, const State *state) {
+    Island *islands = engine->islands;
+    bool has_drowsy = false;
+    FOR_EACH(i, state->present_bodies) {
+        if (engine->sleepers[i].is_asleep)
+            continue;
+        islands[i] = (Island){&islands[i], .is_restless = !is_drowsy(engine, state, i)};
+        has_drowsy |= !islands[i].is_restless;
+    }
+    for (int i = 0; has_drowsy && i < state->contact_count; i++)
+        if (engine->contacts.rows[i].law && !state->contacts[i].is_with_obstacle)
+            join(engine, state->contacts[i].shape, state->contacts[i].other);
+    for (int i = 0; has_drowsy && i < state->present_bodies.count; i++) {
+        int body = state->present_bodies.items[i];
+        if (!engine->sleepers[body].is_asleep && !root_of(&islands[body])->is_restless)
+            set_asleep(engine, body, true);
+    }
+}
+
+static bool is_about_to_meet(const Engine *engine, const State *state, Pair pair) {
+    const ShapeState *a = &state->shapes[pair.first], *b = &state->shapes[pair.second];
+    double reach = engine->reaches[pair.first] + engine->reaches[pair.second] +
+                   vec_length(vec_sub(a->velocity, b->velocity)) * engine->dt;
+    return !a->removed_by && !b->removed_by &&
+           vec_square(vec_sub(a->position, b->position)) < reach * reach;
+}
+
+static bool is_in_way_of_obstacle(Engine *engine, const State *state, int shape) {
+    Vec3 centre = state->shapes[shape].position;
+    Roster near = obstacles_near(&engine->obstacle_index, centre, engine->reaches[shape]);
+    FOR_EACH(i, near) {
+        const Obstacle *obstacle = &engine->stage->obstacles[i];
+        const Pose *pose = &state->poses[i];
+        if (!pose->is_moving)
+            continue;
+        double reach = engine->reaches[shape] +
+                       vec_length(pose_approach_at(obstacle, pose, centre)) * engine->dt;
+        ClosestPoint points[MOST_CLOSEST];
+        if (bounds_are_near(&pose->bounds, centre, reach) &&
+            pose_closest(obstacle, pose, centre, VEC3_ZERO, reach, points) > 0)
+            return true;
+    }
+    return false;
+}
+
+static void stir_by_obstacles(Engine *engine, const State *state) {
+    for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
+         each++)
+        if (each->is_with_obstacle && is_asleep(engine, each->shape) &&
+            (state->poses[each->other].is_gone || state->poses[each->other].is_moving))
+            island_of(engine, each->shape)->is_restless = true;
+    FOR_EACH(i, state->present_shapes)
+        if (is_asleep(engine, i) && is_in_way_of_obstacle(engine, state, i))
+            island_of(engine, i)->is_restless = true;
+}
+
+void islands_wake(Engine *engine, const State *state) {
+    if (engine->stage->has_events)
+        stir_by_obstacles(engine, state);
+    for (const Pair *pair = engine->neighbours.pairs;
+         pair < engine->neighbours.pairs + engine->neighbours.count; pair++) {
+        bool first_sleeps = is_asleep(engine, pair->first);
+        if (first_sleeps != is_asleep(engine, pair->second) &&
+            is_about_to_meet(engine, state, *pair))
+            island_of(engine, first_sleeps ? pair->first : pair->second)->is_restless = true;
+    }
+    FOR_EACH(i, state->present_bodies) {
+        if (engine->sleepers[i].is_asleep && root_of(&engine->islands[i])->is_restless) {
+            set_asleep(engine, i, false);
+            engine->sleepers[i].since = state->moment;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+/* The contact law `precise`: ODE's own contact, under any model of the rolling library. That aims
+ * friction and rolling resistance by a forecast from each contact's past, which is exact for a lone
+ * ball. */
+#include "world/engine/internal.h"
+
+static int find(const Engine *engine, const State *state, Pair pair, ContactPoint *found) {
+    dContact points[MOST_POINTS];
+    int count = touches_of_pair(engine, state, pair, points);
+    for (int i = 0; i < count; i++)
+        points[i].surface.motionN = 0;
+    if (count == 0 && held_contact(engine, state, pair.first, pair.second, false))
+        count = touches_held_by_pair(engine, state, pair, points);
+    for (int i = 0; i < count; i++)
+        found[i] = contact_point_of(&points[i]);
+    return count;
+}
+
+/* The contact's own, with what depends on the moment. */
+static Material acting_material(const Engine *engine, Parties parties, const Contact *contact) {
+    Material material = *contact->material;
+    /* The iterative solver leaves bodies sinking into each other, so they need ERP between them. */
+    if (!contact->is_with_obstacle && engine->is_iterative)
+        material.erp = engine->setup->erp;
+    if (contact->is_with_obstacle && engine->setup->crr_per_speed > 0) {
+        double radius = contact_radius(engine, contact);
+        Vec3 turning = vec_sub(parties.shape->angular_velocity, parties.pose->angular_velocity);
+        double speed = radius * vec_length(vec_across(turning, contact->normal));
+        material.coefficient =
+            material_lever(&material, radius) + engine->setup->crr_per_speed * speed * radius;
+        material.crr = NAN;
+    }
+    return material;
+}
+
+/* What is to be lifted out is kept from ERP, which still holds a body up against CFM's creep. */
+static void hide_overlap(Engine *engine, const Solid *solid, const ShapeState *shape,
+                         dContact *points, int count) {
+    /* To lift a rod out of what its own tumbling digs in each step would only brake it. */
+    double allowed = engine->sunk_depth + tumbling_speed(solid, shape) * engine->substep;
+    for (dContact *point = points; point < points + count; point++) {
+        engine->needs_lift |= point->geom.depth > allowed;
+        if (point->geom.depth > engine->skin + engine->sag)
+            point->geom.depth = engine->skin + engine->sag;
+    }
+}
+
+/* Each point comes with its motionN and its bounce_vel. */
+static void set_surfaces(const Engine *engine, const Material *material, double cfm,
+                         dContact *points, int count) {
+    double share = engine->dt / engine->substep;
+    /* ODE divides the CFM by the step, which must not soften an impact. */
+    if (engine->is_passing || (engine->trends && share < 1))
+        cfm *= fmax(IMPACT_STEP, share);
+    /* A step that is cut short pushes a body out no faster than a whole one would. */
+    double erp = share < 1 ? material->erp * engine->dt / engine->substep : material->erp;
+    for (dContact *point = points; point < points + count; point++) {
+        double lift = point->surface.motionN;
+        point->surface = (dSurfaceParameters){
+            .mode = dContactApprox1 | dContactSoftCFM | dContactSoftERP | dContactSlip1 |
+                    dContactSlip2 | (material->restitution > 0 ? dContactBounce : 0) |
+                    (lift != 0 ? dContactMotionN : 0),
+            .mu = material->friction,
+            .bounce = material->restitution,
+            /* A body comes into a hollow as steeply as it is lifted, which is no impact. */
+            .bounce_vel = point->surface.bounce_vel + (lift > 0 ? HOLLOW_APPROACH * lift : 0),
+            .soft_erp = erp,
+            .soft_cfm = cfm,
+            .slip1 = cfm,
+            .slip2 = cfm,
+            .motionN = lift,
+        };
+    }
+}
+
+static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *rows, int count) {
+    int shape = contacts->shape, other = contacts->other;
+    const Fixture *fixture = contacts->is_with_obstacle ? &engine->fixtures[other] : NULL;
+    dGeomID geoms[] = {engine_geom(engine, shape),
+                       fixture ? fixture->handle : engine_geom(engine, other)};
+    Parties parties = fixture ? parties_of_obstacle(engine, state, shape, other)
+                              : parties_of_pair(engine, state, (Pair){shape, other});
+    dContact points[MOST_POINTS];
+    for (int i = 0; i < count; i++) {
+        const Contact *own = &contacts[i];
+        points[i].geom = (dContactGeom){
+            {VEC3_XYZ(own->point)}, {VEC3_XYZ(own->normal)}, -own->gap, geoms[0], geoms[1], -1, -1};
+        points[i].surface.motionN = rows[i].lift;
+        if (fixture && parties.obstacle->stays) /* so its surface moves only along itself */
+            points[i].surface.motionN -=
+                vec_dot(pose_velocity_at(parties.pose, own->point), own->normal);
+        rows[i].trace = NULL;
+    }
+    if (engine->is_passing && impacts_leave_out(engine, state, parties, points, count))
+        return;
+
+    Material material = acting_material(engine, parties, contacts);
+    impacts_judge(engine, state, parties, &material, points, count);
+    if (engine_lifts_out(engine, &material))
+        hide_overlap(engine, &engine->stage->shapes[shape].solid, parties.shape, points, count);
+    set_surfaces(engine, &material, contact_cfm(engine, contacts), points, count);
+    if (engine->setup->model != RS_MODEL_NONE) {
+        engine->resistance.coefficient =
+            material_lever(&material, contact_radius(engine, contacts));
+        engine->resistance.spin_coefficient = material.spin_coefficient;
+    }
+    const RsTrace *traces[MOST_POINTS] = {0};
+    if (fixture)
+        objects_lend_carrier(engine, fixture);
+    if (rs_add_traced_contacts(engine->rolling, &engine->resistance, points, count, engine->joints,
+                               traces))
+        engine->contacts_failed = true;
+    if (fixture)
+        objects_return_carrier(fixture);
+    for (int i = 0; i < count; i++)
+        rows[i].trace = traces[i];
+}
+
+static void read_force(const Engine *engine, const State *state, Contact *contact,
+                       const ContactRows *rows) {
+    (void)engine, (void)state;
+    contact->force = contact->torque = VEC3_ZERO;
+    if (rows->trace)
+        rs_solved_force(rows->trace, &contact->force, &contact->torque);
+}
+
+const ContactLaw LAW_PRECISE = {find, apply, read_force};
