@@ -47,6 +47,7 @@ def lay_sweeps(shell, blanks, random, slip=0.1):
             for name in LAWS.keys() & file.keys():
                 file[name][...] = measured(name, random, file["crr"][()], file["friction"][()])
             file["status"][...] = 1
+            file["why_moving"][...] = 0
             if scene == "drum":
                 file["wall_slip"][...] = slip
 

@@ -46,7 +46,7 @@ static bool read_moments(const Journal *journal, int64_t slot, int index, int64_
     int fields = recording->fields.count;
     double *rows = arena_allocate(arena, ROWS_PER_READ, row_size(recording));
     bool is_read = true;
-    *(*values)++ = (double)row_count;
+    double *placed_count = (*values)++; /* a grain that has left keeps its row, but has no place */
     gsl_rstat_workspace *moments = gsl_rstat_alloc();
     for (int field = 0; field < fields; field++) {
         gsl_rstat_reset(moments);
@@ -57,6 +57,8 @@ static bool read_moments(const Journal *journal, int64_t slot, int index, int64_
                 if (!isnan(rows[i * fields + field]))
                     gsl_rstat_add(rows[i * fields + field], moments);
         }
+        if (field == 0)
+            *placed_count = (double)gsl_rstat_n(moments);
         (*values)[field] = gsl_rstat_n(moments) > 0 ? gsl_rstat_mean(moments) : NAN;
         (*values)[fields + field] = gsl_rstat_n(moments) > 1 ? gsl_rstat_sd(moments) : NAN;
     }

@@ -45,12 +45,10 @@ static const Contact *add_contact(Engine *engine, State *state, const ContactLaw
     return contact;
 }
 
-static const ContactLaw *law_of_pair(const Engine *engine, Pair pair) {
-    bool is_pile = engine->stage->grain_count > 0 && engine->is_iterative &&
-                   engine->setup->contact_law == CONTACT_LAW_PILE &&
-                   engine->resistance.model == RS_MODEL_CLAMPED && is_ball(engine, pair.first) &&
-                   is_ball(engine, pair.second);
-    return is_pile ? &LAW_PILE : &LAW_PRECISE;
+static bool suits_pile(const Engine *engine, int shape) {
+    return engine->stage->grain_count > 0 && engine->is_iterative &&
+           engine->setup->contact_law == CONTACT_LAW_PILE &&
+           engine->resistance.model == RS_MODEL_CLAMPED && is_ball(engine, shape);
 }
 
 /* ---- Footings */
@@ -108,9 +106,14 @@ static void gather_footings(const Engine *engine, State *state) {
 static void meet_obstacles(Engine *engine, State *state, int shape) {
     const Stage *stage = engine->stage;
     ShapeState *own = &state->shapes[shape];
+    /* A grain that rolls on by itself is in no pile, and is followed as a lone ball is. */
+    const ContactLaw *law =
+        own->footing.neighbour_count > 0 && suits_pile(engine, shape) ? &LAW_PILE : &LAW_PRECISE;
+    own->footing = (Footing){0};
     const Touch *end = engine->touches + touches_find(engine, state, shape);
     for (const Touch *touch = engine->touches; touch < end; touch++) {
-        const ObstacleKind *kind = stage->obstacles[touch->obstacle].kind;
+        const Obstacle *obstacle = &stage->obstacles[touch->obstacle];
+        const ObstacleKind *kind = obstacle->kind;
         /* Once its centre is inside, a body may be pushed out on the far side. */
         double deepest = kind->is_endless || !stage->splitting
                              ? INFINITY
@@ -120,8 +123,11 @@ static void meet_obstacles(Engine *engine, State *state, int shape) {
             own->footing.bend = touch->bend;
         for (int i = 0; i < touch->count; i++) {
             ContactPoint met = contact_point_of(&touch->points[i]);
+            if (obstacle->stays) /* so its surface moves only along itself */
+                met.lift -= vec_dot(pose_velocity_at(&state->poses[touch->obstacle], met.point),
+                                    met.normal);
             const Contact *contact =
-                add_contact(engine, state, &LAW_PRECISE, shape, touch->obstacle, true, &met);
+                add_contact(engine, state, law, shape, touch->obstacle, true, &met);
             note_surface(engine, state, contact, i > 0 ? contact - 1 : NULL, own);
             engine->has_sunk |= -met.gap > deepest;
         }
@@ -135,7 +141,9 @@ static void meet_pair(Engine *engine, State *state, Pair pair) {
         first->body == second->body || is_asleep(engine, pair.first) ||
         is_asleep(engine, pair.second))
         return;
-    const ContactLaw *law = law_of_pair(engine, pair);
+    const ContactLaw *law = suits_pile(engine, pair.first) && suits_pile(engine, pair.second)
+                                ? &LAW_PILE
+                                : &LAW_PRECISE;
     ContactPoint points[MOST_POINTS];
     for (int i = 0, count = law->find(engine, state, pair, points); i < count; i++) {
         const Contact *contact =
@@ -168,16 +176,14 @@ static void hand_over(Engine *engine, State *state) {
     }
 }
 
-void engine_find_contacts(Engine *engine, State *state) {
+/* Inlined whole, as its many small calls would cost a lone ball a noticeable part of its step. */
+__attribute__((flatten)) void engine_find_contacts(Engine *engine, State *state) {
     ContactStore *store = &engine->contacts;
     store->found = store->arrays[state->contacts == store->arrays[0]];
     store->count = 0;
-    FOR_EACH(i, state->present_shapes) {
-        if (is_asleep(engine, i))
-            continue;
-        state->shapes[i].footing = (Footing){0};
-        meet_obstacles(engine, state, i);
-    }
+    FOR_EACH(i, state->present_shapes)
+        if (!is_asleep(engine, i))
+            meet_obstacles(engine, state, i);
     for (size_t i = 0; i < engine->neighbours.count; i++)
         meet_pair(engine, state, engine->neighbours.pairs[i]);
     hand_over(engine, state);

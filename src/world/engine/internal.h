@@ -186,7 +186,7 @@ void objects_displace(const Engine *engine, int body, Vec3 shift, Vec3 turn);
 /* Gives the obstacles their poses for a step of `dt` from the state's moment. */
 void objects_move_obstacles(Engine *engine, State *state, double dt);
 
-/* Goes round the making of one shape's contacts with an obstacle. */
+/* Goes round the making of one shape's contacts with an obstacle that moves. */
 void objects_lend_carrier(Engine *engine, const Fixture *fixture);
 void objects_return_carrier(const Fixture *fixture);
 
@@ -282,13 +282,21 @@ static inline double contact_cfm(const Engine *engine, const Contact *contact) {
     return (own > other ? own : other) * engine->mass_unit;
 }
 
-/* The radius that a material's `crr` is multiplied by. */
-static inline double contact_radius(const Engine *engine, const Contact *contact) {
+/* The lever arm against its roll. On an obstacle, `crr_per_speed` adds to it. */
+static inline double contact_lever(const Engine *engine, const State *state,
+                                   const Contact *contact) {
     double own = engine->stage->shapes[contact->shape].solid.radius;
-    if (contact->is_with_obstacle)
-        return own;
-    double other = engine->stage->shapes[contact->other].solid.radius;
-    return own * other / (own + other);
+    if (!contact->is_with_obstacle) {
+        double other = engine->stage->shapes[contact->other].solid.radius;
+        return material_lever(contact->material, own * other / (own + other));
+    }
+    double lever = material_lever(contact->material, own);
+    if (engine->setup->crr_per_speed == 0)
+        return lever;
+    Vec3 turning = vec_sub(state->shapes[contact->shape].angular_velocity,
+                           state->poses[contact->other].angular_velocity);
+    return lever + engine->setup->crr_per_speed *
+                       (own * vec_length(vec_across(turning, contact->normal))) * own;
 }
 
 /* ---- impacts.c */

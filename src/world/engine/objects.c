@@ -213,7 +213,7 @@ void objects_move_obstacles(Engine *engine, State *state, double dt) {
 /* ODE would make one island of all that lies on one kinematic body, and the exact solver's time
  * grows with the cube of an island. So each shape gets a stand-in of its own, for this step. */
 void objects_lend_carrier(Engine *engine, const Fixture *fixture) {
-    if (!fixture->carrier || engine->is_iterative || engine->stage->body_count == 1)
+    if (engine->is_iterative || engine->stage->body_count == 1)
         return;
     if (engine->stand_ins_used == engine->stand_in_count)
         (void)ARENA_PUSH(engine->stage->arena, engine->stand_ins, engine->stand_in_count,
@@ -228,8 +228,7 @@ void objects_lend_carrier(Engine *engine, const Fixture *fixture) {
 }
 
 void objects_return_carrier(const Fixture *fixture) {
-    if (fixture->carrier)
-        dGeomSetBody(fixture->handle, fixture->carrier);
+    dGeomSetBody(fixture->handle, fixture->carrier);
 }
 
 /* ---- All of them */

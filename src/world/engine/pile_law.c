@@ -69,48 +69,74 @@ static double parting_speed(const Engine *engine, const State *state, const Cont
                : push;
 }
 
-static void apply(Engine *engine, State *state, Contact *contact, ContactRows *rows, int count) {
-    (void)count; /* two balls touch at one point */
-    const ShapeState *a = &state->shapes[contact->shape], *b = &state->shapes[contact->other];
-    double radius = engine->reaches[contact->shape];
-    Vec3 normal = contact->normal, velocity = vec_sub(a->velocity, b->velocity);
-    Vec3 rims = vec_add_scaled(vec_scale(a->angular_velocity, radius), b->angular_velocity,
-                               engine->reaches[contact->other]);
-    Vec3 slip = vec_across(vec_add(velocity, vec_cross(normal, rims)), normal);
-    Vec3 roll =
-        vec_scale(vec_across(vec_sub(a->angular_velocity, b->angular_velocity), normal), radius);
-    double noise = engine->setup->gravity * engine->dt, slipping = vec_length(slip);
-    Vec3 axis = first_axis(normal, slip, roll, noise);
-    Vec3 back = vec_scale(slip, -SLIP_TAKEN_BACK * (slipping > noise ? noise / slipping : 1));
+/* Of the first against the second, at their contact. */
+typedef struct {
+    Vec3 velocity, turning;
+    double closing; /* of their outlines, which is not that of a belt's surface */
+} RelativeMotion;
 
-    const Material *material = contact->material;
-    double cfm = contact_cfm(engine, contact);
-    dContact point = {.geom = {.pos = {VEC3_XYZ(contact->point)}, .normal = {VEC3_XYZ(normal)}},
-                      .fdir1 = {VEC3_XYZ(axis)},
-                      .surface = {.mode = dContactApprox1 | dContactAxisDep | dContactFDir1 |
-                                          dContactSoftCFM | dContactSlip1 | dContactSlip2 |
-                                          dContactMotionN | dContactMotion1 | dContactMotion2,
-                                  .mu = material->friction,
-                                  .mu2 = material->friction,
-                                  .soft_cfm = cfm,
-                                  .slip1 = cfm,
-                                  .slip2 = cfm,
-                                  .motionN = contact->gap > 0
-                                                 ? rows->lift
-                                                 : parting_speed(engine, state, contact,
-                                                                 -vec_dot(velocity, normal)),
-                                  .motion1 = vec_dot(back, axis),
-                                  .motion2 = vec_dot(back, vec_cross(normal, axis))}};
-    if (engine->setup->model != RS_MODEL_NONE) {
-        point.surface.mode |= dContactRolling;
-        point.surface.rhoN = material->spin_coefficient > 0 ? material->spin_coefficient : -1;
-        bound_roll(&point.surface, material_lever(material, contact_radius(engine, contact)), roll,
-                   axis, noise);
+static RelativeMotion relative_motion(const Engine *engine, const State *state,
+                                      const Contact *contact) {
+    const ShapeState *own = &state->shapes[contact->shape];
+    Vec3 normal = contact->normal, velocity, turning, approach;
+    if (contact->is_with_obstacle) {
+        const Pose *pose = &state->poses[contact->other];
+        velocity = pose_velocity_at(pose, contact->point);
+        turning = pose->angular_velocity;
+        approach =
+            pose_approach_at(&engine->stage->obstacles[contact->other], pose, contact->point);
+    } else {
+        const ShapeState *other = &state->shapes[contact->other];
+        turning = other->angular_velocity;
+        approach = other->velocity;
+        velocity =
+            vec_add_scaled(approach, vec_cross(turning, normal), engine->reaches[contact->other]);
     }
-    dJointID joint = dJointCreateContact(engine->world, engine->joints, &point);
-    dJointAttach(joint, engine->bodies[body_of_shape(engine, contact->shape)],
-                 engine->bodies[body_of_shape(engine, contact->other)]);
-    dJointSetFeedback(joint, &rows->feedback);
+    Vec3 rim = vec_add_scaled(own->velocity, vec_cross(normal, own->angular_velocity),
+                              engine->reaches[contact->shape]);
+    return (RelativeMotion){vec_sub(rim, velocity), vec_sub(own->angular_velocity, turning),
+                            vec_dot(vec_sub(approach, own->velocity), normal)};
+}
+
+static void apply(Engine *engine, State *state, Contact *contact, ContactRows *rows, int count) {
+    const Material *material = contact->material;
+    double cfm = contact_cfm(engine, contact), noise = engine->setup->gravity * engine->dt;
+    for (const Contact *end = contact + count; contact < end; contact++, rows++) {
+        Vec3 normal = contact->normal;
+        RelativeMotion motion = relative_motion(engine, state, contact);
+        Vec3 slip = vec_across(motion.velocity, normal);
+        Vec3 roll = vec_scale(vec_across(motion.turning, normal), engine->reaches[contact->shape]);
+        Vec3 axis = first_axis(normal, slip, roll, noise);
+        double slipping = vec_length(slip);
+        Vec3 back = vec_scale(slip, -SLIP_TAKEN_BACK * (slipping > noise ? noise / slipping : 1));
+        double parting =
+            rows->lift +
+            (contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing));
+        dContact point = {.geom = {.pos = {VEC3_XYZ(contact->point)}, .normal = {VEC3_XYZ(normal)}},
+                          .fdir1 = {VEC3_XYZ(axis)},
+                          .surface = {.mode = dContactApprox1 | dContactAxisDep | dContactFDir1 |
+                                              dContactSoftCFM | dContactSlip1 | dContactSlip2 |
+                                              dContactMotionN | dContactMotion1 | dContactMotion2,
+                                      .mu = material->friction,
+                                      .mu2 = material->friction,
+                                      .soft_cfm = cfm,
+                                      .slip1 = cfm,
+                                      .slip2 = cfm,
+                                      .motionN = parting,
+                                      .motion1 = vec_dot(back, axis),
+                                      .motion2 = vec_dot(back, vec_cross(normal, axis))}};
+        if (engine->setup->model != RS_MODEL_NONE) {
+            point.surface.mode |= dContactRolling;
+            point.surface.rhoN = material->spin_coefficient > 0 ? material->spin_coefficient : -1;
+            bound_roll(&point.surface, contact_lever(engine, state, contact), roll, axis, noise);
+        }
+        dJointID joint = dJointCreateContact(engine->world, engine->joints, &point);
+        dJointAttach(joint, engine->bodies[body_of_shape(engine, contact->shape)],
+                     contact->is_with_obstacle
+                         ? engine->fixtures[contact->other].carrier
+                         : engine->bodies[body_of_shape(engine, contact->other)]);
+        dJointSetFeedback(joint, &rows->feedback);
+    }
 }
 
 static void read_force(const Engine *engine, const State *state, Contact *contact,

@@ -15,21 +15,10 @@ static int find(const Engine *engine, const State *state, Pair pair, ContactPoin
     return count;
 }
 
-/* The contact's own, with what depends on the moment. */
-static Material acting_material(const Engine *engine, Parties parties, const Contact *contact) {
-    Material material = *contact->material;
-    /* The iterative solver leaves bodies sinking into each other, so they need ERP between them. */
-    if (!contact->is_with_obstacle && engine->is_iterative)
-        material.erp = engine->setup->erp;
-    if (contact->is_with_obstacle && engine->setup->crr_per_speed > 0) {
-        double radius = contact_radius(engine, contact);
-        Vec3 turning = vec_sub(parties.shape->angular_velocity, parties.pose->angular_velocity);
-        double speed = radius * vec_length(vec_across(turning, contact->normal));
-        material.coefficient =
-            material_lever(&material, radius) + engine->setup->crr_per_speed * speed * radius;
-        material.crr = NAN;
-    }
-    return material;
+/* The iterative solver leaves bodies sinking into each other, so they need ERP between them. */
+static double erp_of(const Engine *engine, const Contact *contact) {
+    return !contact->is_with_obstacle && engine->is_iterative ? engine->setup->erp
+                                                              : contact->material->erp;
 }
 
 /* What is to be lifted out is kept from ERP, which still holds a body up against CFM's creep. */
@@ -45,14 +34,17 @@ static void hide_overlap(Engine *engine, const Solid *solid, const ShapeState *s
 }
 
 /* Each point comes with its motionN and its bounce_vel. */
-static void set_surfaces(const Engine *engine, const Material *material, double cfm,
-                         dContact *points, int count) {
-    double share = engine->dt / engine->substep;
+static void set_surfaces(const Engine *engine, const Contact *contact, dContact *points,
+                         int count) {
+    const Material *material = contact->material;
+    double cfm = contact_cfm(engine, contact), erp = erp_of(engine, contact);
+    bool is_cut = engine->dt < engine->substep;
     /* ODE divides the CFM by the step, which must not soften an impact. */
-    if (engine->is_passing || (engine->trends && share < 1))
-        cfm *= fmax(IMPACT_STEP, share);
+    if (engine->is_passing || (engine->trends && is_cut))
+        cfm *= fmax(IMPACT_STEP, engine->dt / engine->substep);
     /* A step that is cut short pushes a body out no faster than a whole one would. */
-    double erp = share < 1 ? material->erp * engine->dt / engine->substep : material->erp;
+    if (is_cut)
+        erp = erp * engine->dt / engine->substep;
     for (dContact *point = points; point < points + count; point++) {
         double lift = point->surface.motionN;
         point->surface = (dSurfaceParameters){
@@ -72,7 +64,9 @@ static void set_surfaces(const Engine *engine, const Material *material, double 
     }
 }
 
-static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *rows, int count) {
+/* Inlined whole, because a lone ball comes through here in every step. */
+__attribute__((flatten)) static void apply(Engine *engine, State *state, Contact *contacts,
+                                           ContactRows *rows, int count) {
     int shape = contacts->shape, other = contacts->other;
     const Fixture *fixture = contacts->is_with_obstacle ? &engine->fixtures[other] : NULL;
     dGeomID geoms[] = {engine_geom(engine, shape),
@@ -80,36 +74,33 @@ static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *
     Parties parties = fixture ? parties_of_obstacle(engine, state, shape, other)
                               : parties_of_pair(engine, state, (Pair){shape, other});
     dContact points[MOST_POINTS];
+    const RsTrace *traces[MOST_POINTS];
     for (int i = 0; i < count; i++) {
         const Contact *own = &contacts[i];
         points[i].geom = (dContactGeom){
             {VEC3_XYZ(own->point)}, {VEC3_XYZ(own->normal)}, -own->gap, geoms[0], geoms[1], -1, -1};
         points[i].surface.motionN = rows[i].lift;
-        if (fixture && parties.obstacle->stays) /* so its surface moves only along itself */
-            points[i].surface.motionN -=
-                vec_dot(pose_velocity_at(parties.pose, own->point), own->normal);
-        rows[i].trace = NULL;
+        rows[i].trace = traces[i] = NULL;
     }
     if (engine->is_passing && impacts_leave_out(engine, state, parties, points, count))
         return;
 
-    Material material = acting_material(engine, parties, contacts);
-    impacts_judge(engine, state, parties, &material, points, count);
-    if (engine_lifts_out(engine, &material))
+    const Material *material = contacts->material;
+    impacts_judge(engine, state, parties, material, points, count);
+    if (engine_lifts_out(engine, material))
         hide_overlap(engine, &engine->stage->shapes[shape].solid, parties.shape, points, count);
-    set_surfaces(engine, &material, contact_cfm(engine, contacts), points, count);
+    set_surfaces(engine, contacts, points, count);
     if (engine->setup->model != RS_MODEL_NONE) {
-        engine->resistance.coefficient =
-            material_lever(&material, contact_radius(engine, contacts));
-        engine->resistance.spin_coefficient = material.spin_coefficient;
+        engine->resistance.coefficient = contact_lever(engine, state, contacts);
+        engine->resistance.spin_coefficient = material->spin_coefficient;
     }
-    const RsTrace *traces[MOST_POINTS] = {0};
-    if (fixture)
+
+    if (fixture && fixture->carrier)
         objects_lend_carrier(engine, fixture);
     if (rs_add_traced_contacts(engine->rolling, &engine->resistance, points, count, engine->joints,
                                traces))
         engine->contacts_failed = true;
-    if (fixture)
+    if (fixture && fixture->carrier)
         objects_return_carrier(fixture);
     for (int i = 0; i < count; i++)
         rows[i].trace = traces[i];

@@ -202,10 +202,10 @@ static const double LEAST_FITTED = 0.3;
 
 enum { FEWEST_STEPS = 5, FEWEST_GRAINS = 20 };
 
-/* A step by which more grains had entered. */
+/* A look by which more grains had entered. Looks come at even times. */
 typedef struct {
-    int64_t step;
-    double taken;
+    int64_t look;
+    double time, taken;
     int grain_count;
 } Rise;
 
@@ -216,6 +216,7 @@ typedef struct {
     double entry_time, entry_speed;
     double all_grains, taken; /* masses */
     int grain_count;          /* that it has taken */
+    int64_t look_count;
     int rise_count;
     Rise *rises;
 } Tally;
@@ -262,9 +263,11 @@ static void note_entries(void *notes, World *world) {
 static void observe_region(void *notes, World *world) {
     Tally *tally = notes;
     note_entries(tally, world);
+    tally->look_count++;
     if (tally->taken > (tally->rise_count ? tally->rises[tally->rise_count - 1].taken : 0))
-        (void)ARENA_PUSH(world->stage->arena, tally->rises, tally->rise_count,
-                         ((Rise){world->state.step, tally->taken, tally->grain_count}));
+        (void)ARENA_PUSH(
+            world->stage->arena, tally->rises, tally->rise_count,
+            ((Rise){tally->look_count, world->state.time, tally->taken, tally->grain_count}));
 }
 
 /* Whether it could still get its share, from the grains that are neither removed nor lost. */
@@ -283,7 +286,7 @@ static bool has_jammed(const Tally *tally, const World *world) {
     return world->is_over && arch_is_above(world, tally->region->bounds.low.z);
 }
 
-/* The mass that it has taken against time, in each step while that is between these two. */
+/* The mass that it has taken against time, at each look while that is between these two. */
 static Flow fit_rate(const Tally *tally, const World *world, double from, double to, double *rate) {
     LineFit fit;
     line_fit_reset(&fit);
@@ -293,8 +296,10 @@ static Flow fit_rate(const Tally *tally, const World *world, double from, double
         after = rise->grain_count;
         if (rise->taken >= to)
             break;
-        for (int64_t step = rise->step; rise->taken >= from && step < rise[1].step; step++)
-            line_fit_add(&fit, (double)step * world->setup->timestep, rise->taken);
+        double looks = (double)(rise[1].look - rise->look);
+        for (int look = 0; rise->taken >= from && look < looks; look++)
+            line_fit_add(&fit, rise->time + (rise[1].time - rise->time) * look / looks,
+                         rise->taken);
     }
     Line line = line_fit_finish(&fit);
     if (line_fit_count(&fit) < FEWEST_STEPS || !(line.slope > 0))
