@@ -20,7 +20,12 @@ class Unit:
     def text(self) -> str:
         if " " in self.symbol:
             return self.symbol
-        return SYMBOLS.get(self.symbol, self.symbol).replace("^2", "²").replace("^3", "³")
+        return (
+            SYMBOLS.get(self.symbol, self.symbol)
+            .replace("^2", "²")
+            .replace("^3", "³")
+            .replace("*", "·")
+        )
 
     def shown(self, values: Any) -> Any:
         values = np.asarray(values, dtype=float)

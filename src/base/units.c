@@ -25,6 +25,10 @@ static const struct {
     [PER_SPEED] = {"an inverse speed", "s/m", {.length = -1, .time = 1}},
     [PER_LENGTH] = {"an inverse length", "1/m", {.length = -1}},
     [MASS_FLOW] = {"a mass flow", "kg/s", {.mass = 1, .time = -1}},
+    [FORCE] = {"a force", "N", {.length = 1, .mass = 1, .time = -2}},
+    [TORQUE] = {"a torque", "N*m", {.length = 2, .mass = 1, .time = -2}},
+    [POWER] = {"a power", "W", {.length = 2, .mass = 1, .time = -3}},
+    [PRESSURE] = {"a pressure", "Pa", {.length = -1, .mass = 1, .time = -2}},
 };
 
 /* The value is number x 10^exponent x factor. Shifting the exponent in the text, rather than
@@ -88,7 +92,7 @@ static const Unit UNITS[] = {
     {ANGULAR_SPEED, 0, M_PI / 30, {"rpm"}},
     {DENSITY, 0, 1, {"kg/m^3", "kg/m3", "kg/m\u00b3"}},
     {DENSITY, 3, 1, {"g/cm^3", "g/cm3", "g/cm\u00b3"}},
-    {RATE, 0, 1, {"1/s"}},
+    {RATE, 0, 1, {"1/s", "Hz"}},
     {RATE, -2, 1, {"%/s"}},
     {COMPLIANCE, 0, 1, {"s/kg"}},
     {MASS_FLOW, 0, 1, {"kg/s", "kg s^-1", "kg s-1"}},
@@ -97,6 +101,16 @@ static const Unit UNITS[] = {
     {MASS_FLOW, -3, 1.0 / 60, {"g/min"}},
     {MASS_FLOW, 0, 1.0 / 3600, {"kg/h"}},
     {MASS_FLOW, 0, 1 / 3.6, {"t/h"}},
+    {FORCE, 0, 1, {"N", "newton", "newtons"}},
+    {FORCE, -3, 1, {"mN"}},
+    {FORCE, 3, 1, {"kN"}},
+    {TORQUE, 0, 1, {"N*m", "N m", "Nm", "N.m", "N\u00b7m"}},
+    {TORQUE, -3, 1, {"mN*m", "mN m", "mNm", "N*mm", "N mm", "Nmm"}},
+    {POWER, 0, 1, {"W", "watt", "watts"}},
+    {POWER, -3, 1, {"mW"}},
+    {POWER, 3, 1, {"kW"}},
+    {PRESSURE, 0, 1, {"Pa"}},
+    {PRESSURE, 3, 1, {"kPa"}},
 };
 
 const char *dimension_unit(Dimension dimension) {
@@ -169,14 +183,17 @@ double degrees_as_typed(double angle) {
 }
 
 static const Unit *find_listed_unit(const char *spelling) {
-    /* Letter case is free, except where it would turn tonnes into milligrams. */
-    if (strcmp(spelling, "Mg") == 0)
-        return NULL;
-    for (int i = 0; i < COUNT_OF(UNITS); i++)
-        for (const char *const *known = UNITS[i].spellings; *known; known++)
-            if (strcasecmp(*known, spelling) == 0)
-                return &UNITS[i];
-    return NULL;
+    const Unit *alike = NULL;
+    for (const Unit *unit = UNITS; unit < UNITS + COUNT_OF(UNITS); unit++)
+        for (const char *const *known = unit->spellings; *known; known++) {
+            if (strcmp(*known, spelling) == 0)
+                return unit;
+            alike = !alike && strcasecmp(*known, spelling) == 0 ? unit : alike;
+        }
+    /* Letter case is free, except where it would turn mega into milli. */
+    bool is_mega = strcmp(spelling, "Mg") == 0 || strncmp(spelling, "MN", 2) == 0 ||
+                   strcmp(spelling, "MW") == 0;
+    return is_mega ? NULL : alike;
 }
 
 /* A speed may be any spelling of its length over any of its time: "centimeters per second". */
@@ -268,7 +285,7 @@ bool number_parse(const char *text, double *value) {
 static const Unit *scan_unit(const char **text) {
     const char *start = *text;
     spaces_skip(&start);
-    size_t length = strcspn(start, " +-*(),");
+    size_t length = strcspn(start, " +-(),");
     for (length = length < LONGEST_SPELLING ? length : LONGEST_SPELLING - 1;
          length > 0 && !isdigit((unsigned char)*start); length--) {
         char spelling[LONGEST_SPELLING];

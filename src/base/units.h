@@ -22,6 +22,10 @@ typedef enum {
     PER_SPEED,
     PER_LENGTH,
     MASS_FLOW,
+    FORCE,
+    TORQUE,
+    POWER,
+    PRESSURE,
     DIMENSION_COUNT
 } Dimension;
 

@@ -203,7 +203,7 @@ bool check_default_mass_in(const Experiment *experiment, const bool *is_given, c
 
 bool check_default_mass_for(const Experiment *experiment, const bool *is_given, const Setup *setup,
                             const ResultColumn *result, Place place, Error *error) {
-    if (result->dimension != MASS || scene_has_grains(experiment->scene))
+    if (dimension_powers(result->dimension).mass == 0 || scene_has_grains(experiment->scene))
         return true;
     Doubling doubling = doubling_of(experiment, is_given, setup);
     int body = first_defaulted(&doubling);

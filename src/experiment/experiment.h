@@ -64,8 +64,9 @@ typedef struct {
     Setup fixed;      /* the parameters that are no axis, before any is derived */
     int axis_count;
     Axis axes[MOST_AXES];
-    int64_t world_count; /* a grid is numbered with its last axis changing fastest */
-    bool packs_grains; /* its file lists only the grains that are left, and has no `grain_radius` */
+    int64_t world_count;     /* a grid is numbered with its last axis changing fastest */
+    bool has_old_recordings; /* its file lists only the grains that are left, with no
+                                `grain_radius`, and has no forces over time */
     Sampling sampling;
     Solve solve;
     Unknowns fit;            /* what `rollsweep fit` is to find */

@@ -64,8 +64,9 @@ static bool convergence_only_extrapolates(const Experiment *experiment) {
     return convergence && !json_object_get(convergence, "absolute_tolerance");
 }
 
-/* Before release 0.4, the grains that were left at the end closed up their rows. */
-static bool packs_grains(const Experiment *experiment) {
+/* Before release 0.4, the grains that were left at the end closed up their rows, and no
+ * trajectory had forces. */
+static bool has_old_recordings(const Experiment *experiment) {
     return !json_object_get(experiment->stored, "grains_keep_rows");
 }
 
@@ -118,7 +119,7 @@ bool migrate_sources(Experiment *experiment, const Attachments *stored, Error *e
                          reading_of_ground(arena, json_array_get(obstacles, i)));
     experiment->statistics.convergence.only_extrapolates =
         convergence_only_extrapolates(experiment);
-    experiment->packs_grains = packs_grains(experiment);
+    experiment->has_old_recordings = has_old_recordings(experiment);
     return name_attachments(experiment, stored, error);
 }
 

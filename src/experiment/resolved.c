@@ -279,7 +279,7 @@ static json_t *worlds_json(const Experiment *experiment) {
                             each->every > 0 ? json_pack("{s:f}", "every", each->every)
                                             : json_true());
         if ((each->kind == RECORD_GRAINS || each->kind == RECORD_FRAMES) &&
-            !experiment->packs_grains)
+            !experiment->has_old_recordings)
             json_object_set_new(json, "grains_keep_rows", json_true());
     }
     return json;

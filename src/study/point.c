@@ -73,7 +73,7 @@ static void add_tape(Recorder *recorder, const Recording *recording, bool packs_
 static bool run_recorded(Recorder *recorder, const Experiment *experiment, const Setup *setup,
                          double *measured) {
     for (int i = 0; i < experiment->schema.recording_count; i++)
-        add_tape(recorder, &experiment->schema.recordings[i], experiment->packs_grains);
+        add_tape(recorder, &experiment->schema.recordings[i], experiment->has_old_recordings);
     StepHook hook = {.see = see_step, .context = recorder, .see_end = see_end};
     Status status = trial_run_as_task(experiment, setup, recorder->worker,
                                       recorder->tape_count ? &hook : NULL, measured);

@@ -279,6 +279,7 @@ Attempt world_attempt(Engine *engine, const Scene *scene, const Setup *setup, Te
                         .still = motion_still_speeds(setup, &stage, false),
                         .status = STATUS_MOVING,
                         .settled_time = NAN,
+                        .calm_since = NAN,
                         .has_prediction = scene->predict,
                         .prediction = NO_PREDICTION,
                         .quadratic_law = NO_PARABOLA};
@@ -305,6 +306,7 @@ Attempt world_attempt(Engine *engine, const Scene *scene, const Setup *setup, Te
                        .life = run.world.status == STATUS_STOPPED ? run.world.stop_time
                                                                   : run.world.state.time,
                        .work = (double)run.world.state.step * stage.body_count,
+                       .mass = stage_mass(&stage),
                        .radius = stage.bodies[0].solid.radius,
                        .speed = vec_length(stage.bodies[0].velocity)};
     engine_unload(engine);

@@ -24,6 +24,7 @@ typedef struct {
     Effort effort;
     double life;          /* until it stopped or ended */
     double work;          /* steps times bodies */
+    double mass;          /* of all the bodies */
     double radius, speed; /* of the first body at its launch */
 } Attempt;
 

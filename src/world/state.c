@@ -4,6 +4,10 @@
 
 const Region NOT_YET_POURED;
 
+/* A tremor rolls the loosest grain this many times as fast as it shakes most, but past so many
+ * radii a way is real. */
+static const double LOOSEST_GRAIN = 10, LONGEST_TREMBLING_WAY = 0.5;
+
 static Roster empty_roster(Arena *arena, int room) {
     return (Roster){0, ARENA_NEW(arena, int, (size_t)room)};
 }
@@ -60,6 +64,7 @@ State state_at_start(const Stage *stage) {
                    .poses = ARENA_NEW(arena, Pose, (size_t)stage->obstacle_count),
                    .feeds = ARENA_NEW(arena, Feed, (size_t)stage->pour_count),
                    .removed = ARENA_NEW(arena, Holding, (size_t)stage->region_count),
+                   .loads = ARENA_NEW(arena, Load, (size_t)stage->gauge_count),
                    .present_bodies = empty_roster(arena, stage->body_count),
                    .present_shapes = empty_roster(arena, stage->shape_count),
                    .leavers = empty_roster(arena, stage->body_count)};
@@ -108,6 +113,11 @@ void state_stop_leavers(State *state) {
                             .removed_by = body->removed_by};
     }
     state->leavers.count = 0;
+}
+
+double state_trembling_way(const Stage *stage, const State *state, double time, double least) {
+    return clamped(LOOSEST_GRAIN * state->tremor * time / stage->grain_radius, least,
+                   LONGEST_TREMBLING_WAY);
 }
 
 Holding region_holding(const Region *region, const Stage *stage, const State *state) {

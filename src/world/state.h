@@ -12,9 +12,16 @@ typedef struct {
     int next; /* another contact of the same `shape`; or -1 */
     const Material *material;
     Vec3 point, normal;
-    double gap;         /* negative where they overlap */
+    double gap; /* negative where they overlap */
+    Vec3 shift; /* how far the two have slipped while they should have stuck */
+
     Vec3 force, torque; /* on `shape` in the last step; the torque is about `point` */
 } Contact;
+
+/* One across a gap is only foreseen, unless it has had to hold the two apart. */
+static inline bool contact_is_closed(const Contact *contact) {
+    return contact->gap <= 0 || vec_square(contact->force) > 0;
+}
 
 /* What a body stands on: a summary of its contacts. */
 typedef struct {
@@ -71,6 +78,17 @@ typedef struct {
     double mass;
 } Holding;
 
+enum { LOAD_FIELD_COUNT = 7 };
+
+/* What the obstacles of one name have had from their contacts since the start. */
+typedef union {
+    struct {
+        Vec3 impulse, angular_impulse;
+        double work; /* that their motion has done */
+    };
+    double fields[LOAD_FIELD_COUNT];
+} Load;
+
 typedef struct {
     int64_t step;
     double time;                /* at which that step begins */
@@ -80,11 +98,16 @@ typedef struct {
     bool is_iterative;          /* the solver of the step ahead */
     bool has_impact;            /* in the step or substep ahead, unless there are grains */
 
+    /* Of grains under the iterative solver. */
+    double tremor;    /* the speed at which its error shakes them */
+    bool is_too_soft; /* they overlap too much to be left at rest, and it is still stiffening */
+
     BodyState *bodies;  /* in the order of the stage */
     ShapeState *shapes; /* the very same array, if each body is one shape about its centre */
     Pose *poses;        /* of the obstacles */
     Feed *feeds;        /* of the pours */
     Holding *removed;   /* by each region */
+    Load *loads;        /* on each gauge */
 
     /* What is done in every step goes by these, so a body that waits or has left costs nothing. */
     Roster present_bodies, present_shapes;
@@ -105,6 +128,10 @@ void state_remove(const Stage *stage, State *state, int body, const Region *by);
 /* As a new moment begins: those that left at the last one stand still from now on. */
 void state_stop_leavers(State *state);
 
+/* The farthest that a grain at rest may seem to go in this time, in radii. It goes `least` without
+ * any tremor. */
+double state_trembling_way(const Stage *stage, const State *state, double time, double least);
+
 /* The share of its way since the moment before at which it was first inside; or NaN. */
 static inline double region_entry(const Region *region, const BodyState *body) {
     Vec3 way = vec_sub(body->position, body->last_position);
@@ -121,6 +148,7 @@ typedef struct {
     int64_t retried_steps, split_steps;
     double whole_timestep;  /* at which none would have been split */
     double iterative_since; /* when `auto` left the exact solver; or NaN */
+
     int64_t rod_impacts;
     double erp_rebound;
     /* Under `timestep: auto`. */

@@ -114,6 +114,7 @@ static double natural_scale(Dimension dimension, const Setup *setup, const Attem
     double radius = attempt->radius, slowing = setup->gravity / 100;
     bool trembles = rs_model_traits((int)setup->model)->rocks; /* by a share of a step's fall */
     double speed = fmax(attempt->speed, sqrt((trembles ? setup->gravity : slowing) * radius));
+    double force = attempt->mass * (setup->gravity > 0 ? setup->gravity : speed / setup->duration);
     switch (dimension) {
     case LENGTH:
         return radius;
@@ -123,6 +124,12 @@ static double natural_scale(Dimension dimension, const Setup *setup, const Attem
         return speed / radius;
     case TIME:
         return fmin(radius / speed, sqrt(radius / setup->gravity));
+    case FORCE:
+        return force;
+    case TORQUE:
+        return force * radius;
+    case POWER:
+        return force * speed;
     case ANGLE:
         return 1 / radians(1);
     case ACCELERATION:

@@ -182,8 +182,9 @@ static Powers guess_for(const Formula *formula, const Binding *bindings, int nam
 static bool bind_by_guess(Experiment *experiment, const Formula *formula, Binding *bindings,
                           Demand demand, Amount *amount, Found *found, Error *error) {
     Dimension wanted = demand.dimension == DIMENSION_COUNT ? DIMENSIONLESS : demand.dimension;
-    const Dimension usual[] = {wanted, DIMENSIONLESS, LENGTH,        ANGLE,   SPEED,    TIME,
-                               MASS,   ACCELERATION,  ANGULAR_SPEED, DENSITY, MASS_FLOW};
+    const Dimension usual[] = {wanted,    DIMENSIONLESS, LENGTH,       ANGLE,         SPEED,
+                               TIME,      MASS,          ACCELERATION, ANGULAR_SPEED, DENSITY,
+                               MASS_FLOW, FORCE,         TORQUE,       POWER,         PRESSURE};
     int open[MOST_FORMULA_NAMES], count = 0, guesses = 0;
     for (int i = 0; i < formula->name_count; i++)
         if (bindings[i].id >= 0 && is_open(experiment, bindings[i].id))

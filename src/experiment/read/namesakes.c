@@ -4,10 +4,14 @@
 
 bool check_subject_name(Experiment *experiment, const Layout *alone, ResultColumns *taken,
                         Error *error) {
-    bool is_body = alone->body_count > 0;
-    const char *what = is_body ? "a body" : "a region";
-    const char *subject = is_body ? alone->bodies->name : alone->regions->name;
-    Place place = is_body ? alone->bodies->place : alone->regions->place;
+    bool is_body = alone->body_count > 0, is_region = alone->region_count > 0;
+    const char *what = is_body ? "a body" : is_region ? "a region" : "an obstacle";
+    const char *subject = is_body     ? alone->bodies->name
+                          : is_region ? alone->regions->name
+                                      : *alone->gauge_names;
+    Place place = is_body     ? alone->bodies->place
+                  : is_region ? alone->regions->place
+                              : *alone->gauge_places;
     if (!check_word(subject, what, place, error))
         return false;
     Arena *arena = &experiment->arena;
@@ -33,7 +37,7 @@ static Place place_of_variable(const Experiment *experiment, const char *name) {
     return variables->items[map_find(variables, name)]->place;
 }
 
-/* For each result, where the user named its body or region. The others have no source. */
+/* For each result, where the user named its body, region or obstacle. The others have no source. */
 static Place *places_of_subjects(Experiment *experiment) {
     const Scene *scene = experiment->scene;
     const Layout *layout = &experiment->layout;
@@ -45,6 +49,8 @@ static Place *places_of_subjects(Experiment *experiment) {
             if (each->name && scene->has_layout)
                 *next = each->observer->subject == OF_EACH_REGION
                             ? layout->regions[each->subject].place
+                        : each->observer->subject == OF_EACH_OBSTACLE_NAME
+                            ? layout->gauge_places[each->subject]
                             : layout->bodies[each->subject].place;
     return places;
 }

@@ -2,11 +2,14 @@
 
 #include "experiment/read/ground.h"
 #include "experiment/read/mesh_file.h"
+#include "experiment/read/namesakes.h"
 
 #include <string.h>
 #include <strings.h>
 
 static const LayoutKey OBSTACLE_KEYS[] = {
+    {"name", "A plain word. It gives the obstacle results of its own, such as NAME_force_z. Those "
+             "that share one count as one, with the position of the first."},
     {"kind", "Needed: plane, box, sphere, post, profile, heightmap, revolved or mesh. A plane is "
              "endless, faces +z "
              "and is solid behind."},
@@ -180,6 +183,21 @@ static bool read_motion(Experiment *experiment, const Node *node, ObstacleLayout
            read_cue(experiment, node, "vanishes", &obstacle->vanishes, error);
 }
 
+static bool read_name(Experiment *experiment, const Node *node, ObstacleLayout *obstacle,
+                      Error *error) {
+    Layout *layout = &experiment->layout;
+    if (!read_text(map_get(node, "name"), "name", &obstacle->name, error))
+        return false;
+    if (!obstacle->name || layout_gauge(layout, obstacle->name) != NO_GAUGE)
+        return true;
+    Layout alone = {
+        .gauge_count = 1, .gauge_names = &obstacle->name, .gauge_places = &obstacle->place};
+    int count = layout->gauge_count;
+    (void)ARENA_PUSH(&experiment->arena, layout->gauge_places, count, obstacle->place);
+    (void)ARENA_PUSH(&experiment->arena, layout->gauge_names, layout->gauge_count, obstacle->name);
+    return check_subject_name(experiment, &alone, &(ResultColumns){0}, error);
+}
+
 static bool read_obstacle(Experiment *experiment, const Node *node, ObstacleLayout *obstacle,
                           Error *error) {
     *obstacle = (ObstacleLayout){.place = node->place, .direction[2] = amount_of(1)};
@@ -190,7 +208,8 @@ static bool read_obstacle(Experiment *experiment, const Node *node, ObstacleLayo
                      error))
         return false;
     obstacle->kind = obstacle_kind_at(kind);
-    return read_vector(experiment, map_get(node, "position"),
+    return read_name(experiment, node, obstacle, error) &&
+           read_vector(experiment, map_get(node, "position"),
                        amount_role("position", LENGTH, -FARTHEST_PLACE), 2, obstacle->position,
                        error) &&
            read_extent(experiment, node, obstacle, error) &&

@@ -31,8 +31,10 @@ static int64_t most_grains(const Experiment *experiment) {
 
 static Recording recording_of(Experiment *experiment, RecordingKind kind) {
     Recording recording = {.kind = kind, .group = recording_group(kind), .width = 1};
-    recording.fields = recording_fields(kind, experiment->scene->layout, &experiment->arena);
-    if (experiment->packs_grains && (kind == RECORD_GRAINS || kind == RECORD_FRAMES))
+    Layout layout = *experiment->scene->layout;
+    layout.gauge_count = experiment->has_old_recordings ? 0 : layout.gauge_count;
+    recording.fields = recording_fields(kind, &layout, &experiment->arena);
+    if (experiment->has_old_recordings && (kind == RECORD_GRAINS || kind == RECORD_FRAMES))
         recording.fields.count--; /* the last is `grain_radius` */
     recording.dimension = kind == RECORD_GRAINS   ? "grain"
                           : kind == RECORD_LAYERS ? "layer"

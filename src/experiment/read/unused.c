@@ -66,6 +66,8 @@ const char *why_unused(const Experiment *experiment, ParameterId id) {
     for (ParameterId user = 0; user < experiment->schema.parameter_count; user++)
         if (amount_names(experiment->links[user], id))
             return NULL;
+    if (id == PARAMETER_measure_from && layout->gauge_count == 0 && !layout->measures[MEASURE_DRUM])
+        return "no obstacle has a name, and no drum is measured";
     if (id == PARAMETER_incline && experiment->is_given[PARAMETER_tilt])
         return "tilt takes its place";
     if (id == PARAMETER_iterations &&

@@ -81,15 +81,51 @@ enum { GAP_ROUNDS = 6 };
 
 /* ---- The law `pile` */
 
-/* The share of that slip which is taken back, up to what gravity adds in a step. */
+/* The share of the last step's slip that is taken back, up to what gravity adds in a step. */
 static const double SLIP_TAKEN_BACK = 0.8;
 
-/* That extra speed is at most this share of the same. */
-static const double MOST_EXTRA_PUSH = 0.3;
+/* And the share of all the slip so far, so that a pile does not creep. It is ODE's usual ERP. */
+static const double SHIFT_TAKEN_BACK = 0.2;
 
 /* The square of the share of its torque that a contact at rest has about each axis. ODE bounds the
  * two by themselves, and this square has about the mean reach of the law's circle. */
 static const double RESTING_TORQUE = 0.8;
+
+/* ---- The substeps and iterations of grains */
+
+/* As shares of the finest radius: the deepest overlap that is allowed in a flow, in a slow one that
+ * an obstacle drives, and at rest. Up to these, results differ from those of a stiffer solver by
+ * less than the seeds make them. */
+static const double FLOWING_OVERLAP = 0.1, DRIVEN_OVERLAP = 0.05, RESTING_OVERLAP = 0.01;
+
+/* Likewise: grains are not taken to be at rest with a deeper one, while they can still stiffen. */
+static const double DEEPEST_TO_REST = 0.018;
+
+/* In sqrt(g r): grains that are this fast on average are in full flow. */
+static const double FULL_FLOW = 0.5;
+
+/* So many times the tremor is not counted toward that speed, or a tremor would keep itself up. */
+static const double TREMOR_IN_SPEED = 2;
+
+/* The share of the tremor that each timestep renews. */
+static const double TREMOR_MEMORY = 0.2;
+
+/* In each timestep, the stiffness is multiplied by the excess of the overlap to one of these
+ * powers. It must rise within an impact, but would swing if it fell as fast. */
+static const double STIFFENING = 0.5, SOFTENING = 0.1;
+
+/* No overlap at all counts as this excess, since the next impact may be as hard as the last. */
+static const double LEAST_EXCESS = 0.1;
+
+/* As a share of what gravity adds in a timestep: the most that is added to the push of ERP. */
+static const double MOST_EXTRA_PUSH = 0.3;
+
+/* In sqrt(g r). A push at this speed throws a grain by a fiftieth of its radius. */
+static const double GENTLE_PUSH = 0.2;
+
+/* A grain that needs more is being crushed. With a given timestep, the iterations alone can grow.
+ */
+enum { MOST_GRAIN_SUBSTEPS = 64, MOST_EXTRA_ITERATIONS = 10 };
 
 /* ---- Impacts */
 
@@ -128,10 +164,6 @@ static const double LANDING_OVERLAP = 0.01;
 /* A cosine. A late touch will do if its normal has turned by no more than 14 degrees, as it can
  * within the limit on travel. */
 static const double SAME_SIDE = 0.97;
-
-/* The share of the iterations that each part of a settling step gets. The solver's error falls
- * with the square of the step but only in proportion to these, so the parts gain at little cost. */
-static const double SETTLING_ITERATIONS = 0.7;
 
 /* A step that takes more than this share of a body's speed does not follow the drag. */
 static const double STEEPEST_DRAG_LOSS = 0.1;
@@ -239,3 +271,6 @@ static const double SLEEP_NEAR = 0.03, DROWSE = 1;
 
 /* In sqrt(g r). A grain that touches no other does not tremble, so this speed is a real roll. */
 static const double ROLLING_ALONE = 1e-4;
+/* As a share of its weight: an island sleeps only with forces that carry it as well as this, for it
+ * will keep them. */
+static const double IN_BALANCE = 0.005;

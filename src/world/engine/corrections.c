@@ -93,6 +93,11 @@ void lift_out(Engine *engine, State *state) {
  * that has come too near to an obstacle is put back along its way, and loses its speed toward it.
  */
 
+typedef struct Kick {
+    int shape, obstacle;
+    Vec3 impulse;
+} Kick;
+
 static bool stop_at(Engine *engine, State *state, int shape, int obstacle) {
     const ShapeState *own = &state->shapes[shape];
     const Pose *pose = &state->poses[obstacle];
@@ -109,6 +114,8 @@ static bool stop_at(Engine *engine, State *state, int shape, int obstacle) {
         return false;
     int body = body_of_shape(engine, shape);
     Vec3 kick = vec_scale(normal, fmax(0, vec_dot(vec_sub(carried, own->velocity), normal)));
+    (void)ARENA_PUSH(engine->stage->arena, engine->kicks, engine->kick_count,
+                     ((Kick){shape, obstacle, vec_scale(kick, engine->stage->bodies[body].mass)}));
     state->bodies[body].velocity = vec_add(state->bodies[body].velocity, kick);
     dBodySetLinearVel(engine->bodies[body], VEC3_XYZ(state->bodies[body].velocity));
     objects_displace(engine, body, vec_scale(cast.direction, gone - cast.most), VEC3_ZERO);
@@ -130,4 +137,15 @@ void hold_back(Engine *engine, State *state) {
         }
         engine->has_sunk |= is_held;
     }
+}
+
+void hold_back_add_forces(Engine *engine, State *state) {
+    for (const Kick *kick = engine->kicks; kick < engine->kicks + engine->kick_count; kick++) {
+        const Contact *found =
+            contact_between(engine, state, kick->shape, kick->obstacle, true, kick->impulse);
+        Contact *contact = found ? &state->contacts[found - state->contacts] : NULL;
+        if (contact)
+            contact->force = vec_add_scaled(contact->force, kick->impulse, 1 / engine->dt);
+    }
+    engine->kick_count = 0;
 }

@@ -104,6 +104,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     engine->travel_limit = stage_travel_limit(stage);
     engine->is_passing = engine->is_chain = engine->needs_lift = false;
     engine->last_split_step = engine->last_counted_step = -1;
+    engine->kick_count = 0;
     engine->effort =
         (Effort){.whole_timestep = INFINITY, .iterative_since = NAN, .time_scale = INFINITY};
     engine->sunk_depth = SUNK * stage_least_thickness(stage);
@@ -117,6 +118,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     load_broad_phase(engine, state);
     islands_load(engine);
     pacing_load(engine);
+    stiffness_load(engine);
 }
 
 void engine_unload(Engine *engine) {
@@ -141,9 +143,10 @@ void engine_move(Engine *engine, State *state, double dt) {
 }
 
 double engine_choose_dt(Engine *engine, State *state, double dt) {
-    engine->dt = engine->trends             ? pacing_dt(engine, state, dt)
-                 : engine->stage->splitting ? lookahead_split(engine, state, dt)
-                                            : dt;
+    double longest = stiffness_is_followed(engine) ? stiffness_dt(engine, dt) : dt;
+    engine->dt = engine->trends             ? pacing_dt(engine, state, longest)
+                 : engine->stage->splitting ? lookahead_split(engine, state, longest)
+                                            : longest;
     if (engine->dt != dt && engine->stage->has_events)
         objects_move_obstacles(engine, state, engine->dt);
     return engine->dt;
@@ -236,6 +239,38 @@ bool engine_solve(Engine *engine, const State *state) {
     return true;
 }
 
+/* At the contact's point, which was found so long after the state's moment. */
+static Vec3 surface_velocity(const Engine *engine, const State *state, const Contact *contact,
+                             double ahead) {
+    const Pose *pose = &state->poses[contact->other];
+    if (!engine->stage->obstacles[contact->other].stays)
+        return pose_velocity_at(pose, vec_add_scaled(contact->point, pose->velocity, -ahead));
+    return vec_across(pose_velocity_at(pose, contact->point), contact->normal);
+}
+
+static void add_to_loads(const Engine *engine, State *state) {
+    const Stage *stage = engine->stage;
+    double dt = engine->dt, ahead = midpoint_is_used(engine) ? dt / 2 : 0;
+    for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
+         each++) {
+        int gauge = each->is_with_obstacle ? stage->obstacles[each->other].gauge : NO_GAUGE;
+        if (gauge == NO_GAUGE)
+            continue;
+        int first = stage->gauge_obstacles[gauge];
+        const Pose *pose = &state->poses[each->other], *of_first = &state->poses[first];
+        Vec3 arm = vec_sub(each->point, of_first->position);
+        if (of_first->is_moving && !stage->obstacles[first].stays)
+            arm = vec_add_scaled(arm, of_first->velocity, -ahead);
+        Load *load = &state->loads[gauge];
+        load->impulse = vec_add_scaled(load->impulse, each->force, -dt);
+        load->angular_impulse = vec_add_scaled(
+            load->angular_impulse, vec_add(vec_cross(arm, each->force), each->torque), -dt);
+        if (pose->is_moving)
+            load->work += dt * (vec_dot(each->force, surface_velocity(engine, state, each, ahead)) +
+                                vec_dot(each->torque, pose->angular_velocity));
+    }
+}
+
 void engine_read_forces(Engine *engine, State *state) {
     for (int i = 0; i < state->contact_count; i++) {
         const ContactRows *rows = &engine->contacts.rows[i];
@@ -246,6 +281,12 @@ void engine_read_forces(Engine *engine, State *state) {
         contact->force = vec_scale(contact->force, engine->mass_unit);
         contact->torque = vec_scale(contact->torque, engine->mass_unit);
     }
+    if (engine->kick_count > 0)
+        hold_back_add_forces(engine, state);
+    if (engine->stage->gauge_count > 0)
+        add_to_loads(engine, state);
+    if (stiffness_is_followed(engine))
+        stiffness_follow(engine, state);
     if (engine->sleepers)
         islands_put_to_sleep(engine, state);
 }

@@ -45,7 +45,8 @@ void engine_apply_laws(Engine *engine, State *state);
 /* False if ODE could not take the step; the world is then lost. */
 bool engine_solve(Engine *engine, const State *state);
 
-/* Puts the solved forces into the contacts. */
+/* Puts the solved forces into the contacts and the loads. They show how stiff grains must be made,
+ * and which can sleep. */
 void engine_read_forces(Engine *engine, State *state);
 
 /* ---- What can be asked of it */

@@ -53,6 +53,8 @@ typedef struct Island {
     struct Island *joined;
     int rows;         /* of their contacts */
     bool is_restless; /* one of them is not ready to sleep */
+    double mass;
+    Vec3 support; /* the force of the obstacles on them */
 } Island;
 
 typedef struct {
@@ -137,10 +139,17 @@ struct Engine {
     int cut_count;
     double arrival_scale; /* the time scale of the touch that the step in hand ends at */
 
+    /* stiffness.c */
+    double stiffness;               /* over that of the timestep and the iterations as they stand */
+    double most_stiffness;          /* that the settings which are not given allow */
+    double extra_push, gentle_push; /* speeds; see stiffness_push() */
+
     /* corrections.c */
-    double sunk_depth; /* an overlap that is deeper is undone */
-    double sag;        /* the most of an overlap that ERP then sees */
-    bool needs_lift;   /* the last step had one */
+    double sunk_depth;  /* an overlap that is deeper is undone */
+    double sag;         /* the most of an overlap that ERP then sees */
+    bool needs_lift;    /* the last step had one */
+    struct Kick *kicks; /* that the backstop has given since the last step */
+    int kick_count;
 
     /* islands.c */
     bool is_iterative;
@@ -366,6 +375,30 @@ static inline bool midpoint_is_used(const Engine *engine) {
     return engine->trends && engine->step_kind != STEP_OF_IMPACT && !engine->is_iterative;
 }
 
+/* ---- stiffness.c: the substeps and iterations of grains */
+
+void stiffness_load(Engine *engine);
+
+/* How much of `dt` the next substep takes. It sets the iterations too. */
+double stiffness_dt(Engine *engine, double dt);
+
+/* The speed at which grains are pushed out of an overlap. While that is too slow to throw one, it
+ * is twice ERP's, and grows as the substep shrinks. */
+static inline double stiffness_push(const Engine *engine, double erp, double overlap) {
+    double own = erp * overlap / engine->substep;
+    double wanted = own + (own < engine->extra_push ? own : engine->extra_push);
+    double most = erp * overlap / engine->setup->timestep + engine->extra_push;
+    most = most > engine->gentle_push ? most : engine->gentle_push;
+    return wanted < most ? wanted : most;
+}
+
+/* Once a step has been solved. */
+void stiffness_follow(Engine *engine, State *state);
+
+static inline bool stiffness_is_followed(const Engine *engine) {
+    return engine->stage->grain_count > 0 && engine->is_iterative;
+}
+
 /* ---- corrections.c: bodies that are moved out of an overlap */
 
 static inline bool engine_lifts_out(const Engine *engine, const Material *material) {
@@ -376,6 +409,9 @@ void lift_out(Engine *engine, State *state);
 
 /* Among grains: puts back what the last step has pushed too far into an obstacle. */
 void hold_back(Engine *engine, State *state);
+
+/* Adds its impulses to the forces of the step that has followed. */
+void hold_back_add_forces(Engine *engine, State *state);
 
 /* ---- islands.c: what bodies that touch each other do together */
 

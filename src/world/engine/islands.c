@@ -17,6 +17,8 @@ static Island *join(const Engine *engine, int shape, int other) {
     Island *first = island_of(engine, shape), *second = island_of(engine, other);
     if (first != second) {
         first->rows += second->rows;
+        first->mass += second->mass;
+        first->support = vec_add(first->support, second->support);
         first->is_restless |= second->is_restless;
         second->joined = first;
     }
@@ -86,40 +88,59 @@ static void set_asleep(Engine *engine, int body, bool is_asleep) {
     (is_asleep ? dBodyDisable : dBodyEnable)(engine->bodies[body]);
 }
 
-static bool is_drowsy(Engine *engine, const State *state, int number) {
+/* `near` is how far one in a pile may go. */
+static bool is_drowsy(Engine *engine, const State *state, int number, double near, double drowse) {
     const Stage *stage = engine->stage;
     const BodyState *body = &state->bodies[number];
     Sleeper *sleeper = &engine->sleepers[number];
-    double radius = stage->grain_radius, gravity = engine->setup->gravity;
-    double near = SLEEP_NEAR * radius;
-    bool rolls_alone = body->footing.neighbour_count == 0 &&
-                       vec_square(body->velocity) > pow(ROLLING_ALONE, 2) * gravity * radius;
+    bool is_alone = body->footing.neighbour_count == 0;
+    bool rolls_alone =
+        is_alone && vec_length(body->velocity) * drowse > ROLLING_ALONE * stage->grain_radius;
+    bool turns =
+        number < stage_first_grain(stage) && /* the spin of a grain is of no interest */
+        vec_length(body->angular_velocity) * stage->bodies[number].solid.radius * drowse > near;
     if (vec_square(vec_sub(body->position, sleeper->anchor)) > near * near || rolls_alone ||
-        body->footing.is_carried) {
+        turns || body->footing.is_carried) {
         sleeper->anchor = body->position;
         sleeper->since = state->moment;
     }
-    double lasted = state->moment - sleeper->since;
-    return number >= stage_first_grain(stage) &&
-           lasted * lasted * gravity > DROWSE * DROWSE * radius;
+    return state->moment - sleeper->since > drowse && (is_alone || !state->is_too_soft);
+}
+
+static bool is_in_balance(const Engine *engine, const Island *island) {
+    Vec3 weight = vec_scale(engine->stage->gravity, island->mass);
+    return vec_length(vec_add(island->support, weight)) <= IN_BALANCE * vec_length(weight);
 }
 
 void islands_put_to_sleep(Engine *engine, const State *state) {
+    const Stage *stage = engine->stage;
     Island *islands = engine->islands;
+    double drowse = DROWSE * sqrt(stage->grain_radius / engine->setup->gravity);
+    double near = stage->grain_radius * state_trembling_way(stage, state, drowse, SLEEP_NEAR);
     bool has_drowsy = false;
     FOR_EACH(i, state->present_bodies) {
         if (engine->sleepers[i].is_asleep)
             continue;
-        islands[i] = (Island){&islands[i], .is_restless = !is_drowsy(engine, state, i)};
+        islands[i] =
+            (Island){&islands[i], .is_restless = !is_drowsy(engine, state, i, near, drowse),
+                     .mass = stage->bodies[i].mass};
         has_drowsy |= !islands[i].is_restless;
     }
-    for (int i = 0; has_drowsy && i < state->contact_count; i++)
-        if (engine->contacts.rows[i].law && !state->contacts[i].is_with_obstacle)
-            join(engine, state->contacts[i].shape, state->contacts[i].other);
-    for (int i = 0; has_drowsy && i < state->present_bodies.count; i++) {
-        int body = state->present_bodies.items[i];
-        if (!engine->sleepers[body].is_asleep && !root_of(&islands[body])->is_restless)
-            set_asleep(engine, body, true);
+    if (!has_drowsy)
+        return;
+    for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
+         each++) {
+        if (is_asleep(engine, each->shape))
+            continue;
+        Island *island = each->is_with_obstacle ? island_of(engine, each->shape)
+                                                : join(engine, each->shape, each->other);
+        if (each->is_with_obstacle)
+            island->support = vec_add(island->support, each->force);
+    }
+    FOR_EACH(i, state->present_bodies) {
+        const Island *island = root_of(&islands[i]);
+        if (!engine->sleepers[i].is_asleep && !island->is_restless && is_in_balance(engine, island))
+            set_asleep(engine, i, true);
     }
 }
 

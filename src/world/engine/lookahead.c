@@ -249,27 +249,8 @@ double lookahead_dt(Engine *engine, const State *state, double dt) {
     return stage->splitting == SPLIT_EVENLY ? dt / ceil(dt / safe) : safe;
 }
 
-/* Rounding must not add a part. */
-static double equal_part(double dt, double longest) {
-    return dt / fmax(1, ceil(dt / longest - 1e-3));
-}
-
-/* While their fall is being stopped, grains slip past each other by the overlaps that the solver
- * leaves, and the column stays that much denser. So it settles in short steps, whatever is asked.
- */
-static double settling_dt(Engine *engine, const State *state, double dt) {
-    const Setup *setup = engine->setup;
-    engine->substep = isfinite(state->settled)
-                          ? setup->timestep
-                          : equal_part(setup->timestep, engine->stage->settling_step);
-    double share = engine->substep < setup->timestep ? SETTLING_ITERATIONS : 1;
-    dWorldSetQuickStepNumIterations(engine->world, (int)lround(share * setup->iterations));
-    return equal_part(dt, engine->substep);
-}
-
 double lookahead_split(Engine *engine, const State *state, double dt) {
-    if (engine->stage->settling_step > 0)
-        dt = settling_dt(engine, state, dt);
+
     dt = impacts_dt(engine, state, dt);
     double speed = top_speed(engine, state) + engine->setup->gravity * dt;
     if (speed * dt <= engine->travel_limit)

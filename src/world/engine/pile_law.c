@@ -7,8 +7,8 @@
  * Three more things let the solver do with fewer iterations and a longer step:
  * - A gap that would become an overlap within the step gets its contact already, which lets it
  *   close and no more (a "speculative contact").
- * - The slip that the last step has left is taken back, as ERP takes back an overlap.
- * - An overlap is undone at twice the rate of ERP, while that is too slow to throw a grain. */
+ * - The slip that the solver has let through is taken back, as ERP takes back an overlap.
+ * - An overlap is undone faster than by ERP, while that is too slow to throw a grain. */
 #include "world/engine/internal.h"
 
 #include <float.h>
@@ -62,8 +62,7 @@ static double parting_speed(const Engine *engine, const State *state, const Cont
                             double closing) {
     const Material *material = contact->material;
     double overlap = -contact->gap - engine->skin;
-    double push = overlap > 0 ? material->erp * overlap / engine->substep : 0;
-    push += fmin(push, MOST_EXTRA_PUSH * engine->setup->gravity * engine->dt);
+    double push = overlap > 0 ? stiffness_push(engine, material->erp, overlap) : 0;
     return bounces(engine, state, material, contact->gap, closing)
                ? fmax(push, material->restitution * closing)
                : push;
@@ -98,6 +97,20 @@ static RelativeMotion relative_motion(const Engine *engine, const State *state,
                             vec_dot(vec_sub(approach, own->velocity), normal)};
 }
 
+/* The velocity along the surface that friction aims at. The contact remembers its slip as a spring
+ * would, whose stiffness is that of its overlap, and lets go of what friction could not hold. */
+static Vec3 take_back(const Engine *engine, const State *state, Contact *contact, Vec3 slip) {
+    Vec3 shift = vec_add_scaled(vec_across(contact->shift, contact->normal), slip,
+                                state->moment - state->last_moment);
+    double most = contact->gap < 0 ? -contact->gap * contact->material->friction : 0;
+    contact->shift =
+        vec_square(shift) > most * most ? vec_scale(shift, most / vec_length(shift)) : shift;
+    double noise = engine->setup->gravity * engine->dt;
+    double share = vec_square(slip) > noise * noise ? noise / vec_length(slip) : 1;
+    return vec_add_scaled(vec_scale(slip, -SLIP_TAKEN_BACK * share), contact->shift,
+                          -SHIFT_TAKEN_BACK / engine->substep);
+}
+
 static void apply(Engine *engine, State *state, Contact *contact, ContactRows *rows, int count) {
     const Material *material = contact->material;
     double cfm = contact_cfm(engine, contact), noise = engine->setup->gravity * engine->dt;
@@ -107,8 +120,7 @@ static void apply(Engine *engine, State *state, Contact *contact, ContactRows *r
         Vec3 slip = vec_across(motion.velocity, normal);
         Vec3 roll = vec_scale(vec_across(motion.turning, normal), engine->reaches[contact->shape]);
         Vec3 axis = first_axis(normal, slip, roll, noise);
-        double slipping = vec_length(slip);
-        Vec3 back = vec_scale(slip, -SLIP_TAKEN_BACK * (slipping > noise ? noise / slipping : 1));
+        Vec3 back = take_back(engine, state, contact, slip);
         double parting =
             rows->lift +
             (contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing));

@@ -43,7 +43,10 @@ static void set_surfaces(const Engine *engine, const Contact *contact, dContact 
     if (engine->is_passing || (engine->trends && is_cut))
         cfm *= fmax(IMPACT_STEP, engine->dt / engine->substep);
     /* A step that is cut short pushes a body out no faster than a whole one would. */
-    if (is_cut)
+    double overlap = -contact->gap - engine->skin;
+    if (engine->substep < engine->setup->timestep && overlap > 0)
+        erp = stiffness_push(engine, erp, overlap) * engine->dt / overlap;
+    else if (is_cut)
         erp = erp * engine->dt / engine->substep;
     for (dContact *point = points; point < points + count; point++) {
         double lift = point->surface.motionN;

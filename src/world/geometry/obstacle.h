@@ -36,10 +36,13 @@ typedef struct {
 
 typedef struct ObstacleKind ObstacleKind;
 
+enum { NO_GAUGE = -1 };
+
 /* Unturned, a plane faces +z, a box's edges lie along the axes, and a post is upright. */
 typedef struct {
     const ObstacleKind *kind;
     const struct ObstacleLayout *written; /* or NULL, if no file gave it */
+    int gauge;                            /* the number of its name, or NO_GAUGE */
     Vec3 position; /* a point of a plane, the foot of a post, or the centre or zero of the others */
     Vec3 size;     /* of a box, or in x and y of a map */
     double radius;

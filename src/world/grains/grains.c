@@ -3,9 +3,6 @@
 /* In grain radii. A higher column needs more steps and iterations than is reasonable. */
 static const double HIGHEST_COLUMN = 200;
 
-/* As a share of the time in which a drum turns. */
-static const double DRUM_RUN_IN = 1.0 / 3;
-
 /* Grains go round with the wall if they swing by this share of its turn, and by more degrees than
  * a bed does as it rises and slumps. */
 static const double CARRIED = 0.75, WIDEST_SLUMP = 60;
@@ -25,11 +22,6 @@ void grains_change_defaults(Setup *defaults) {
     defaults->crr = 0.1;
     defaults->friction = 0.5;
     defaults->mass = NAN;
-}
-
-double grains_usual_step(const Stage *stage, const Setup *setup) {
-    return 0.1 *
-           sqrt(stage->grain_radius / setup->gravity / fmax(1, cbrt(stage->grain_count / 500.0)));
 }
 
 Unsupported grains_check_tube(const Setup *setup) {
@@ -108,8 +100,8 @@ double grains_drum_progress(const World *world) {
     const Obstacle *drum = &world->stage->obstacles[number];
     double settled = world->state.settled, start = cue_time(drum->starts, settled, 0);
     double end = fmin(world->setup->duration, cue_time(drum->vanishes, settled, INFINITY));
-    double from = start + DRUM_RUN_IN * (end - start);
-    return start < end && world->state.time >= from && !world->state.poses[number].is_gone
+    double from = fmax(start, setup_measures_from(world->setup, start, end));
+    return from < end && world->state.time >= from && !world->state.poses[number].is_gone
                ? (world->state.time - from) / (end - from)
                : NAN;
 }

@@ -25,7 +25,9 @@
 #define MOST_WALL_SLIP 0.3
 
 /* The last observers of every scene with grains. */
-#define GRAIN_OBSERVERS &OBSERVER_OVERLAP, &OBSERVER_OUTCOME, &OBSERVER_WHY_MOVING, &OBSERVER_EFFORT
+#define GRAIN_OBSERVERS                                                                            \
+    &OBSERVER_OVERLAP, &OBSERVER_COORDINATION, &OBSERVER_OUTCOME, &OBSERVER_WHY_MOVING,            \
+        &OBSERVER_EFFORT
 
 /* Everything that grains do takes a multiple of this. */
 static inline double grain_time(const Setup *setup) {
@@ -52,9 +54,6 @@ GrainGroup grain_group(const Setup *setup, Volume fill);
 
 /* Completes a stage that has its obstacles and its other bodies. */
 void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int group_count);
-
-/* The default timestep of these grains, if they do not bounce. */
-double grains_usual_step(const Stage *stage, const Setup *setup);
 
 /* The first obstacle that turns, or else the first thin one, which is a drum that stands still; or
  * -1. */

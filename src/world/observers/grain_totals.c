@@ -67,8 +67,7 @@ static const ResultColumn OVERLAP_COLUMNS[] = {
     {.name = "overlap",
      DIMENSIONLESS,
      "deepest overlap",
-     "The deepest overlap at the end, over the radius. More iterations or "
-     "a shorter step lessen it.",
+     "The deepest overlap at the end, over the radius.",
      .is_solver_error = true,
      .is_of_method = true},
 };
@@ -104,6 +103,32 @@ static void report_overlap(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_OVERLAP = {OBSERVER_COLUMNS(OVERLAP_COLUMNS), .report = report_overlap};
+
+/* ---- Contacts */
+
+static const ResultColumn COORDINATION_COLUMNS[] = {
+    {.name = "coordination",
+     DIMENSIONLESS,
+     "coordination number",
+     "The mean number of contacts of a grain at the end, with grains, bodies and obstacles."},
+};
+
+static void report_coordination(void *notes, World *world, double *results) {
+    (void)notes;
+    const Stage *stage = world->stage;
+    const State *state = &world->state;
+    double count = 0;
+    for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
+         each++)
+        if (contact_is_closed(each))
+            count += (stage->shapes[each->shape].body >= stage_first_grain(stage)) +
+                     (!each->is_with_obstacle &&
+                      stage->shapes[each->other].body >= stage_first_grain(stage));
+    results[0] = count / grains_pile(world).count;
+}
+
+const Observer OBSERVER_COORDINATION = {OBSERVER_COLUMNS(COORDINATION_COLUMNS),
+                                        .report = report_coordination};
 
 /* ---- Pours */
 

@@ -38,7 +38,7 @@ static inline Names column_names(const ResultColumns *columns) {
     return NAMES_OF(columns->items, columns->count);
 }
 
-/* With a `subject`, a body or a region, each is named SUBJECT_NAME. */
+/* With a `subject`, such as a body or a region, each is named SUBJECT_NAME. */
 void columns_add(Arena *arena, ResultColumns *columns, const ResultColumn *added, int count,
                  const char *subject);
 
@@ -126,6 +126,7 @@ typedef struct {
     Status status; /* moving, until one finds that it has stopped */
     bool is_over;
     double stop_time;    /* once it has stopped */
+    double calm_since;   /* if it ends at rest, it has been seen to be so since then */
     double rests_until;  /* nothing will move before then; or 0 */
     bool is_blocked;     /* it is over because a pour finds no room, and never will */
     double settled_time; /* the event that obstacles can wait for; NaN until it is raised */
@@ -151,7 +152,7 @@ typedef struct {
     const ResultColumn *columns;
     int column_count;
     /* There is an instance for each subject, and the subject's name goes before its columns. */
-    enum { OF_THE_WORLD, OF_EACH_NAMED_BODY, OF_EACH_REGION } subject;
+    enum { OF_THE_WORLD, OF_EACH_NAMED_BODY, OF_EACH_REGION, OF_EACH_OBSTACLE_NAME } subject;
     bool (*applies_to)(const struct Layout *layout); /* optional; any other scene leaves it out */
 
     /* All the rest is optional. `notes` is its own memory, of `notes_size` bytes, zeroed.
@@ -171,7 +172,7 @@ typedef struct {
 typedef struct {
     const Observer *observer;
     const char *name; /* of its subject; NULL for the world */
-    int subject;      /* the number of that body or region */
+    int subject;      /* the number of that body, region or gauge */
 } ObserverInstance;
 
 #define OBSERVER_COLUMNS(table) .columns = (table), .column_count = COUNT_OF(table)
@@ -205,3 +206,5 @@ extern const Observer OBSERVER_ROLLING_BODIES;
 extern const Observer OBSERVER_BED_FLOW;
 extern const Observer OBSERVER_FINAL_SPIN;
 extern const Observer OBSERVER_STEP;
+extern const Observer OBSERVER_FORCES;
+extern const Observer OBSERVER_COORDINATION;

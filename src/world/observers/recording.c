@@ -1,6 +1,7 @@
 #include "world/observers/recording.h"
 
 #include "world/grains/bed.h"
+#include "world/observers/forces.h"
 
 DEFINE_NAMES(recording_group, "trajectory", "grains", "frames", "layers")
 
@@ -53,6 +54,8 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
             columns_add(arena, &fields, OF_BODY, COUNT_OF(OF_BODY), layout->bodies[i].name);
     for (int i = 0; layout && i < layout->region_count; i++)
         columns_add(arena, &fields, OF_REGION, COUNT_OF(OF_REGION), layout->regions[i].name);
+    for (int i = 0; layout && i < layout->gauge_count; i++)
+        columns_add(arena, &fields, LOAD_COLUMNS, LOAD_FIELD_COUNT, layout->gauge_names[i]);
     return fields;
 }
 
@@ -67,14 +70,31 @@ static void choose_bodies(Sampler *sampler, const Stage *stage) {
     size_t count = (size_t)sampler->body_count;
     sampler->earlier = ARENA_NEW(arena, BodyState, count);
     sampler->later = ARENA_NEW(arena, BodyState, count);
-    if (is_path)
-        sampler->row =
-            ARENA_NEW(arena, double,
-                      count *COUNT_OF(OF_BODY) + (size_t)stage->region_count * COUNT_OF(OF_REGION));
+    size_t gauges = (size_t)stage->gauge_count, regions = (size_t)stage->region_count;
+    sampler->earlier_loads = ARENA_NEW(arena, Load, gauges);
+    sampler->later_loads = ARENA_NEW(arena, Load, gauges);
+    sampler->last_loads = ARENA_NEW(arena, Load, gauges);
+    size_t width =
+        count * COUNT_OF(OF_BODY) + regions * COUNT_OF(OF_REGION) + gauges * LOAD_FIELD_COUNT;
+    sampler->row = is_path ? ARENA_NEW(arena, double, width) : NULL;
 }
 
 static Vec3 between(Vec3 earlier, Vec3 later, double share) {
     return share >= 1 ? later : vec_add_scaled(earlier, vec_sub(later, earlier), share);
+}
+
+/* The means since the last row. The first has none. */
+static void put_loads(Sampler *sampler, const Stage *stage, double share, double *cell) {
+    for (int gauge = 0; gauge < stage->gauge_count; gauge++)
+        for (int i = 0; i < LOAD_FIELD_COUNT; i++) {
+            double earlier = sampler->earlier_loads[gauge].fields[i],
+                   *last = &sampler->last_loads[gauge].fields[i];
+            double sum = earlier + share * (sampler->later_loads[gauge].fields[i] - earlier);
+            *cell++ = sampler->count > 0 && stage->gauge_obstacles[gauge] >= 0
+                          ? (sum - *last) / sampler->every
+                          : NAN;
+            *last = sum;
+        }
 }
 
 static void give_path(Sampler *sampler, const World *world, double share) {
@@ -93,6 +113,7 @@ static void give_path(Sampler *sampler, const World *world, double share) {
         *cell++ = held.count;
         *cell++ = held.mass;
     }
+    put_loads(sampler, world->stage, share, cell);
     sampler->take_row(sampler->context, sampler->row);
 }
 
@@ -127,6 +148,10 @@ void sampler_see(Sampler *sampler, const World *world) {
     sampler->later_time = world->state.time;
     for (int i = 0; i < sampler->body_count; i++)
         spare[i] = world->state.bodies[sampler->bodies[i]];
+    for (int i = 0; i < world->stage->gauge_count; i++) {
+        sampler->earlier_loads[i] = sampler->later_loads[i];
+        sampler->later_loads[i] = world->state.loads[i];
+    }
     for (; sampler->count < sampler->most; sampler->count++) {
         double time = (double)sampler->count * sampler->every;
         if (time > sampler->later_time * (1 + 1e-14))

@@ -5,7 +5,8 @@
 #include "world/scene/layout.h"
 
 typedef enum {
-    RECORD_TRAJECTORY, /* the first body, each named one and each region, at even times */
+    RECORD_TRAJECTORY, /* the first body, each named one, each region and each gauge, at even times
+                        */
     RECORD_GRAINS,     /* every grain, at the end */
     RECORD_FRAMES,     /* every grain, at even times */
     RECORD_LAYERS,     /* of a drum's bed */
@@ -31,6 +32,7 @@ typedef struct {
     int *bodies;
     double earlier_time, later_time;
     BodyState *earlier, *later;
+    Load *earlier_loads, *later_loads, *last_loads; /* the last are those of the last row */
     double *row;
 } Sampler;
 

@@ -4,10 +4,6 @@
 #include "world/grains/grains.h"
 #include "world/grains/pouring.h"
 
-/* The solver cannot quite hold up a high column, which then creeps by some times its overlap. In
- * radii: the overlap that is usual at rest, and the most creep that is put down to that. */
-static const double CREEP_PER_OVERLAP = 6, USUAL_OVERLAP = 0.012, MOST_CREEP = 0.5;
-
 /* Without gravity nothing settles, and the slowest drift goes on for ever. A window then has so
  * many steps, and in it no body at rest goes as far as so many radii. */
 static const double WEIGHTLESS_WINDOW = 20, WEIGHTLESS_REST = 1e-12;
@@ -27,8 +23,10 @@ static void begin(void *notes, World *world, int subject) {
 }
 
 typedef struct {
-    double farthest_grain, farthest_free, overlap; /* in grain radii; a free body is in no pile */
-    double sinking;                                /* over the height of the centre of mass */
+    double farthest_grain; /* in grain radii, as are the next two */
+    double farthest_piled,
+        farthest_free; /* of the other bodies in a pile, and of all that are in none */
+    double sinking;    /* over the height of the centre of mass */
     bool has_lost;
 } Movement;
 
@@ -60,14 +58,15 @@ static Movement movement_in(const Window *window, const World *world) {
             movement.has_lost = true;
         } else if (i <
                    stage_first_grain(stage)) { /* it may be turning back at the top of a climb */
-            movement.farthest_free =
-                fmax(movement.farthest_free, fmax(radii, pace / (10 * stage->grain_radius)));
+            double *farthest = body->footing.neighbour_count > 0 ? &movement.farthest_piled
+                                                                 : &movement.farthest_free;
+            *farthest = fmax(*farthest, fmax(radii, pace / (10 * stage->grain_radius)));
         } else {
             double own = stage->bodies[i].mass;
             if (is_thrown(&stage->bodies[i], &body->footing))
                 radii = fmax(radii, 2 * pace / stage->grain_radius);
             movement.farthest_grain = fmax(movement.farthest_grain, radii);
-            movement.overlap = fmax(movement.overlap, body->footing.depth / stage->grain_radius);
+
             if (rolls_free(&body->footing))
                 movement.farthest_free = fmax(movement.farthest_free, radii);
             mass += own;
@@ -80,12 +79,14 @@ static Movement movement_in(const Window *window, const World *world) {
     return movement;
 }
 
-static bool is_at_rest(const World *world, Movement movement) {
+static bool is_at_rest(const Window *window, const World *world, Movement movement) {
     if (world->setup->gravity == 0)
-        return fmax(movement.farthest_grain, movement.farthest_free) <= WEIGHTLESS_REST;
-    double creep =
-        clamped(CREEP_PER_OVERLAP * (movement.overlap - USUAL_OVERLAP), AT_REST, MOST_CREEP);
-    return movement.farthest_grain <= creep && movement.farthest_free <= AT_REST;
+        return fmax(fmax(movement.farthest_grain, movement.farthest_piled),
+                    movement.farthest_free) <= WEIGHTLESS_REST;
+    double trembling = state_trembling_way(world->stage, &world->state,
+                                           world->state.time - window->since, AT_REST);
+    return fmax(movement.farthest_grain, movement.farthest_piled) <= trembling &&
+           movement.farthest_free <= AT_REST && !world->state.is_too_soft;
 }
 
 static void judge(const Window *window, World *world, bool is_left_be) {
@@ -95,7 +96,7 @@ static void judge(const Window *window, World *world, bool is_left_be) {
     if (pouring_last_entry(stage, state) > window->since - (state->time - window->since))
         return;
     Movement movement = movement_in(window, world);
-    bool stays = is_left_be && window->was_left_be && is_at_rest(world, movement);
+    bool stays = is_left_be && window->was_left_be && is_at_rest(window, world, movement);
     if (pouring_waiting_count(stage, state) > 0) {
         world->is_over = world->is_blocked =
             stays && pouring_is_blocked(stage, state, window->since);
@@ -122,7 +123,9 @@ static void observe(void *notes, World *world) {
                                                               : events_are_over(stage, state);
     if (!isnan(window->since))
         judge(window, world, is_left_be);
-    window->since = state->time;
+    if (world->is_over)
+        return;
+    window->since = world->calm_since = state->time;
     window->was_left_be = is_left_be;
     window->present_count = state->present_bodies.count;
     FOR_EACH(i, state->present_bodies)

@@ -217,6 +217,7 @@ static void watch_for_stop(Rest *rest, World *world) {
         double settle = fmin(world->setup->settle, world->setup->duration);
         world->status = STATUS_STOPPED;
         world->stop_time = latest;
+        world->calm_since = world->state.time;
         rest->settled = latest + settle;
     }
 }

@@ -155,7 +155,8 @@ static void add_body(const Layout *layout, int index, const Setup *setup, Stage 
 void layout_build(const Layout *layout, const Setup *setup, Stage *stage) {
     for (int i = 0; i < layout->obstacle_count; i++)
         if (layout_has_obstacle(&layout->obstacles[i], setup))
-            stage_add_obstacle(stage, layout_obstacle(&layout->obstacles[i], setup, stage->arena));
+            stage_add_obstacle(stage, layout_obstacle(&layout->obstacles[i], setup, stage->arena))
+                ->gauge = layout_gauge(layout, layout->obstacles[i].name);
     for (int i = 0; i < layout->body_count; i++)
         add_body(layout, i, setup, stage);
     for (int i = 0; i < layout->region_count; i++)
@@ -186,6 +187,10 @@ bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup,
     Setup own =
         use.body ? layout_body_setup(layout, (int)(use.body - layout->bodies), setup) : *setup;
     return amount_check(use.amount, own.values, error);
+}
+
+int layout_gauge(const Layout *layout, const char *name) {
+    return name ? names_find(NAMES_OF(layout->gauge_names, layout->gauge_count), name) : NO_GAUGE;
 }
 
 bool layout_pours(const Layout *layout) {

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct ObstacleLayout {
     Place place;
+    const char *name; /* or NULL; several can share one */
     const ObstacleKind *kind;
     Amount position[3], size[3], radius, height;
     bool is_turned_by_normal;
@@ -95,6 +96,9 @@ typedef struct Layout {
     bool has_start; /* its one body was given as `start` */
     GroupLayout *groups;
     RegionLayout *regions;
+    int gauge_count; /* one for each name that obstacles have */
+    const char **gauge_names;
+    Place *gauge_places;
     bool measures[MEASURE_COUNT];
     int use_count;
     const FormulaUse *uses;
@@ -103,6 +107,9 @@ typedef struct Layout {
 bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup, Error *error);
 
 bool layout_has_obstacle(const ObstacleLayout *obstacle, const Setup *setup);
+/* NO_GAUGE if no obstacle has this name, which may be NULL. */
+int layout_gauge(const Layout *layout, const char *name);
+
 bool layout_pours(const Layout *layout);
 bool layout_waits_for_settling(const Layout *layout);
 

@@ -18,15 +18,18 @@ const char *scene_name(int index) {
 
 static void add_instances(Scene *scene, const Observer *observer, Arena *arena) {
     const Layout *layout = scene->layout;
-    int count = observer->subject == OF_EACH_NAMED_BODY ? layout->body_count
-                : observer->subject == OF_EACH_REGION   ? layout->region_count
-                                                        : 1;
+    int count = observer->subject == OF_EACH_NAMED_BODY      ? layout->body_count
+                : observer->subject == OF_EACH_REGION        ? layout->region_count
+                : observer->subject == OF_EACH_OBSTACLE_NAME ? layout->gauge_count
+                                                             : 1;
     for (int i = 0; i < count; i++) {
         ObserverInstance instance = {observer, NULL, i};
         if (observer->subject == OF_EACH_NAMED_BODY)
             instance.name = layout->bodies[i].name;
         if (observer->subject == OF_EACH_REGION)
             instance.name = layout->regions[i].name;
+        if (observer->subject == OF_EACH_OBSTACLE_NAME)
+            instance.name = layout->gauge_names[i];
         if (instance.name || observer->subject == OF_THE_WORLD)
             (void)ARENA_PUSH(arena, scene->instances, scene->instance_count, instance);
     }
@@ -103,6 +106,7 @@ static const Rule IN_EVERY_SCENE[] = {{PARAMETER_coefficient, "crr * radius"},
                                       {PARAMETER_mass, "density * 1 m^3"},
                                       {PARAMETER_cfm, "1e-11 s / mass"},
                                       {PARAMETER_erp, "0.2"},
+                                      {PARAMETER_iterations, "20"},
                                       {PARAMETER_timestep, "5 ms"},
                                       {0}};
 
@@ -130,7 +134,15 @@ Scene *scene_create(const Scene *kind, const Layout *layout, const SceneFile *fi
     for (const Observer *const *each = scene->observers; *each; each++)
         if (!(*each)->applies_to || (*each)->applies_to(scene->layout))
             add_instances(scene, *each, arena);
+    add_instances(scene, &OBSERVER_FORCES, arena);
     return scene;
+}
+
+void scene_name_floor(Scene *scene, Arena *arena) {
+    static const char *names[] = {"floor"};
+    Layout *layout = ARENA_NEW(arena, Layout, 1);
+    *layout = (Layout){.gauge_count = COUNT_OF(names), .gauge_names = names};
+    scene->layout = layout;
 }
 
 Setup scene_defaults(const Scene *scene) {
@@ -195,8 +207,9 @@ static bool is_left_out(const Amount *links, const Setup *setup, ParameterId id)
 void scene_derive(const Scene *scene, const Amount *links, Setup *setup) {
     setup->has_default_cfm = is_left_out(links, setup, PARAMETER_cfm);
     setup->has_default_erp = is_left_out(links, setup, PARAMETER_erp) && !scene_has_grains(scene);
-    setup->has_auto_step =
-        is_left_out(links, setup, PARAMETER_timestep) && !scene_has_grains(scene);
+    setup->has_default_timestep = is_left_out(links, setup, PARAMETER_timestep);
+    setup->has_auto_step = setup->has_default_timestep && !scene_has_grains(scene);
+    setup->has_default_iterations = is_left_out(links, setup, PARAMETER_iterations);
     Deriver deriver = {.scene = scene, .links = links, .setup = setup};
     for (ParameterId id = 0; id < MOST_PARAMETERS; id++)
         derive(&deriver, id);
@@ -218,6 +231,9 @@ static const char *why_gravity_is_needed(const Scene *scene, const Setup *setup)
 Unsupported scene_find_unsupported(const Scene *scene, const Setup *setup) {
     if (setup->gravity == 0 && why_gravity_is_needed(scene, setup))
         return (Unsupported){why_gravity_is_needed(scene, setup), PARAMETER_gravity};
+    if (setup->measure_from >= setup->duration)
+        return (Unsupported){"the world ends before then; give a longer duration",
+                             PARAMETER_measure_from};
     if (!setup_is_ball(setup)) {
         if (!scene->takes_cylinders)
             return (Unsupported){scene_has_grains(scene)
@@ -258,14 +274,22 @@ void scene_build_layout(const Setup *setup, const Layout *layout, Stage *stage) 
                                        .restitution = setup->restitution,
                                        .lifts_out = setup_parts_bodies(setup)};
     layout_build(layout, setup, stage);
-    /* A pour settles only at its end, so all of it would be slowed. */
-    if (layout->measures[MEASURE_HEAP] && stage->pour_count == 0)
-        stage->settling_step = grains_usual_step(stage, setup) / 2;
+}
+
+static void place_gauges(const Layout *layout, Stage *stage) {
+    stage->gauge_count = layout->gauge_count;
+    stage->gauge_obstacles = ARENA_NEW(stage->arena, int, (size_t)layout->gauge_count);
+    for (int i = 0; i < stage->gauge_count; i++)
+        stage->gauge_obstacles[i] = -1;
+    for (int i = stage->obstacle_count - 1; i >= 0; i--)
+        if (stage->obstacles[i].gauge != NO_GAUGE)
+            stage->gauge_obstacles[stage->obstacles[i].gauge] = i;
 }
 
 Stage scene_build(const Scene *scene, const Setup *setup, Arena *arena) {
     Stage stage = {.arena = arena};
     scene->build(setup, scene->layout, &stage);
+    place_gauges(scene->layout, &stage);
     for (int i = 0; i < stage.obstacle_count; i++)
         stage.has_events = stage.has_events || obstacle_changes(&stage.obstacles[i]);
     return stage;

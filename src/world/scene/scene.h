@@ -82,6 +82,9 @@ Scene *scene_create(const Scene *kind, const Layout *layout, const SceneFile *fi
 /* The `build` of a scene that is all in its layout. */
 void scene_build_layout(const Setup *setup, const Layout *layout, Stage *stage);
 
+/* The `adapt` of a scene that has no layout, and whose one obstacle is from stage_add_floor(). */
+void scene_name_floor(Scene *scene, Arena *arena);
+
 Setup scene_defaults(const Scene *scene);
 bool scene_uses(const Scene *scene, ParameterId id);
 

@@ -66,8 +66,9 @@ typedef struct {
         };
         double values[MOST_PARAMETERS];
     };
-    bool has_default_cfm; /* which follows each body's mass and size */
-    bool has_default_erp; /* in a world without grains */
+    bool has_default_cfm;                              /* which follows each body's mass and size */
+    bool has_default_erp;                              /* in a world without grains */
+    bool has_default_timestep, has_default_iterations; /* grains then take what they need */
     bool has_auto_solver; /* `solver` is then the one that it starts with */
     bool has_auto_step;   /* of bodies; until one is chosen, `timestep` is only what formulas see */
     double chosen_step;   /* under `timestep: auto`, if it is not to be searched for; otherwise 0 */
@@ -82,6 +83,11 @@ static inline bool setup_lifts_out(const Setup *setup) {
  * in a row that a blow has yet to pass along. */
 static inline bool setup_parts_bodies(const Setup *setup) {
     return setup_lifts_out(setup) && (setup->has_auto_step || setup->restitution == 0);
+}
+
+/* When the means begin, of something that goes on between these two times. */
+static inline double setup_measures_from(const Setup *setup, double start, double end) {
+    return isnan(setup->measure_from) ? start + (end - start) / 3 : setup->measure_from;
 }
 
 static inline double amount_value(Amount amount, const Setup *setup) {

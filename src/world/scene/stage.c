@@ -41,16 +41,10 @@ void stage_add_region(Stage *stage, Volume volume, bool removes) {
     (void)ARENA_PUSH(stage->arena, stage->regions, stage->region_count, region);
 }
 
-Obstacle *stage_add_plane(Stage *stage, const Setup *setup, Vec3 point, Vec3 axis, double angle) {
-    return stage_add_obstacle(stage, (Obstacle){.kind = &OBSTACLE_PLANE,
-                                                .position = point,
-                                                .axis = axis,
-                                                .angle = angle,
-                                                .material = material_of(setup)});
-}
-
-Obstacle *stage_add_ground(Stage *stage, const Setup *setup) {
-    return stage_add_plane(stage, setup, VEC3_ZERO, VEC3_UP, 0);
+void stage_add_floor(Stage *stage, const Setup *setup) {
+    stage_add_obstacle(
+        stage,
+        (Obstacle){.kind = &OBSTACLE_PLANE, .axis = VEC3_UP, .material = material_of(setup)});
 }
 
 void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rolling_radius) {
@@ -103,6 +97,13 @@ double stage_distance(const Stage *stage, Vec3 position) {
     if (stage->run_up_count > 0 && position.x < stage->origin.x)
         return 0;
     return hypot(position.x - stage->origin.x, position.y - stage->origin.y);
+}
+
+double stage_mass(const Stage *stage) {
+    double mass = 0;
+    for (int i = 0; i < stage->body_count; i++)
+        mass += stage->bodies[i].mass;
+    return mass;
 }
 
 double stage_least_thickness(const Stage *stage) {

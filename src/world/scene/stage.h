@@ -74,6 +74,10 @@ typedef struct {
     Region *regions;
     bool has_events; /* an obstacle moves or vanishes */
 
+    /* A gauge sums the forces on all the obstacles of one name. */
+    int gauge_count;
+    int *gauge_obstacles; /* the first of each, about whose position it takes the torque; or -1 */
+
     int grain_count;     /* they are the last of the bodies */
     double grain_radius; /* of the finest sort: its mean, or the least that its sieve gives */
     Overflow overflow;
@@ -85,8 +89,8 @@ typedef struct {
     Material between_bodies; /* its crr is taken times r1 r2 / (r1 + r2) */
 
     Splitting splitting;
-    double settling_step; /* where packing is measured, the longest until `settled`; or 0 */
-    bool sleeps;          /* grains that stay in place are held fixed */
+
+    bool sleeps; /* grains that stay in place are held fixed */
 
     int roller;          /* the body whose roll is fitted: the first, or a wheel that carries it */
     int run_up_count;    /* rolling on the first so many obstacles is not fitted */
@@ -104,8 +108,8 @@ void stage_add_shape(Stage *stage, Solid solid, Vec3 offset); /* to the last bod
 void stage_add_hinge(Stage *stage, Hinge hinge);
 void stage_add_region(Stage *stage, Volume volume, bool removes);
 
-Obstacle *stage_add_plane(Stage *stage, const Setup *setup, Vec3 point, Vec3 axis, double angle);
-Obstacle *stage_add_ground(Stage *stage, const Setup *setup);
+/* An endless plane at z = 0, on the first gauge. */
+void stage_add_floor(Stage *stage, const Setup *setup);
 
 /* The first body, moving as the setup says. It rolls on a circle of `rolling_radius`. */
 void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rolling_radius);
@@ -145,6 +149,7 @@ static inline double stage_travel_share(const Stage *stage) {
 }
 
 double stage_least_thickness(const Stage *stage);
+double stage_mass(const Stage *stage);
 
 /* How far the thinnest body may go into something in one step. */
 static inline double stage_travel_limit(const Stage *stage) {

@@ -27,9 +27,10 @@ static Solid chassis_solid(double radius) {
 }
 
 static void build(const Setup *setup, const Layout *layout, Stage *stage) {
+
     (void)layout;
     stage_begin(stage, setup, setup->incline);
-    stage_add_ground(stage, setup);
+    stage_add_floor(stage, setup);
     double load = (setup->mass / WHEEL_COUNT + setup->wheel_mass) * -stage->gravity.z;
     Vec3 centre = {0, 0, resting_distance(setup, setup_is_ball(setup) ? load : load / 2)};
 
@@ -72,6 +73,7 @@ const Scene SCENE_CART = {
     .observers = OBSERVER_LIST(&OBSERVER_FIT, &OBSERVER_STOP, &OBSERVER_TRAVEL, &OBSERVER_OUTCOME,
                                &OBSERVER_FINAL_POSITION, DIAGNOSTIC_OBSERVERS),
     .build = build,
+    .adapt = scene_name_floor,
     .change_defaults = change_defaults,
     .rules = RULES,
     .predict = predict,

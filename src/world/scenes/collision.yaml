@@ -17,7 +17,7 @@ variables:
   apart: 2 * radius + gap
 
 obstacles:
-  - {kind: plane}
+  - {name: floor, kind: plane}
 
 bodies:
   - {position: [0, 0, radius - sag]}

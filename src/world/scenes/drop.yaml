@@ -10,7 +10,7 @@ parameters:
   height: 5 m          # of its centre
 
 obstacles:
-  - {kind: plane}
-  - {kind: box, position: [0, 0, 0.5], size: [2, 2, 1], axis: [0, 1, 0.5], angle: -0.3 rad}
+  - {name: floor, kind: plane}
+  - {name: box, kind: box, position: [0, 0, 0.5], size: [2, 2, 1], axis: [0, 1, 0.5], angle: -0.3 rad}
 
 start: [0, 0, height]

@@ -17,23 +17,21 @@ parameters:
   drum_speed: sqrt(0.04 * gravity / drum_radius)
   # One turn. A few grains are cheap, and swing widely, so they get more.
   duration: min(20, max(1, 200 / count)) * 2 * pi / abs(drum_speed)
-  # Grains that flow allow a longer step and fewer iterations than a heap, unless they bounce.
-  # With a sieve or finer groups, leave this out: the default follows the finest grains.
-  timestep: min(0.15, max(0.01, (1 - restitution) / 2)) * sqrt(radius / gravity / max(1, cbrt(count / 500)))
-  iterations: 16
 
 variables:
   solids: count * 4 / 3 * pi * radius^3 * (1 + size_spread^2)  # the volume of all the grains
 
 obstacles:
   # It lies about the y axis, and its lowest line moves toward +x.
-  - kind: revolved
+  - name: drum
+    kind: revolved
     points: &wall [[drum_radius, -drum_length / 2], [drum_radius, drum_length / 2]]
     normal: [0, -1, 0]
     angular_velocity: [0, -drum_speed, 0]
     unless: drum_wall  # a choice counts as its place in its list, so plain is 0
   # On the rough wall a pressed grain neither slides nor rolls, as on a glued layer.
-  - kind: revolved
+  - name: drum
+    kind: revolved
     points: *wall
     normal: [0, -1, 0]
     angular_velocity: [0, -drum_speed, 0]
@@ -41,9 +39,9 @@ obstacles:
     crr: max(1.5, coefficient / radius)
     only_if: drum_wall
   # The two ends are smooth.
-  - {kind: plane, position: [0, -drum_length / 2, 0], axis: [1, 0, 0], angle: -90 deg,
+  - {name: ends, kind: plane, position: [0, -drum_length / 2, 0], axis: [1, 0, 0], angle: -90 deg,
      friction: 0, crr: 0, spin_coefficient: 0}
-  - {kind: plane, position: [0, drum_length / 2, 0], axis: [1, 0, 0], angle: 90 deg,
+  - {name: ends, kind: plane, position: [0, drum_length / 2, 0], axis: [1, 0, 0], angle: 90 deg,
      friction: 0, crr: 0, spin_coefficient: 0}
 
 grains:

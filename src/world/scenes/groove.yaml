@@ -18,8 +18,8 @@ variables:
   skin: 1e-9 * radius                                              # every body starts this much lower
 
 obstacles:
-  - {kind: plane, axis: [1, 0, 0], angle: 90 deg - groove_angle / 2}
-  - {kind: plane, axis: [1, 0, 0], angle: groove_angle / 2 - 90 deg}
+  - {name: groove, kind: plane, axis: [1, 0, 0], angle: 90 deg - groove_angle / 2}
+  - {name: groove, kind: plane, axis: [1, 0, 0], angle: groove_angle / 2 - 90 deg}
 
 bodies:
   - position: [0, 0, (radius - skin - sag) / sine + skin]

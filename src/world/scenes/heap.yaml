@@ -19,12 +19,14 @@ variables:
   column: solids / (0.55 * pi * tube_radius^2) + 2 * radius     # their height in the tube, roughly
 
 obstacles:
-  - {kind: plane}
-  - kind: revolved
+  - {name: floor, kind: plane}
+  - name: tube
+    kind: revolved
     points: &tube [[tube_radius, 0], [tube_radius, 3 * column]]
     vanishes: settled
     unless: lift_speed
-  - kind: revolved
+  - name: tube
+    kind: revolved
     points: *tube
     velocity: [0, 0, lift_speed]
     starts: settled

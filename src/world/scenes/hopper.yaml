@@ -13,10 +13,6 @@ parameters:
   outlet_radius: tube_radius * 7 / 15
   floor_slope: 0 deg      # at which the floor rises from the outlet
   duration: 4 * emptying  # the world ends sooner, once all is at rest
-  # Grains that flow allow a longer step and fewer iterations than a heap, unless they bounce.
-  # With a sieve or finer groups, leave this out: the default follows the finest grains.
-  timestep: min(0.15, max(0.01, (1 - restitution) / 2)) * sqrt(radius / gravity / max(1, cbrt(count / 500)))
-  iterations: 14
 
 variables:
   # The time to settle and to run out, by Beverloo's law. An outlet under three radii soon jams.
@@ -28,8 +24,8 @@ variables:
   top: rim + 3 * column
 
 obstacles:
-  - {kind: revolved, points: [[outlet_radius, 0], [tube_radius, rim], [tube_radius, top]]}
-  - {kind: plane, vanishes: settled}  # the gate
+  - {name: hopper, kind: revolved, points: [[outlet_radius, 0], [tube_radius, rim], [tube_radius, top]]}
+  - {name: gate, kind: plane, vanishes: settled}
 
 grains:
   - fill: {radius: tube_radius, height: top}

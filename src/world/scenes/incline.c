@@ -7,7 +7,7 @@ static const char FILE_TEXT[] =
 static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     (void)layout;
     stage_begin(stage, setup, setup->incline);
-    stage_add_ground(stage, setup);
+    stage_add_floor(stage, setup);
     double load = setup->mass * -stage->gravity.z / (setup_is_ball(setup) ? 1 : 2);
     stage_launch(stage, setup, (Vec3){0, 0, resting_distance(setup, load)}, setup->radius);
 }
@@ -23,5 +23,6 @@ const Scene SCENE_INCLINE = {
     .observers = OBSERVER_LIST(FIRST_BODY_OBSERVERS, DIAGNOSTIC_OBSERVERS),
     .as_file = FILE_TEXT,
     .build = build,
+    .adapt = scene_name_floor,
     .predict = predict,
 };

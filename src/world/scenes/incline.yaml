@@ -9,6 +9,6 @@ parameters:
   incline: 0 deg       # it tilts the whole scene, and positive is downhill
 
 obstacles:
-  - {kind: plane}
+  - {name: floor, kind: plane}
 
 start: [0, 0]  # with no z, the body rests on the ground

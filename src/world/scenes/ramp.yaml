@@ -16,8 +16,8 @@ variables:
 # The centre passes x = 0 as the body meets the flat. That sharp corner is an impact, which costs
 # speed, so the body runs less far than its height would suggest.
 obstacles:
-  - {kind: plane, position: [-clearance * tan(incline / 2), 0, 0], axis: [0, 1, 0], angle: incline}
-  - {kind: plane}
+  - {name: ramp, kind: plane, position: [-clearance * tan(incline / 2), 0, 0], axis: [0, 1, 0], angle: incline}
+  - {name: floor, kind: plane}
 
 start: [-height / tan(incline), 0, radius + height]
 
