@@ -149,7 +149,8 @@ typedef struct {
     double whole_timestep;  /* at which none would have been split */
     double iterative_since; /* when `auto` left the exact solver; or NaN */
 
-    int64_t rod_impacts;
+    int64_t solves, iterations; /* of the iterative solver among grains, in all */
+ int64_t rod_impacts;
     double erp_rebound;
     /* Under `timestep: auto`. */
     double time_scale; /* of the quickest thing that has happened */

@@ -102,7 +102,9 @@ void stiffness_follow(Engine *engine, State *state) {
                 fmax(excess, fmin(depth / allowed,
                                   (sinking + stiffness_push(engine, erp, overlap)) / allowed_push));
     }
-    double share = engine->dt / engine->setup->timestep;
+    engine->effort.solves++;
+ engine->effort.iterations += dWorldGetQuickStepNumIterations(engine->world);
+ double share = engine->dt / engine->setup->timestep;
     double growth = pow(fmax(excess, LEAST_EXCESS), share * (excess > 1 ? STIFFENING : SOFTENING));
     engine->stiffness = clamped(engine->stiffness * growth, 1, engine->most_stiffness);
     state->tremor += (unease.tremor - state->tremor) * share * TREMOR_MEMORY;

@@ -27,7 +27,7 @@
 /* The last observers of every scene with grains. */
 #define GRAIN_OBSERVERS                                                                            \
     &OBSERVER_OVERLAP, &OBSERVER_COORDINATION, &OBSERVER_OUTCOME, &OBSERVER_WHY_MOVING,            \
-        &OBSERVER_EFFORT
+        &OBSERVER_EFFORT, &OBSERVER_STIFFNESS
 
 /* Everything that grains do takes a multiple of this. */
 static inline double grain_time(const Setup *setup) {

@@ -104,6 +104,26 @@ static void report_overlap(void *notes, World *world, double *results) {
 
 const Observer OBSERVER_OVERLAP = {OBSERVER_COLUMNS(OVERLAP_COLUMNS), .report = report_overlap};
 
+/* ---- What the solver has taken */
+
+static const ResultColumn STIFFNESS_COLUMNS[] = {
+    {.name = "mean_timestep", TIME, "mean timestep",
+     "The mean length of the steps that grains took. They divide the timestep where their load or their speed asks for it.",
+     .is_diagnostic = true, .is_of_method = true, .is_solver_error = true},
+    {.name = "mean_iterations", DIMENSIONLESS, "mean iterations", "The mean number of the solver's iterations in those steps.",
+     .is_diagnostic = true, .is_of_method = true, .is_solver_error = true},
+};
+
+static void report_stiffness(void *notes, World *world, double *results) {
+    (void)notes;
+    if (world->effort.solves == 0)
+        return;
+    results[0] = world->state.time / (double)world->effort.solves;
+    results[1] = (double)world->effort.iterations / (double)world->effort.solves;
+}
+
+const Observer OBSERVER_STIFFNESS = {OBSERVER_COLUMNS(STIFFNESS_COLUMNS), .report = report_stiffness};
+
 /* ---- Contacts */
 
 static const ResultColumn COORDINATION_COLUMNS[] = {

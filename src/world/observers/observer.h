@@ -206,5 +206,6 @@ extern const Observer OBSERVER_ROLLING_BODIES;
 extern const Observer OBSERVER_BED_FLOW;
 extern const Observer OBSERVER_FINAL_SPIN;
 extern const Observer OBSERVER_STEP;
+extern const Observer OBSERVER_STIFFNESS;
 extern const Observer OBSERVER_FORCES;
 extern const Observer OBSERVER_COORDINATION;
