@@ -44,7 +44,9 @@ def test_a_roll_pulls_the_floor_along_and_turns_it(rollsweep, model, company):
     """The floor gets all the momentum and angular momentum that the ball loses."""
     m, r, crr, speed, end = 2, 0.1, 0.02, 1, 1.5
     parameters = f"mass: {m}, radius: {r}, crr: {crr}, speed: {speed}, duration: {end}"
-    ball = run(rollsweep, scene(f"{parameters}, model: {model}", "{name: f, kind: plane}" + company))
+    ball = run(
+        rollsweep, scene(f"{parameters}, model: {model}", "{name: f, kind: plane}" + company)
+    )
     slowing = crr * G / 1.4
     assert vector(ball, "f_force") == pytest.approx([m * slowing, 0, -m * G], **EXACT)
     times = np.linspace(end / 3, end, 1001)
@@ -156,7 +158,9 @@ def test_solve_finds_the_mass_that_gives_a_force(rollsweep):
 
 
 def test_fit_finds_the_coefficient_from_the_pull_on_the_floor(rollsweep):
-    rollsweep.write("a.yaml", "scene: incline\nparameters: {duration: 1}\nfit: {for: {crr: [0.01, 0.1]}}")
+    rollsweep.write(
+        "a.yaml", "scene: incline\nparameters: {duration: 1}\nfit: {for: {crr: [0.01, 0.1]}}"
+    )
     rows = [f"{mass},{1000 * mass * 0.03 * G / 1.4},0.1" for mass in (1, 2, 5)]
     header = "mass (kg),floor_force_x (mN),floor_force_x_error (mN)\n"
     rollsweep.write("a.csv", header + "\n".join(rows))
@@ -191,7 +195,9 @@ def test_a_bed_at_rest_weighs_what_it_should(rollsweep, setting):
     bed = run(rollsweep, scene(f"count: 120, seed: [1, 2], {setting}", obstacles, BED))
     total = vector(bed, "floor_force") + vector(bed, "tube_force")
     assert (bed.status == 1).all()
-    assert total / (G * bed.all_mass.values) == pytest.approx(np.outer([0, 0, -1], [1, 1]), abs=0.02)
+    assert total / (G * bed.all_mass.values) == pytest.approx(
+        np.outer([0, 0, -1], [1, 1]), abs=0.02
+    )
 
 
 def test_a_bed_that_sleeps_keeps_its_weight_and_takes_more(rollsweep):
@@ -226,15 +232,21 @@ def test_a_stream_presses_with_the_momentum_that_it_brings(rollsweep):
 def test_a_drum_turns_against_the_moment_of_its_bed(rollsweep, kind):
     rollsweep.write("a.stl", meshes.binary_stl(meshes.revolved([[0.05, -0.03], [0.05, 0.03]], 48)))
     wall = "points: [[0.05, -0.03], [0.05, 0.03]]" if kind == "revolved" else "file: a.stl"
-    ends = [f"{{kind: plane, position: [0, {y}, 0], normal: [0, {-y}, 0], friction: 0, crr: 0}}" for y in (-0.02, 0.02)]
+    ends = [
+        f"{{kind: plane, position: [0, {y}, 0], normal: [0, {-y}, 0], friction: 0, crr: 0}}"
+        for y in (-0.02, 0.02)
+    ]
     text = scene(
         "count: 150, duration: 3, measure_from: 1",
-        f"{{name: drum, kind: {kind}, {wall}, normal: [0, 1, 0], angular_velocity: [0, -3, 0]}}, " + ", ".join(ends),
+        f"{{name: drum, kind: {kind}, {wall}, normal: [0, 1, 0], angular_velocity: [0, -3, 0]}}, "
+        + ", ".join(ends),
         "grains: [{fill: {radius: 0.049, height: 0.04, position: [0, -0.02, 0], normal: [0, 1, 0]}}]\n"
         "record: {frames: 0.01}",
     )
     path = rollsweep.file(text)
-    drum, frames = xr.load_dataset(path), xr.load_dataset(path, group="frames").sel(time=slice(1, 3))
+    drum, frames = xr.load_dataset(path), xr.load_dataset(path, group="frames").sel(
+        time=slice(1, 3)
+    )
     masses = 2500 * 4 / 3 * np.pi * frames.radius**3
     moment = G * float((masses * frames.x).sum("grain").mean())
     assert drum.drum_torque_y == pytest.approx(moment, rel=0.02)
@@ -247,13 +259,17 @@ def test_the_coordination_of_a_stack_and_of_grains_that_lie_apart(rollsweep):
     rest = "grains: [{fill: {radius: 0.0075, height: 0.05}}]"
     stack = run(rollsweep, scene("count: 3, size_spread: 0, friction: 0, duration: 5", tube, rest))
     assert stack.coordination == pytest.approx((1 + 3 + 2 * 2) / 3)
-    apart = run(rollsweep, scene("count: 3", "{kind: plane}", "grains: [{fill: {radius: 1, height: 0.02}}]"))
+    apart = run(
+        rollsweep, scene("count: 3", "{kind: plane}", "grains: [{fill: {radius: 1, height: 0.02}}]")
+    )
     assert apart.coordination == 1
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("wall, crr, share", [(0.4, 0.1, 0.25), (0.4, 0, 0.32), (0.15, 0.1, 0.53)])
-def test_a_wall_that_rises_leaves_the_floor_the_share_that_it_has_in_liggghts(rollsweep, wall, crr, share):
+def test_a_wall_that_rises_leaves_the_floor_the_share_that_it_has_in_liggghts(
+    rollsweep, wall, crr, share
+):
     """The shares are of LIGGGHTS 3.8.0, with Hertz's law at 20 MPa and epsd2."""
     tube = f"{{kind: revolved, points: [[0.04, -0.1], [0.04, 1]], friction: {wall}, "
     tube += "velocity: [0, 0, 0.02], stays: true, starts: 0.7}"

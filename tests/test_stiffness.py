@@ -94,7 +94,9 @@ def random_scene(seed):
             f"angular_velocity: [0, {0.07 / unit}, 0], friction: 3, crr: 1.5}}"
         )
         for y in -half, half:
-            obstacles += f", {{kind: plane, position: [0, {y}, 0], normal: [0, {-y}, 0], friction: 0}}"
+            obstacles += (
+                f", {{kind: plane, position: [0, {y}, 0], normal: [0, {-y}, 0], friction: 0}}"
+            )
         fill = f"radius: {wide}, height: {2 * half}, position: [0, {-half}, 0], normal: [0, 1, 0]"
         groups = f"{{{coarse}, fill: {{{fill}}}}}, {{fill: {{{fill}}}}}"
         parameters += f", duration: {70 * unit}"

@@ -12,9 +12,8 @@ typedef struct {
     int next; /* another contact of the same `shape`; or -1 */
     const Material *material;
     Vec3 point, normal;
-    double gap; /* negative where they overlap */
-    Vec3 shift; /* how far the two have slipped while they should have stuck */
-
+    double gap;         /* negative where they overlap */
+    Vec3 shift, turn;   /* how far the rim has slipped and rolled while it should have been held */
     Vec3 force, torque; /* on `shape` in the last step; the torque is about `point` */
 } Contact;
 
@@ -150,7 +149,7 @@ typedef struct {
     double iterative_since; /* when `auto` left the exact solver; or NaN */
 
     int64_t solves, iterations; /* of the iterative solver among grains, in all */
- int64_t rod_impacts;
+    int64_t rod_impacts;
     double erp_rebound;
     /* Under `timestep: auto`. */
     double time_scale; /* of the quickest thing that has happened */

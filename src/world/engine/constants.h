@@ -84,8 +84,12 @@ enum { GAP_ROUNDS = 6 };
 /* The share of the last step's slip that is taken back, up to what gravity adds in a step. */
 static const double SLIP_TAKEN_BACK = 0.8;
 
-/* And the share of all the slip so far, so that a pile does not creep. It is ODE's usual ERP. */
+/* And the share of all the slip and the roll so far, in each substep. It is ODE's usual ERP. */
 static const double SHIFT_TAKEN_BACK = 0.2;
+
+/* In overlaps, and for the slip times the friction: the most that is remembered. A ball gives way
+ * along a surface several times as easily as into it, and with less it would creep under a load. */
+static const double LONGEST_SHIFT = 3, LONGEST_TURN = 2;
 
 /* The square of the share of its torque that a contact at rest has about each axis. ODE bounds the
  * two by themselves, and this square has about the mean reach of the law's circle. */
@@ -93,26 +97,35 @@ static const double RESTING_TORQUE = 0.8;
 
 /* ---- The substeps and iterations of grains */
 
-/* As shares of the finest radius: the deepest overlap that is allowed in a flow, in a slow one that
- * an obstacle drives, and at rest. Up to these, results differ from those of a stiffer solver by
- * less than the seeds make them. */
-static const double FLOWING_OVERLAP = 0.1, DRIVEN_OVERLAP = 0.05, RESTING_OVERLAP = 0.01;
+/* As shares of the finest radius: the deepest overlap that is allowed in a flow, and in a slow one
+ * that an obstacle drives. Up to these, results differ from those of a stiffer solver by less than
+ * the seeds make them. */
+static const double FLOWING_OVERLAP = 0.1, DRIVEN_OVERLAP = 0.05;
 
-/* Likewise: grains are not taken to be at rest with a deeper one, while they can still stiffen. */
-static const double DEEPEST_TO_REST = 0.018;
+/* The same while a pile forms, and afterwards. The second is more, so that nothing need be undone.
+ */
+static const double FILLING_OVERLAP = 0.012, RESTING_OVERLAP = 0.014;
 
-/* In sqrt(g r): grains that are this fast on average are in full flow. */
-static const double FULL_FLOW = 0.5;
+/* With the skin. Grains are not taken to be at rest with a deeper one, while they can stiffen. */
+static const double DEEPEST_TO_REST = 0.0185;
 
-/* So many times the tremor is not counted toward that speed, or a tremor would keep itself up. */
-static const double TREMOR_IN_SPEED = 2;
+/* In sqrt(g r): the mean speeds between which grains begin to flow. A column that only gives way
+ * has less than the first. */
+static const double SLOWEST_FLOW = 0.2, FULL_FLOW = 0.5;
 
-/* The share of the tremor that each timestep renews. */
-static const double TREMOR_MEMORY = 0.2;
+/* The share by which the allowed overlap grows in a timestep. A hopper that jams at once keeps its
+ * stiffness. */
+static const double LOOSENING = 0.02;
 
 /* In each timestep, the stiffness is multiplied by the excess of the overlap to one of these
  * powers. It must rise within an impact, but would swing if it fell as fast. */
-static const double STIFFENING = 0.5, SOFTENING = 0.1;
+static const double STIFFENING = 0.5, SOFTENING = 0.04;
+
+/* An overlap is expected to shrink by this many times as much as it lately has. */
+static const double PATIENCE = 4;
+
+/* The share of a recent mean that each timestep renews. An overlap takes about as long to build. */
+static const double RENEWAL = 0.15;
 
 /* No overlap at all counts as this excess, since the next impact may be as hard as the last. */
 static const double LEAST_EXCESS = 0.1;

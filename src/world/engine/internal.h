@@ -27,10 +27,10 @@ typedef struct ContactLaw ContactLaw;
 
 /* What goes with a contact while its step is solved. */
 typedef struct {
-    const ContactLaw *law;   /* NULL while it sleeps */
-    double lift;             /* the speed along the normal that follows a curve, or closes a gap */
-    const RsTrace *trace;    /* under the law `precise`; NULL if it sits this step out */
-    dJointFeedback feedback; /* under the law `pile` */
+    const ContactLaw *law; /* NULL while it sleeps */
+    double lift;           /* the speed along the normal that follows a curve, or closes a gap */
+    const RsTrace *trace;  /* under the law `precise`; NULL if it sits this step out */
+    dJointFeedback feedback, of_hold; /* under the law `pile`: of its two joints */
 } ContactRows;
 
 /* The state has one array of contacts, and the next step's are found into the other. */
@@ -83,6 +83,16 @@ typedef struct {
 typedef struct {
     Vec3 position, axis;
 } Placement;
+
+/* How hard the iterative solver works on grains. */
+typedef struct {
+    double factor;  /* over the stiffness that the timestep and the iterations have as they stand */
+    double most;    /* that the settings which are not given allow */
+    double allowed; /* overlap, as a share of the finest radius */
+    double recent_depth;            /* the mean logarithm of the deepest overlap over that */
+    bool is_filling;                /* the grains have not yet settled, and none has left */
+    double extra_push, gentle_push; /* speeds; see stiffness_push() */
+} Stiffness;
 
 struct Engine {
     dWorldID world;
@@ -140,9 +150,7 @@ struct Engine {
     double arrival_scale; /* the time scale of the touch that the step in hand ends at */
 
     /* stiffness.c */
-    double stiffness;               /* over that of the timestep and the iterations as they stand */
-    double most_stiffness;          /* that the settings which are not given allow */
-    double extra_push, gentle_push; /* speeds; see stiffness_push() */
+    Stiffness stiffness;
 
     /* corrections.c */
     double sunk_depth;  /* an overlap that is deeper is undone */
@@ -386,9 +394,9 @@ double stiffness_dt(Engine *engine, double dt);
  * is twice ERP's, and grows as the substep shrinks. */
 static inline double stiffness_push(const Engine *engine, double erp, double overlap) {
     double own = erp * overlap / engine->substep;
-    double wanted = own + (own < engine->extra_push ? own : engine->extra_push);
-    double most = erp * overlap / engine->setup->timestep + engine->extra_push;
-    most = most > engine->gentle_push ? most : engine->gentle_push;
+    double wanted = own + (own < engine->stiffness.extra_push ? own : engine->stiffness.extra_push);
+    double most = erp * overlap / engine->setup->timestep + engine->stiffness.extra_push;
+    most = most > engine->stiffness.gentle_push ? most : engine->stiffness.gentle_push;
     return wanted < most ? wanted : most;
 }
 

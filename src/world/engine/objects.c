@@ -145,6 +145,7 @@ void engine_admit_body(Engine *engine, State *state, int body) {
 void engine_remove_body(Engine *engine, int body) {
     dCopyVector4(engine->last_turnings[body], dBodyGetQuaternion(engine->bodies[body]));
     dBodyDisable(engine->bodies[body]);
+
     engine->retired.items[engine->retired.count++] = body;
 }
 

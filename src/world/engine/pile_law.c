@@ -7,7 +7,8 @@
  * Three more things let the solver do with fewer iterations and a longer step:
  * - A gap that would become an overlap within the step gets its contact already, which lets it
  *   close and no more (a "speculative contact").
- * - The slip that the solver has let through is taken back, as ERP takes back an overlap.
+ * - The slip and the roll that the solver has let through are taken back, as ERP takes back an
+ * overlap.
  * - An overlap is undone faster than by ERP, while that is too slow to throw a grain. */
 #include "world/engine/internal.h"
 
@@ -97,57 +98,119 @@ static RelativeMotion relative_motion(const Engine *engine, const State *state,
                             vec_dot(vec_sub(approach, own->velocity), normal)};
 }
 
-/* The velocity along the surface that friction aims at. The contact remembers its slip as a spring
- * would, whose stiffness is that of its overlap, and lets go of what friction could not hold. */
-static Vec3 take_back(const Engine *engine, const State *state, Contact *contact, Vec3 slip) {
-    Vec3 shift = vec_add_scaled(vec_across(contact->shift, contact->normal), slip,
-                                state->moment - state->last_moment);
-    double most = contact->gap < 0 ? -contact->gap * contact->material->friction : 0;
-    contact->shift =
-        vec_square(shift) > most * most ? vec_scale(shift, most / vec_length(shift)) : shift;
-    double noise = engine->setup->gravity * engine->dt;
-    double share = vec_square(slip) > noise * noise ? noise / vec_length(slip) : 1;
-    return vec_add_scaled(vec_scale(slip, -SLIP_TAKEN_BACK * share), contact->shift,
-                          -SHIFT_TAKEN_BACK / engine->substep);
+/* Adds the last step's way to what the contact remembers, as a spring would that lets go beyond
+ * `most`. Returns the velocity that takes that back. */
+static Vec3 take_back(const Engine *engine, const State *state, Vec3 *way, Vec3 normal,
+                      Vec3 velocity, double most) {
+    Vec3 whole =
+        vec_add_scaled(vec_across(*way, normal), velocity, state->moment - state->last_moment);
+    *way = vec_square(whole) > most * most ? vec_scale(whole, most / vec_length(whole)) : whole;
+    return vec_scale(*way, -SHIFT_TAKEN_BACK / engine->substep);
 }
 
-static void apply(Engine *engine, State *state, Contact *contact, ContactRows *rows, int count) {
-    const Material *material = contact->material;
-    double cfm = contact_cfm(engine, contact), noise = engine->setup->gravity * engine->dt;
-    for (const Contact *end = contact + count; contact < end; contact++, rows++) {
-        Vec3 normal = contact->normal;
+/* One contact in one step. */
+typedef struct {
+    Contact *contact;
+    ContactRows *rows;
+    dBodyID bodies[2];
+    Vec3 slip, roll; /* both as speeds of the first one's rim */
+    Vec3 axes[2];
+    double overlap, noise;
+} Meeting;
+
+/* ODE's rolling rows can only aim at rest, so what they let through would never be taken back, and
+ * a pile would creep. A contact that lasts and does not roll is held by a motor instead, whose
+ * bound comes from the load of the last step. Returns whether it is. */
+static bool hold_roll(const Engine *engine, const State *state, const Meeting *meeting,
+                      double lever) {
+    Contact *contact = meeting->contact;
+    double load = vec_dot(contact->force, contact->normal) / engine->mass_unit;
+    double slow = meeting->noise + meeting->overlap / engine->substep;
+    if (load <= 0 || lever == 0 || vec_square(meeting->roll) >= slow * slow) {
+        contact->turn = VEC3_ZERO;
+        return false;
+    }
+    Vec3 back = take_back(engine, state, &contact->turn, contact->normal, meeting->roll,
+                          LONGEST_TURN * meeting->overlap);
+    dSurfaceParameters bounds;
+    bound_roll(&bounds, lever * load,
+               vec_add_scaled(meeting->roll, contact->turn, 1 / engine->substep), meeting->axes[0],
+               meeting->noise);
+    dJointID motor = dJointCreateAMotor(engine->world, engine->joints);
+    dJointAttach(motor, meeting->bodies[0], meeting->bodies[1]);
+    dJointSetAMotorNumAxes(motor, 2);
+    for (int i = 0; i < 2; i++) {
+        dJointSetAMotorAxis(motor, i, 0, VEC3_XYZ(meeting->axes[i]));
+        dJointSetAMotorParam(motor, dParamVel + i * dParamGroup,
+                             vec_dot(back, meeting->axes[i]) / engine->reaches[contact->shape]);
+        dJointSetAMotorParam(motor, dParamFMax + i * dParamGroup, i ? bounds.rho2 : bounds.rho);
+    }
+    dJointSetFeedback(motor, &meeting->rows->of_hold);
+    return true;
+}
+
+static void resist_roll(const Engine *engine, const State *state, const Meeting *meeting,
+                        dSurfaceParameters *surface) {
+    double lever = contact_lever(engine, state, meeting->contact);
+    double spin = meeting->contact->material->spin_coefficient;
+    surface->mode |= dContactRolling;
+    surface->rhoN = spin > 0 ? spin : -1;
+    if (hold_roll(engine, state, meeting, lever))
+        surface->rho = surface->rho2 = -1;
+    else
+        bound_roll(surface, lever, meeting->roll, meeting->axes[0], meeting->noise);
+}
+
+static void make_joints(const Engine *engine, const State *state, const Meeting *meeting,
+                        double parting) {
+    Contact *contact = meeting->contact;
+    double friction = contact->material->friction, cfm = contact_cfm(engine, contact);
+    double slipping = vec_length(meeting->slip), noise = meeting->noise;
+    Vec3 back = take_back(engine, state, &contact->shift, contact->normal, meeting->slip,
+                          LONGEST_SHIFT * friction * meeting->overlap);
+    back = vec_add_scaled(back, meeting->slip,
+                          -SLIP_TAKEN_BACK * (slipping > noise ? noise / slipping : 1));
+    dContact point = {
+        .geom = {.pos = {VEC3_XYZ(contact->point)}, .normal = {VEC3_XYZ(contact->normal)}},
+        .fdir1 = {VEC3_XYZ(meeting->axes[0])},
+        .surface = {.mode = dContactApprox1 | dContactAxisDep | dContactFDir1 | dContactSoftCFM |
+                            dContactSlip1 | dContactSlip2 | dContactMotionN | dContactMotion1 |
+                            dContactMotion2,
+                    .mu = friction,
+                    .mu2 = friction,
+                    .soft_cfm = cfm,
+                    .slip1 = cfm,
+                    .slip2 = cfm,
+                    .motionN = parting,
+                    .motion1 = vec_dot(back, meeting->axes[0]),
+                    .motion2 = vec_dot(back, meeting->axes[1])}};
+    dZeroVector3(meeting->rows->of_hold.t1);
+    if (engine->setup->model != RS_MODEL_NONE)
+        resist_roll(engine, state, meeting, &point.surface);
+    dJointID joint = dJointCreateContact(engine->world, engine->joints, &point);
+    dJointAttach(joint, meeting->bodies[0], meeting->bodies[1]);
+    dJointSetFeedback(joint, &meeting->rows->feedback);
+}
+
+static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *rows, int count) {
+    for (int i = 0; i < count; i++) {
+        Contact *contact = &contacts[i];
         RelativeMotion motion = relative_motion(engine, state, contact);
-        Vec3 slip = vec_across(motion.velocity, normal);
-        Vec3 roll = vec_scale(vec_across(motion.turning, normal), engine->reaches[contact->shape]);
-        Vec3 axis = first_axis(normal, slip, roll, noise);
-        Vec3 back = take_back(engine, state, contact, slip);
-        double parting =
-            rows->lift +
-            (contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing));
-        dContact point = {.geom = {.pos = {VEC3_XYZ(contact->point)}, .normal = {VEC3_XYZ(normal)}},
-                          .fdir1 = {VEC3_XYZ(axis)},
-                          .surface = {.mode = dContactApprox1 | dContactAxisDep | dContactFDir1 |
-                                              dContactSoftCFM | dContactSlip1 | dContactSlip2 |
-                                              dContactMotionN | dContactMotion1 | dContactMotion2,
-                                      .mu = material->friction,
-                                      .mu2 = material->friction,
-                                      .soft_cfm = cfm,
-                                      .slip1 = cfm,
-                                      .slip2 = cfm,
-                                      .motionN = parting,
-                                      .motion1 = vec_dot(back, axis),
-                                      .motion2 = vec_dot(back, vec_cross(normal, axis))}};
-        if (engine->setup->model != RS_MODEL_NONE) {
-            point.surface.mode |= dContactRolling;
-            point.surface.rhoN = material->spin_coefficient > 0 ? material->spin_coefficient : -1;
-            bound_roll(&point.surface, contact_lever(engine, state, contact), roll, axis, noise);
-        }
-        dJointID joint = dJointCreateContact(engine->world, engine->joints, &point);
-        dJointAttach(joint, engine->bodies[body_of_shape(engine, contact->shape)],
-                     contact->is_with_obstacle
-                         ? engine->fixtures[contact->other].carrier
-                         : engine->bodies[body_of_shape(engine, contact->other)]);
-        dJointSetFeedback(joint, &rows->feedback);
+        Meeting meeting = {contact,
+                           &rows[i],
+                           {engine->bodies[body_of_shape(engine, contact->shape)],
+                            contact->is_with_obstacle
+                                ? engine->fixtures[contact->other].carrier
+                                : engine->bodies[body_of_shape(engine, contact->other)]},
+                           .slip = vec_across(motion.velocity, contact->normal),
+                           .roll = vec_scale(vec_across(motion.turning, contact->normal),
+                                             engine->reaches[contact->shape]),
+                           .overlap = contact->gap < 0 ? -contact->gap : 0,
+                           .noise = engine->setup->gravity * engine->dt};
+        meeting.axes[0] = first_axis(contact->normal, meeting.slip, meeting.roll, meeting.noise);
+        meeting.axes[1] = vec_cross(contact->normal, meeting.axes[0]);
+        double push = contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing);
+        make_joints(engine, state, &meeting, rows[i].lift + push);
     }
 }
 
@@ -155,8 +218,9 @@ static void read_force(const Engine *engine, const State *state, Contact *contac
                        const ContactRows *rows) {
     Vec3 arm =
         vec_sub(contact->point, state->bodies[body_of_shape(engine, contact->shape)].position);
+    Vec3 moment = vec_add(VEC3_FROM(rows->feedback.t1), VEC3_FROM(rows->of_hold.t1));
     contact->force = VEC3_FROM(rows->feedback.f1);
-    contact->torque = vec_sub(VEC3_FROM(rows->feedback.t1), vec_cross(arm, contact->force));
+    contact->torque = vec_sub(moment, vec_cross(arm, contact->force));
 }
 
 const ContactLaw LAW_PILE = {find, apply, read_force};

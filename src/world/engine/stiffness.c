@@ -11,19 +11,21 @@ static double grain_speed(const Engine *engine) {
 
 void stiffness_load(Engine *engine) {
     const Setup *setup = engine->setup;
-    engine->stiffness = 1;
-    engine->most_stiffness = setup->has_default_timestep     ? pow(MOST_GRAIN_SUBSTEPS, 2)
-                             : setup->has_default_iterations ? MOST_EXTRA_ITERATIONS
-                                                             : 1;
-    engine->extra_push = MOST_EXTRA_PUSH * setup->gravity * setup->timestep;
-    engine->gentle_push = GENTLE_PUSH * grain_speed(engine);
+    engine->stiffness =
+        (Stiffness){.factor = 1,
+                    .most = setup->has_default_timestep     ? pow(MOST_GRAIN_SUBSTEPS, 2)
+                            : setup->has_default_iterations ? MOST_EXTRA_ITERATIONS
+                                                            : 1,
+                    .is_filling = true,
+                    .extra_push = MOST_EXTRA_PUSH * setup->gravity * setup->timestep,
+                    .gentle_push = GENTLE_PUSH * grain_speed(engine)};
 }
 
 /* Whole substeps give most of the stiffness, since they cost less, and the iterations the rest. */
 double stiffness_dt(Engine *engine, double dt) {
     const Setup *setup = engine->setup;
-    double count = setup->has_default_timestep ? round(sqrt(engine->stiffness)) : 1;
-    double share = setup->has_default_iterations ? engine->stiffness / (count * count) : 1;
+    double count = setup->has_default_timestep ? round(sqrt(engine->stiffness.factor)) : 1;
+    double share = setup->has_default_iterations ? engine->stiffness.factor / (count * count) : 1;
     engine->substep = setup->timestep / count;
     dWorldSetQuickStepNumIterations(engine->world, (int)lround(share * setup->iterations));
     return dt / fmax(1, ceil(dt / engine->substep - 1e-3)); /* rounding must not add a substep */
@@ -55,12 +57,20 @@ static Unease unease_of(const Engine *engine, const State *state) {
                      : (Unease){0};
 }
 
-/* In a flow, an overlap comes and goes, and does little. At rest it stays. */
-static double allowed_overlap(const Engine *engine, Unease unease) {
-    double flowing = unease.speed - TREMOR_IN_SPEED * unease.tremor;
-    double share = flowing > 0 ? FLOWING_OVERLAP * flowing / (FULL_FLOW * grain_speed(engine)) : 0;
-    return engine->stage->grain_radius *
-           clamped(share, unease.is_driven ? DRIVEN_OVERLAP : RESTING_OVERLAP, FLOWING_OVERLAP);
+/* In a flow, an overlap comes and goes and does little. In a column that comes to rest, friction
+ * locks it in, and to push it out then would press on the walls. So a column is stiff as it forms,
+ * and grains are allowed more only slowly, while a flow lasts. `share` is that of a timestep. */
+static void allow_overlap(Engine *engine, const State *state, Unease unease, double share) {
+    Stiffness *stiffness = &engine->stiffness;
+    stiffness->is_filling &= isinf(state->settled) && state->leavers.count == 0;
+    double least = unease.is_driven        ? DRIVEN_OVERLAP
+                   : stiffness->is_filling ? FILLING_OVERLAP
+                                           : RESTING_OVERLAP;
+    double most = stiffness->is_filling && !unease.is_driven ? least : FLOWING_OVERLAP;
+    double speed = unease.speed > 0 ? unease.speed / grain_speed(engine) : 0;
+    double flow = clamped((speed - SLOWEST_FLOW) / (FULL_FLOW - SLOWEST_FLOW), 0, 1);
+    stiffness->allowed = fmin(least + (most - least) * flow,
+                              fmax(least, stiffness->allowed) * (1 + LOOSENING * share));
 }
 
 /* ---- How far the contacts give way */
@@ -85,29 +95,51 @@ static double sinking_speed(const Engine *engine, const State *state, int number
     return engine->contacts.rows[number].lift - vec_dot(vec_sub(own, other), contact->normal);
 }
 
-void stiffness_follow(Engine *engine, State *state) {
-    Unease unease = unease_of(engine, state);
-    double erp = engine->setup->erp, allowed = allowed_overlap(engine, unease);
-    double allowed_push = stiffness_push(engine, erp, allowed), excess = 0, deepest = 0;
+/* Both are over what is allowed. */
+typedef struct {
+    double depth;  /* of the deepest overlap after the step */
+    double excess; /* the same, among those that the solver has failed to push out */
+} Softness;
+
+static Softness softness_of(const Engine *engine, const State *state) {
+    double erp = engine->setup->erp,
+           allowed = engine->stiffness.allowed * engine->stage->grain_radius;
+    double allowed_push = stiffness_push(engine, erp, allowed);
+    Softness worst = {LEAST_EXCESS, LEAST_EXCESS};
     for (int i = 0; i < state->contact_count; i++) {
         if (!engine->contacts.rows[i].law)
             continue;
         double overlap = -state->contacts[i].gap - engine->skin;
         overlap = overlap > 0 ? overlap : 0;
-        double sinking = sinking_speed(engine, state, i), depth = overlap + sinking * engine->dt;
-        deepest = depth > deepest ? depth : deepest;
-        /* One that landed deep, and is being pushed out as fast as was asked, is not too soft. */
-        if (depth > excess * allowed)
-            excess =
-                fmax(excess, fmin(depth / allowed,
-                                  (sinking + stiffness_push(engine, erp, overlap)) / allowed_push));
+        double sinking = sinking_speed(engine, state, i),
+               depth = (overlap + sinking * engine->dt) / allowed;
+        worst.depth = depth > worst.depth ? depth : worst.depth;
+        if (depth > worst.excess)
+            worst.excess =
+                fmax(worst.excess,
+                     fmin(depth, (sinking + stiffness_push(engine, erp, overlap)) / allowed_push));
     }
+    return worst;
+}
+
+void stiffness_follow(Engine *engine, State *state) {
+    Stiffness *stiffness = &engine->stiffness;
+    double share = engine->dt / engine->setup->timestep;
+    Unease unease = unease_of(engine, state);
+    allow_overlap(engine, state, unease, share);
+    Softness softness = softness_of(engine, state);
+
+    /* An overlap that is shrinking already needs no more, or the stiffness would overshoot. */
+    stiffness->recent_depth += (log(softness.depth) - stiffness->recent_depth) * share * RENEWAL;
+    double shrinking = fmax(0, stiffness->recent_depth - log(softness.depth)),
+           error = log(softness.excess);
+    double rate =
+        error > 0 ? STIFFENING * fmax(0, error - PATIENCE * shrinking) : SOFTENING * error;
+    stiffness->factor = clamped(stiffness->factor * exp(rate * share), 1, stiffness->most);
+
+    state->tremor += (unease.tremor - state->tremor) * share * RENEWAL;
+    state->is_too_soft = softness.depth * stiffness->allowed + PILE_SKIN > DEEPEST_TO_REST &&
+                         softness.excess > LEAST_EXCESS && stiffness->factor < stiffness->most;
     engine->effort.solves++;
- engine->effort.iterations += dWorldGetQuickStepNumIterations(engine->world);
- double share = engine->dt / engine->setup->timestep;
-    double growth = pow(fmax(excess, LEAST_EXCESS), share * (excess > 1 ? STIFFENING : SOFTENING));
-    engine->stiffness = clamped(engine->stiffness * growth, 1, engine->most_stiffness);
-    state->tremor += (unease.tremor - state->tremor) * share * TREMOR_MEMORY;
-    state->is_too_soft = deepest + engine->skin > DEEPEST_TO_REST * engine->stage->grain_radius &&
-                         excess > LEAST_EXCESS && engine->stiffness < engine->most_stiffness;
+    engine->effort.iterations += dWorldGetQuickStepNumIterations(engine->world);
 }

@@ -107,11 +107,21 @@ const Observer OBSERVER_OVERLAP = {OBSERVER_COLUMNS(OVERLAP_COLUMNS), .report = 
 /* ---- What the solver has taken */
 
 static const ResultColumn STIFFNESS_COLUMNS[] = {
-    {.name = "mean_timestep", TIME, "mean timestep",
-     "The mean length of the steps that grains took. They divide the timestep where their load or their speed asks for it.",
-     .is_diagnostic = true, .is_of_method = true, .is_solver_error = true},
-    {.name = "mean_iterations", DIMENSIONLESS, "mean iterations", "The mean number of the solver's iterations in those steps.",
-     .is_diagnostic = true, .is_of_method = true, .is_solver_error = true},
+    {.name = "mean_timestep",
+     TIME,
+     "mean timestep",
+     "The mean length of the steps that grains took. They divide the timestep where their load or "
+     "their speed asks for it.",
+     .is_diagnostic = true,
+     .is_of_method = true,
+     .is_solver_error = true},
+    {.name = "mean_iterations",
+     DIMENSIONLESS,
+     "mean iterations",
+     "The mean number of the solver's iterations in those steps.",
+     .is_diagnostic = true,
+     .is_of_method = true,
+     .is_solver_error = true},
 };
 
 static void report_stiffness(void *notes, World *world, double *results) {
@@ -122,7 +132,8 @@ static void report_stiffness(void *notes, World *world, double *results) {
     results[1] = (double)world->effort.iterations / (double)world->effort.solves;
 }
 
-const Observer OBSERVER_STIFFNESS = {OBSERVER_COLUMNS(STIFFNESS_COLUMNS), .report = report_stiffness};
+const Observer OBSERVER_STIFFNESS = {OBSERVER_COLUMNS(STIFFNESS_COLUMNS),
+                                     .report = report_stiffness};
 
 /* ---- Contacts */
 
