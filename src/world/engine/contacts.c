@@ -1,6 +1,7 @@
 /* The one way to a contact, for a lone ball as for a pile. Each step finds its contacts anew, and
  * each takes over what is remembered of the one that it continues. */
 #include "base/memory.h"
+#include "world/engine/engine.h"
 #include "world/engine/internal.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* The life of an engine, and the stages of a step that are not about contacts. */
+#include "world/engine/engine.h"
 #include "base/memory.h"
 #include "world/engine/internal.h"
 #include "world/observers/motion.h"

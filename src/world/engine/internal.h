@@ -5,8 +5,9 @@
 #include "world/engine/broad_phase.h"
 #include "world/engine/constants.h"
 #include "world/engine/convex.h"
-#include "world/engine/engine.h"
 #include "world/engine/stepper.h"
+
+typedef struct Engine Engine;
 
 /* An obstacle, as ODE knows it. */
 typedef struct {

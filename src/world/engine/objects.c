@@ -1,4 +1,5 @@
 /* The stage as ODE's bodies and geoms, and the way back to a state. */
+#include "world/engine/engine.h"
 #include "world/engine/internal.h"
 #include "world/events.h"
 
