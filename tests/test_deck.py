@@ -186,7 +186,7 @@ def test_the_command_that_measure_advises_keeps_the_error_of_liggghts(rollsweep)
     subprocess.run("liggghts -in in.liggghts", capture_output=True, **options)
     command = re.search("`(.*)`", rollsweep.refusal("measure", "dem"))[1]
     subprocess.run(command, capture_output=True, **options)
-    assert "ERROR" in (rollsweep.folder / "dem" / command.split()[-1]).read_text()
+    assert b"ERROR" in (rollsweep.folder / "dem" / command.split()[-1]).read_bytes()
 
 
 def test_a_ball_circles_on_a_turntable_at_two_sevenths_of_its_rate(rollsweep):

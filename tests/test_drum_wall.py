@@ -28,9 +28,7 @@ def test_a_bed_that_slides_is_told_and_a_rough_wall_holds_it(rollsweep):
 def test_bouncy_grains_get_a_shorter_step(rollsweep, scene):
     data = rollsweep.sweep(scene, count=5, duration=0.002, restitution=[0, 0.8, 0.9, 1])
     usual = 0.1 * np.sqrt(0.005 / 9.81)
-    assert data.timestep.values == pytest.approx(
-        usual * np.array([1 if scene == "heap" else 1.5, 1, 0.5, 0.1])
-    )
+    assert data.timestep.values == pytest.approx(usual * np.array([1, 1, 0.5, 0.1]))
 
 
 @pytest.mark.long

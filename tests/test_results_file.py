@@ -41,7 +41,7 @@ def test_xarray_gives_labelled_arrays(path, engine):
     assert one.deceleration.gravity == 9.81 and one["shape"] == "sphere"
     assert data.status.dtype.kind == data.steps.dtype.kind == "i"
     assert data.status.flag_meanings == "not_run stopped moving diverged unresolved left"
-    assert data.status.flag_values.tolist() == [0, 1, 2, 3, 4]
+    assert data.status.flag_values.tolist() == [0, 1, 2, 3, 4, 5]
     assert all({"units", "long_name"} <= set(data[name].attrs) for name in data.data_vars)
     assert data.config == TEXT and data.title == "3° test" and data.format_version == 1
 

@@ -246,7 +246,8 @@ void print_findings(const Findings *findings) {
 
 static void print_effort(const Summary *summary) {
     double timestep = result_or_nan(summary->least, summary->whole_timestep);
-    if (summary->split_count > 0 && timestep > 0)
+    if (summary->split_count > 0 && timestep > 0 &&
+        summary->experiment->is_given[PARAMETER_timestep])
         printf("%-10s steps were split for fast bodies in %" PRId64
                " of the worlds; a timestep of %s would need none\n",
                "impacts", summary->split_count, timestep_text(timestep).text);

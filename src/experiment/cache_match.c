@@ -98,7 +98,8 @@ static bool check_defaults(const CacheMatch *match, const char *name, Error *err
     const struct {
         const char *name;
         bool then, now;
-    } defaults[] = {{"timestep", then.has_auto_step, now.has_auto_step},
+    } defaults[] = {{"timestep", then.has_default_timestep, now.has_default_timestep},
+                    {"iterations", then.has_default_iterations, now.has_default_iterations},
                     {"erp", then.has_default_erp, now.has_default_erp},
                     {"cfm", then.has_default_cfm, now.has_default_cfm}};
     for (int i = 0; i < COUNT_OF(defaults); i++)

@@ -37,16 +37,23 @@ static json_t *schema_of_0_1(const Experiment *experiment) {
     return json_pack("{s:o, s:o}", "parameters", parameters, "results", results);
 }
 
+static const char STEP_OF_FLOWS[] = "min(0.15, max(0.01, (1 - restitution) / 2))"
+                                    " * sqrt(radius / gravity / max(1, cbrt(count / 500)))";
+
 /* The formulas of derived parameters, as they were until a release gave the scene a new parameter.
- * A file that lacks that one is older. */
+ * A file that lacks that one is older. Of two for one parameter, the later counts. */
 static const struct {
     ParameterId until;
     bool with_grains;
+    const Scene *only_in; /* or NULL */
     Rule rule;
 } FORMER_RULES[] = {
-    {PARAMETER_solver, false, {PARAMETER_solver, "0"}}, /* always exact */
+    {PARAMETER_solver, false, NULL, {PARAMETER_solver, "0"}}, /* always exact */
+    {PARAMETER_contact_law, true, &SCENE_DRUM, {PARAMETER_timestep, STEP_OF_FLOWS}},
+    {PARAMETER_contact_law, true, &SCENE_HOPPER, {PARAMETER_timestep, STEP_OF_FLOWS}},
     {PARAMETER_solver,
      true,
+     NULL,
      {PARAMETER_timestep, "0.1 * sqrt(radius / gravity) / sqrt(max(1, cbrt(count / 500)))"}},
 };
 
@@ -150,6 +157,8 @@ bool migrate_defaults(Experiment *experiment, Error *error) {
     Arena *arena = &experiment->arena;
     for (int i = 0; i < COUNT_OF(FORMER_RULES); i++)
         if (FORMER_RULES[i].with_grains == scene_has_grains(experiment->scene) &&
+            (!FORMER_RULES[i].only_in ||
+             FORMER_RULES[i].only_in->file == experiment->scene->file) &&
             lacks_parameter(experiment, FORMER_RULES[i].until))
             scene_add_rules(experiment->scene, (Rule[]){FORMER_RULES[i].rule, {0}}, arena);
     Setup today = scene_defaults(experiment->scene);

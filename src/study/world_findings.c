@@ -205,13 +205,15 @@ static const FindingRule RULES[] = {
     {.kind = "overlap_at_rest",
      .when = {{"overlap", IS_ABOVE, .value = DEEPEST_AT_REST},
               {"status", IS, .value = STATUS_STOPPED}},
-     .words = "grains at rest sink into each other by up to {most %} of a radius; give a shorter "
-              "timestep or more iterations"},
+     .words =
+         "grains at rest sink into each other by up to {most %} of a radius; leave out "
+         "timestep and iterations if you gave them, or else look for where grains are crushed"},
     {.kind = "overlap_in_flow",
      .when = {{"overlap", IS_ABOVE, .value = DEEPEST_IN_FLOW},
               {"status", IS, .value = STATUS_MOVING}},
-     .words = "moving grains sink into each other by up to {most %} of a radius; give a shorter "
-              "timestep or more iterations"},
+     .words =
+         "moving grains sink into each other by up to {most %} of a radius; leave out "
+         "timestep and iterations if you gave them, or else look for where grains are crushed"},
     {.kind = "solver_changed",
      .when = {{"iterative_since", .relation = IS_PRESENT}},
      .words = "so many bodies touched that the iterative solver took over, first at {least} s; a "

@@ -30,9 +30,10 @@ TURNS = 15
 
 
 def experiment(name, parameters, extra="", timestep="5 ms"):
-    """Unless it is about the choice of a step, each rival takes the same steps."""
-    own = "" if "timestep" in parameters else f", timestep: {timestep}"
-    (FOLDER / f"{name}.yaml").write_text(f"parameters: {{{parameters}{own}}}\n{extra}")
+    """Unless it is about the choice of a step, each rival takes the same steps. Grains choose."""
+    timestep = "auto" if re.search("scene: (heap|drum|hopper)", extra) else timestep
+    own = "" if "timestep" in parameters else f"timestep: {timestep}, "
+    (FOLDER / f"{name}.yaml").write_text(f"parameters: {{{own}{parameters}}}\n{extra}")
     return name
 
 
@@ -197,12 +198,43 @@ def crowds():
         peak, taken = FOLDER / "peak.txt", []
         for duration in (0.15, 0.21):  # the difference is 30 steps after the bed has fallen
             settings = f"count: {count}, {tube}, sleep: off, timestep: 2 ms, duration: {duration}"
-            name = experiment("crowd", settings + ", outlet_radius: 1 mm", "scene: hopper")
+            name = experiment(
+                "crowd", settings + ", iterations: 14, outlet_radius: 1 mm", "scene: hopper"
+            )
             taken.append(cpu_seconds(["/usr/bin/time", "-f", "%M", "-o", peak, *sweep(name, 1)]))
         costs[count] = (taken[1] - taken[0]) / 30
         print(f"  {count:6,} grains: {costs[count]:.3g} s of CPU time for a step")
     judge("time per step for ten times the grains", costs[50000] / costs[5000], most=14)
     judge("MB for 50,000 grains", int(peak.read_text()) * 1024 / 1e6, most=300)
+
+
+def idle():
+    """What takes no part costs nothing: grains that wait, far obstacles, and balls on one belt"""
+    fill = "fill: {radius: 25 mm, height: 2 cm, position: [0, 0, 2 cm]}"
+    pour = f"obstacles: [{{kind: plane, position: [0, 0, -1]}}]\ngrains: [{{rate: 0.1, {fill}}}]\n"
+    pour += "regions: [{name: out, size: [1, 1, 0.01], removes: true}]"
+    grid = [(i % 16 / 10, i // 16 / 10) for i in range(256)]
+    posts = [f"{{kind: post, radius: 0.005, position: [{x + 1}, {y}]}}, " for x, y in grid]
+    bed = "{kind: plane}]\ngrains: [{fill: {radius: 0.1, height: 0.1}}]"
+    balls = (
+        "}]\nbodies: [" + ", ".join(f"{{position: [{x}, {y}], speed: 1}}" for x, y in grid) + "]"
+    )
+    rolls = "radius: 0.01, crr: 0.001, duration: 5"
+    rivals = {
+        "few": ("radius: 2 mm, count: 5000, timestep: 1 ms", pour),
+        "many": ("radius: 2 mm, count: 50000, timestep: 1 ms", pour),
+        "bare": ("timestep: auto", "obstacles: [" + bed),
+        "posts": ("timestep: auto", "obstacles: [" + "".join(posts[:255]) + bed),
+        "floor": (rolls, "obstacles: [{kind: plane" + balls),
+        "belt": (rolls, "obstacles: [{kind: plane, velocity: [0.3, 0, 0], stays: true" + balls),
+    }
+    names = [
+        experiment(name, own, "scene: custom\n" + rest) for name, (own, rest) in rivals.items()
+    ]
+    times = race({name: [sweep(name, 1)] for name in names}, turns=3)
+    judge("time of a pour of ten times the grains", times["many"] / times["few"], most=12)
+    judge("time of a bed with 255 far posts, over none", times["posts"] / times["bare"], most=1.3)
+    judge("time of 256 balls on a belt, over a floor", times["belt"] / times["floor"], most=3)
 
 
 MARBLES = "radius: 8 mm, crr: 0.02, restitution: 0.9, gap: 5 cm"
@@ -366,7 +398,7 @@ def reuse():
 
 
 USUAL = ["speed", "threads", "scale", "kills", "refusals", "models", "grains", "crowds"]
-USUAL += ["auto", "estimates", "reuse"]
+USUAL += ["idle", "auto", "estimates", "reuse"]
 
 with SCRATCH:
     for part in sys.argv[2:] or USUAL:

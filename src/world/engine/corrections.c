@@ -50,7 +50,7 @@ static bool lift_from_obstacles(Engine *engine, State *state, int shape) {
     for (const Touch *touch = engine->touches; touch < end; touch++) {
         Parties parties = parties_of_obstacle(engine, state, shape, touch->obstacle);
         const dContactGeom *point = most_sunk(engine, parties, touch->points, touch->count);
-        if (point && parties.obstacle->material.lifts_out &&
+        if (point && engine_lifts_out(engine, &parties.obstacle->material, parties.shape) &&
             (!deepest || point->depth > deepest->depth))
             deepest = point;
     }
@@ -84,7 +84,10 @@ void lift_out(Engine *engine, State *state) {
         for (size_t i = 0; i < engine->neighbours.count && stage->between_bodies.lifts_out; i++)
             has_moved |= part_pair(engine, state, engine->neighbours.pairs[i]);
         FOR_EACH(shape, state->present_shapes)
-            has_moved |= lift_from_obstacles(engine, state, shape);
+            if (stage->grain_count == 0 ||
+                (state->shapes[shape].footing.neighbour_count == 0 &&
+                 state->shapes[shape].footing.depth > engine->sunk_depth))
+                has_moved |= lift_from_obstacles(engine, state, shape);
     }
 }
 

@@ -108,7 +108,8 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     engine->kick_count = 0;
     engine->effort =
         (Effort){.whole_timestep = INFINITY, .iterative_since = NAN, .time_scale = INFINITY};
-    engine->sunk_depth = SUNK * stage_least_thickness(stage);
+    engine->sunk_depth =
+        SUNK * stage_least_thickness(stage) + (stage->grain_count > 0 ? stage_skin(stage) : 0);
     engine->sag = 2 * default_cfm(1) * setup->gravity * setup->timestep / setup->erp;
     bool bounces = stage->splitting == SPLIT_AT_TOUCH && stage->between_bodies.restitution > 0;
     engine->struck = bounces && shapes > 1 ? ARENA_NEW(stage->arena, Struck, shapes) : NULL;
@@ -162,7 +163,7 @@ void engine_find_pairs(Engine *engine, State *state) {
         midpoint_enter(engine, state);
         neighbours_update(&engine->neighbours, state->shapes, state->present_shapes);
     }
-    if (engine->needs_lift && !engine->is_iterative)
+    if (engine->needs_lift && (!engine->is_iterative || engine->stage->grain_count > 0))
         lift_out(engine, state);
     engine->needs_lift = false;
     if (engine->asleep_count > 0)

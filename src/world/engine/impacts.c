@@ -108,7 +108,7 @@ void impacts_judge(Engine *engine, State *state, Parties parties, const Material
         double radius = stage->shapes[parties.shape - state->shapes].solid.radius;
         double pushing = material->erp * point->geom.depth / engine->setup->timestep -
                          material->restitution * closing;
-        if (!engine_lifts_out(engine, material) &&
+        if (!engine_lifts_out(engine, material, parties.shape) &&
             pushing > NOTABLE_REBOUND * sqrt(engine->setup->gravity * radius))
             effort->erp_rebound = fmax(effort->erp_rebound, pushing);
     }

@@ -410,8 +410,12 @@ static inline bool stiffness_is_followed(const Engine *engine) {
 
 /* ---- corrections.c: bodies that are moved out of an overlap */
 
-static inline bool engine_lifts_out(const Engine *engine, const Material *material) {
-    return material->lifts_out && !engine->is_iterative;
+/* A pile rests on the push of ERP, so there it is only for a shape that touches no other. */
+static inline bool engine_lifts_out(const Engine *engine, const Material *material,
+                                    const ShapeState *shape) {
+    return material->lifts_out &&
+           (engine->stage->grain_count > 0 ? shape->footing.neighbour_count == 0
+                                           : !engine->is_iterative);
 }
 
 void lift_out(Engine *engine, State *state);

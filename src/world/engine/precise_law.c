@@ -90,7 +90,7 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
 
     const Material *material = contacts->material;
     impacts_judge(engine, state, parties, material, points, count);
-    if (engine_lifts_out(engine, material))
+    if (engine_lifts_out(engine, material, parties.shape))
         hide_overlap(engine, &engine->stage->shapes[shape].solid, parties.shape, points, count);
     set_surfaces(engine, contacts, points, count);
     if (engine->setup->model != RS_MODEL_NONE) {

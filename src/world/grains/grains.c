@@ -66,6 +66,7 @@ void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int 
     stage->bodies_meet = true;
     stage->splitting = SPLIT_EVENLY;
     stage->between_bodies = material_of(setup);
+    stage->between_bodies.lifts_out = false;
     stage->between_bodies.crr = setup->ball_crr;
     stage->between_bodies.friction = setup->ball_friction;
     fill_stage(stage, groups, group_count, setup->seed);

@@ -206,7 +206,7 @@ static bool is_left_out(const Amount *links, const Setup *setup, ParameterId id)
 
 void scene_derive(const Scene *scene, const Amount *links, Setup *setup) {
     setup->has_default_cfm = is_left_out(links, setup, PARAMETER_cfm);
-    setup->has_default_erp = is_left_out(links, setup, PARAMETER_erp) && !scene_has_grains(scene);
+    setup->has_default_erp = is_left_out(links, setup, PARAMETER_erp);
     setup->has_default_timestep = is_left_out(links, setup, PARAMETER_timestep);
     setup->has_auto_step = setup->has_default_timestep && !scene_has_grains(scene);
     setup->has_default_iterations = is_left_out(links, setup, PARAMETER_iterations);

@@ -66,8 +66,8 @@ typedef struct {
         };
         double values[MOST_PARAMETERS];
     };
-    bool has_default_cfm;                              /* which follows each body's mass and size */
-    bool has_default_erp;                              /* in a world without grains */
+    bool has_default_cfm; /* which follows each body's mass and size */
+    bool has_default_erp;
     bool has_default_timestep, has_default_iterations; /* grains then take what they need */
     bool has_auto_solver; /* `solver` is then the one that it starts with */
     bool has_auto_step;   /* of bodies; until one is chosen, `timestep` is only what formulas see */
