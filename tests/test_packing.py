@@ -18,10 +18,12 @@ grains:
 
 
 @pytest.mark.unsanitized
-def test_the_packing_does_not_depend_on_the_step(rollsweep):
-    steps = [STEP / 2, STEP, 2 * STEP]
-    data = rollsweep.sweep("heap", timestep=steps, seed=[1, 2, 3, 4], **COLUMN)
-    assert np.ptp(data.packing_fraction.mean("seed", skipna=False).values) < 0.005
+def test_the_packing_is_that_of_a_quarter_of_the_step(rollsweep):
+    seeds = list(range(1, 13))
+    usual, fine = (
+        rollsweep.sweep("heap", timestep=step, seed=seeds, **COLUMN) for step in ("auto", STEP / 4)
+    )
+    assert abs((usual.packing_fraction - fine.packing_fraction).mean(skipna=False)) < 0.005
 
 
 def test_the_bulk_density_is_the_mass_over_the_same_volume(rollsweep):

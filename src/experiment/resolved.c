@@ -134,8 +134,8 @@ static void set_unless_zero(const Experiment *experiment, json_t *json, const ch
 static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
     const ObstacleKind *kind = obstacle->kind;
     json_t *json = json_pack(
-        "{s:s, s:o, s:o*, s:o*, s:o*}", "kind", kind->name, "position",
-        amounts_json(experiment, obstacle->position, 3), "size",
+        "{s:s*, s:s, s:o, s:o*, s:o*, s:o*}", "name", obstacle->name, "kind", kind->name,
+        "position", amounts_json(experiment, obstacle->position, 3), "size",
         !amount_is_zero(obstacle->size[2]) ? amounts_json(experiment, obstacle->size, 3) : NULL,
         "radius",
         !amount_is_zero(obstacle->radius) ? amount_json(experiment, obstacle->radius) : NULL,

@@ -14,6 +14,7 @@ typedef struct {
     Vec3 point, normal;
     double gap;         /* negative where they overlap */
     Vec3 shift, turn;   /* how far the rim has slipped and rolled while it should have been held */
+    double load;        /* the mean normal force of the last few steps, under the law `pile` */
     Vec3 force, torque; /* on `shape` in the last step; the torque is about `point` */
 } Contact;
 
@@ -56,10 +57,12 @@ typedef struct {
     int *items;
 } Roster;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `number` is declared here. */
 #define FOR_EACH(number, roster)                                                                   \
     for (int number##_place = 0, number;                                                           \
          number##_place < (roster).count && (number = (roster).items[number##_place], true);       \
          number##_place++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* How far a pour has got. */
 typedef struct {

@@ -81,11 +81,11 @@ enum { GAP_ROUNDS = 6 };
 
 /* ---- The law `pile` */
 
-/* The share of the last step's slip that is taken back, up to what gravity adds in a step. */
-static const double SLIP_TAKEN_BACK = 0.8;
-
-/* And the share of all the slip and the roll so far, in each substep. It is ODE's usual ERP. */
+/* The share of the slip and the roll so far that each substep takes back. It is ODE's usual ERP. */
 static const double SHIFT_TAKEN_BACK = 0.2;
+
+/* The share of a contact's mean load that each substep renews. One step's load is too noisy. */
+static const double LOAD_RENEWAL = 0.2;
 
 /* In overlaps, and for the slip times the friction: the most that is remembered. A ball gives way
  * along a surface several times as easily as into it, and with less it would creep under a load. */
@@ -256,6 +256,10 @@ static const double NEAREST_TO_WALL = 0.3;
 enum { MOST_BACKSTOP_ROUNDS = 4 };
 
 /* ---- The solvers */
+
+/* The iterative solver overshoots by the first factor, to converge sooner. That keeps a pile of
+ * grains trembling, so that its slopes wear away. */
+static const double RELAXATION_OF_ODE = 1.3, RELAXATION_OF_GRAINS = 1;
 
 /* An island with no more rows takes under a millisecond, and may last for ever. */
 static const double FREE_ROWS = 100;

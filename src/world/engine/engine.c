@@ -79,6 +79,8 @@ static void set_up_ode(Engine *engine) {
     double cfm = stage->hinge_count > 0 ? first->cfm : body_rolling_cfm(first, setup);
     dWorldSetCFM(engine->world, cfm * engine->mass_unit);
     dWorldSetQuickStepNumIterations(engine->world, (int)setup->iterations);
+    dWorldSetQuickStepW(engine->world,
+                        stage->grain_count > 0 ? RELAXATION_OF_GRAINS : RELAXATION_OF_ODE);
     engine->stepper.shuffle = (uint64_t)setup->seed << 32;
     rs_promise_lone_balls(engine->rolling, motion_has_one_contact(stage));
 }

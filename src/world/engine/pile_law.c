@@ -14,10 +14,25 @@
 
 #include <float.h>
 
-/* Along the slip. Without any, the friction that is needed lies across the axis of the roll. */
-static Vec3 first_axis(Vec3 normal, Vec3 slip, Vec3 roll, double noise) {
-    Vec3 guide = vec_square(slip) > fmin(noise * noise, vec_square(roll)) ? slip : roll;
-    if (vec_square(guide) > 1e-12 * noise * noise)
+/* One contact in one step. */
+typedef struct {
+    Contact *contact;
+    ContactRows *rows;
+    dBodyID bodies[2];
+    Vec3 slip, roll; /* both as speeds of the first one's rim */
+    Vec3 axes[2];
+    double overlap, noise;
+} Meeting;
+
+/* Along the slip, or where that is only noise, along what is remembered of it. Without either, the
+ * friction that is needed lies across the axis of the roll. */
+static Vec3 first_axis(const Meeting *meeting) {
+    Vec3 normal = meeting->contact->normal, shift = vec_across(meeting->contact->shift, normal);
+    double noise = meeting->noise * meeting->noise, slip = vec_square(meeting->slip);
+    if (slip < noise && vec_length(shift) > 1e-6 * meeting->overlap && meeting->overlap > 0)
+        return vec_scale(shift, 1 / vec_length(shift));
+    Vec3 guide = slip > fmin(noise, vec_square(meeting->roll)) ? meeting->slip : meeting->roll;
+    if (vec_square(guide) > 1e-12 * noise)
         return vec_scale(guide, 1 / vec_length(guide));
     dVector3 first, second;
     dPlaneSpace((dVector3){VEC3_XYZ(normal)}, first, second);
@@ -49,8 +64,10 @@ static int find(const Engine *engine, const State *state, Pair pair, ContactPoin
     double gap = distance - engine->reaches[pair.first] - radius;
     Vec3 normal = distance > 0 ? vec_scale(apart, 1 / distance) : VEC3_UP;
     double closing = vec_dot(vec_sub(b->velocity, a->velocity), normal);
-    if (gap > 0 &&
-        (gap + engine->skin >= closing * engine->dt ||
+    /* Within the skin the two keep a contact, lest it come and go as they tremble. */
+    bool is_near = gap <= engine->skin || gap + engine->skin < closing * engine->dt;
+    if (!is_near ||
+        (gap > 0 &&
          bounces(engine, state, stage_material(engine->stage, pair.second, false), gap, closing)))
         return 0;
     *found = (ContactPoint){vec_add_scaled(b->position, normal, radius + gap / 2), normal, gap,
@@ -108,23 +125,13 @@ static Vec3 take_back(const Engine *engine, const State *state, Vec3 *way, Vec3 
     return vec_scale(*way, -SHIFT_TAKEN_BACK / engine->substep);
 }
 
-/* One contact in one step. */
-typedef struct {
-    Contact *contact;
-    ContactRows *rows;
-    dBodyID bodies[2];
-    Vec3 slip, roll; /* both as speeds of the first one's rim */
-    Vec3 axes[2];
-    double overlap, noise;
-} Meeting;
-
 /* ODE's rolling rows can only aim at rest, so what they let through would never be taken back, and
  * a pile would creep. A contact that lasts and does not roll is held by a motor instead, whose
- * bound comes from the load of the last step. Returns whether it is. */
+ * bound comes from the load of the last steps. Returns whether it is. */
 static bool hold_roll(const Engine *engine, const State *state, const Meeting *meeting,
                       double lever) {
     Contact *contact = meeting->contact;
-    double load = vec_dot(contact->force, contact->normal) / engine->mass_unit;
+    double load = contact->load / engine->mass_unit;
     double slow = meeting->noise + meeting->overlap / engine->substep;
     if (load <= 0 || lever == 0 || vec_square(meeting->roll) >= slow * slow) {
         contact->turn = VEC3_ZERO;
@@ -165,11 +172,10 @@ static void make_joints(const Engine *engine, const State *state, const Meeting 
                         double parting) {
     Contact *contact = meeting->contact;
     double friction = contact->material->friction, cfm = contact_cfm(engine, contact);
-    double slipping = vec_length(meeting->slip), noise = meeting->noise;
+
     Vec3 back = take_back(engine, state, &contact->shift, contact->normal, meeting->slip,
                           LONGEST_SHIFT * friction * meeting->overlap);
-    back = vec_add_scaled(back, meeting->slip,
-                          -SLIP_TAKEN_BACK * (slipping > noise ? noise / slipping : 1));
+
     dContact point = {
         .geom = {.pos = {VEC3_XYZ(contact->point)}, .normal = {VEC3_XYZ(contact->normal)}},
         .fdir1 = {VEC3_XYZ(meeting->axes[0])},
@@ -207,7 +213,7 @@ static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *
                                              engine->reaches[contact->shape]),
                            .overlap = contact->gap < 0 ? -contact->gap : 0,
                            .noise = engine->setup->gravity * engine->dt};
-        meeting.axes[0] = first_axis(contact->normal, meeting.slip, meeting.roll, meeting.noise);
+        meeting.axes[0] = first_axis(&meeting);
         meeting.axes[1] = vec_cross(contact->normal, meeting.axes[0]);
         double push = contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing);
         make_joints(engine, state, &meeting, rows[i].lift + push);
@@ -221,6 +227,8 @@ static void read_force(const Engine *engine, const State *state, Contact *contac
     Vec3 moment = vec_add(VEC3_FROM(rows->feedback.t1), VEC3_FROM(rows->of_hold.t1));
     contact->force = VEC3_FROM(rows->feedback.f1);
     contact->torque = vec_sub(moment, vec_cross(arm, contact->force));
+    double load = vec_dot(contact->force, contact->normal) * engine->mass_unit;
+    contact->load += (load - contact->load) * (contact->load > 0 ? LOAD_RENEWAL : 1);
 }
 
 const ContactLaw LAW_PILE = {find, apply, read_force};
