@@ -92,3 +92,32 @@ start: [0, 0]"""
     for time, frame in list(frames.items())[:20]:
         box = values(frame["obstacles"])[values(frame["obstacles"], "obstacle") == 1]
         assert box[:, 1].max() == pytest.approx(0.5 + 2 * time)
+
+
+def test_the_recorded_stresses_are_on_the_surface(rollsweep):
+    """A ball rests on a thin tray that is carried along, over a floor that is not recorded."""
+    path = rollsweep.file(
+        """scene: custom
+parameters: {radius: 1 cm, mass: 1 kg, duration: 1 s}
+obstacles:
+  - {kind: plane, position: [0, 0, -1]}
+  - {name: tray, kind: revolved, points: [[0, 0], [0.3, 0]], velocity: [0, 1, 0]}
+bodies: [{position: [0.07, 0.02, 0.01], velocity: [0, 1, 0], angular_velocity: [0, 0, 0]}]
+record: {pressure: tray}"""
+    )
+    rollsweep("replay", path, "-o", "a.pvd", "--every", "0.25s", "--to", 0.5)
+    surface = frames_of(rollsweep.folder / "a.pvd")[0.5]["obstacles"]
+    normal, shear = (
+        as_array(surface.GetCellData().GetArray(name)) for name in ("normal_stress", "shear_stress")
+    )
+    corners = values(surface).reshape(-1, 3, 3)
+    areas = np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1) / 2
+    is_tray = values(surface, "obstacle")[::3] == 1
+    assert np.isnan(normal[~is_tray]).all() and shear[is_tray].max() < 1e-3
+    assert areas[is_tray].sum() == pytest.approx(np.pi * 0.3**2, rel=0.01)
+    assert (normal * areas)[is_tray].sum() == pytest.approx(9.81, rel=1e-3)
+    assert np.nanmax(normal) == xr.load_dataset(path, group="pressure").normal_stress.max()
+    pressed = corners[normal > 0].reshape(-1, 3)
+    assert [*pressed.min(axis=0), *pressed.max(axis=0)] == pytest.approx(
+        [0.06, 0.5, 0, 0.12, 0.56, 0]
+    )

@@ -202,8 +202,12 @@ void print_experiment(const Experiment *experiment) {
                sampling->seed);
     for (int i = 0; i < experiment->schema.recording_count; i++) {
         const Recording *each = &experiment->schema.recordings[i];
-        printf("%-10s %s%s%s\n", i ? "" : "record", each->group, each->every > 0 ? " every " : "",
-               each->every > 0 ? quantity_text(each->every, TIME).text : "");
+        printf("%-10s %s", i ? "" : "record", each->group);
+        if (each->every > 0)
+            printf(" every %s", quantity_text(each->every, TIME).text);
+        if (each->obstacle)
+            printf(" on %s", each->obstacle);
+        putchar('\n');
     }
 }
 

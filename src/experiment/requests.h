@@ -79,6 +79,7 @@ typedef struct {
 typedef struct {
     const char *name, *title, *kind;
     const char *x, *y, *color, *panel;
+    const char *second_y; /* drawn beside y, in its unit */
     const char *x_scale, *y_scale, *color_scale;
     Selection at;        /* the axes that it shows one value of */
     const Axis *repeats; /* the axis that it shows the mean over, or NULL */
@@ -94,6 +95,8 @@ typedef struct {
     FigureData *data;
     const FigureFormula *formulas[DATA_PANEL]; /* of x, y and color; NULL for a plain name */
     ShownUnit units[DATA_PANEL];
+    const FigureFormula *theory; /* of y, drawn behind the curves; or NULL */
+    const char *theory_label;
     double within; /* how near to its data it should come; or 0 */
     bool is_within_share;
     int exponent_count;

@@ -276,10 +276,11 @@ static json_t *worlds_json(const Experiment *experiment) {
         if (each->kind != RECORD_TRAJECTORY)
             phrase_append(&key, "_%s", each->group);
         json_object_set_new(json, key.text,
-                            each->every > 0 ? json_pack("{s:f}", "every", each->every)
-                                            : json_true());
-        if ((each->kind == RECORD_GRAINS || each->kind == RECORD_FRAMES) &&
-            !experiment->has_old_recordings)
+                            each->every > 0  ? json_pack("{s:f}", "every", each->every)
+                            : each->obstacle ? json_pack("{s:s}", "obstacle", each->obstacle)
+                                             : json_true());
+        /* It also says that the trajectory has the forces. */
+        if (!experiment->has_old_recordings)
             json_object_set_new(json, "grains_keep_rows", json_true());
     }
     return json;
@@ -391,12 +392,12 @@ static json_t *figure_json(const Experiment *experiment, const Figure *figure) {
     for (int i = 0; i < figure->contour_count; i++)
         json_array_append_new(contours, json_real(figure->contours[i]));
     return json_pack(
-        "{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:o*, s:o*}", "name",
-        figure->name, "kind", figure->kind, "title", figure->title, "x", figure->x, "y", figure->y,
-        "color", figure->color, "panel", figure->panel, "xscale", figure->x_scale, "yscale",
-        figure->y_scale, "colorscale", figure->color_scale, "at",
+        "{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:o*, s:o*, s:s*}",
+        "name", figure->name, "kind", figure->kind, "title", figure->title, "x", figure->x, "y",
+        figure->y, "color", figure->color, "panel", figure->panel, "xscale", figure->x_scale,
+        "yscale", figure->y_scale, "colorscale", figure->color_scale, "at",
         resolved_selection(experiment, &figure->at), "bodies", bodies, "contour", contours,
-        "repeats", repeats_json(figure->repeats));
+        "repeats", repeats_json(figure->repeats), "second_y", figure->second_y);
 }
 
 json_t *figures_as_stored(const Experiment *experiment) {
@@ -523,6 +524,12 @@ static json_t *formulas_json(const Figure *figure) {
     return formulas;
 }
 
+static json_t *theory_json(const Figure *figure) {
+    const FigureFormula *theory = figure->theory;
+    return json_pack("{s:o, s:s}", "tree", term_json(amount_tree(theory->amount), theory->names),
+                     "label", figure->theory_label);
+}
+
 static json_t *expectations_json(const Figure *figure) {
     json_t *exponents = json_object();
     for (const ExpectedExponent *each = figure->exponents;
@@ -542,6 +549,8 @@ json_t *figures_to_draw(const Experiment *experiment) {
         json_object_set_new(job, "units", units_json(experiment, figure));
         json_object_set_new(job, "formulas", formulas_json(figure));
         json_object_update_new(job, expectations_json(figure));
+        if (figure->theory)
+            json_object_set_new(job, "theory", theory_json(figure));
         json_t *ground = is_over_ground(figure) ? ground_samples_at(experiment, &figure->at) : NULL;
         if (ground)
             json_object_set_new(job, "ground", ground);

@@ -13,7 +13,8 @@ typedef struct {
     int64_t width;      /* the length of that; or 1 */
     double every;       /* if its dimension is time; or 0 */
     ResultColumns fields;
-    int64_t most_rows;
+    int64_t most_rows, usual_rows; /* the second is for estimates, if it is not over time */
+    const char *obstacle;          /* the name of those that it is of; or NULL */
 } Recording;
 
 typedef struct {

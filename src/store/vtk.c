@@ -47,7 +47,11 @@ static bool write_piece(void *context, FILE *stream, Error *error) {
     for (int i = 0; i < piece->array_count; i++)
         declare(stream, "Float64", piece->arrays[i].name, piece->arrays[i].components, count,
                 &offset);
-    fputs("</PointData>\n<Points>\n", stream);
+    fputs("</PointData>\n<CellData>\n", stream);
+    for (int i = 0; i < piece->cell_array_count; i++)
+        declare(stream, "Float64", piece->cell_arrays[i].name, piece->cell_arrays[i].components,
+                count / corners, &offset);
+    fputs("</CellData>\n<Points>\n", stream);
     declare(stream, "Float64", "position", 3, count, &offset);
     fprintf(stream, "</Points>\n<%s>\n", cells);
     declare(stream, "Int64", "connectivity", 1, count, &offset);
@@ -55,6 +59,9 @@ static bool write_piece(void *context, FILE *stream, Error *error) {
     fprintf(stream, "</%s>\n</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_", cells);
     for (int i = 0; i < piece->array_count; i++)
         append_reals(stream, piece->arrays[i].values, piece->arrays[i].components * count);
+    for (int i = 0; i < piece->cell_array_count; i++)
+        append_reals(stream, piece->cell_arrays[i].values,
+                     piece->cell_arrays[i].components * count / corners);
     append_reals(stream, piece->points, 3 * count);
     append_steps(stream, 0, 1, count);
     append_steps(stream, corners, corners, count / corners);

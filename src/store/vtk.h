@@ -9,7 +9,7 @@
 typedef struct {
     const char *name;
     int components;
-    const double *values; /* for each point */
+    const double *values; /* for each point, or each triangle */
 } VtkArray;
 
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
     bool are_triangles; /* each three in turn; otherwise each point stands alone */
     int array_count;
     const VtkArray *arrays;
+    int cell_array_count; /* these have a value for each triangle */
+    const VtkArray *cell_arrays;
 } VtkPiece;
 
 bool vtk_write_piece(const char *path, VtkPiece *piece, Error *error);

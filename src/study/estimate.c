@@ -58,7 +58,7 @@ Estimate estimate_size(const Experiment *experiment, Shard shard) {
          each < schema->recordings + schema->recording_count; each++) {
         double size = (double)row_size(each);
         rows += size * (each->every > 0 ? (life / each->every + 1) * (double)each->width
-                                        : (double)each->most_rows);
+                                        : (double)each->usual_rows);
         room += size * (double)each->most_rows;
         datasets += each->fields.count;
     }
@@ -228,8 +228,8 @@ static Duration seconds_with_auto_step(const Experiment *experiment) {
     while (done < count && clock_seconds() < start + PILOT_SECONDS) {
         Setup setup = spread_setup(experiment, done++, count < WORLDS_FOR_TIME ? count : 0);
         Ladder ladder = {.deadline = start + 2 * PILOT_SECONDS};
-        StepHook hook = {experiment->schema.recording_count ? sees_all : NULL, &ladder, NULL,
-                         ladder_goes_on};
+        StepHook hook = {experiment->schema.recording_count ? sees_all : NULL, &ladder,
+                         .goes_on = ladder_goes_on};
         if (world_run(engine, experiment->scene, &setup, &hook, NULL) != STATUS_NOT_RUN)
             continue;
         duration.may_end_sooner = ladder.longest < ladder.time;

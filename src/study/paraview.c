@@ -5,6 +5,7 @@
 #include "store/vtk.h"
 #include "study/between_steps.h"
 #include "study/shapes.h"
+#include "world/observers/pressure.h"
 #include "world/world.h"
 
 #include <unistd.h>
@@ -16,14 +17,25 @@ enum { GRAINS, OBSTACLES, PART_COUNT };
 /* In sizes of the scene: how far beyond it a plane is drawn. */
 static const double SURROUNDINGS = 0.25;
 
+/* A triangle of an obstacle, as that was placed. Its stresses are NaN unless they are recorded. */
+typedef struct {
+    int obstacle;
+    double normal_stress;
+    Vec3 shear, corners[3];
+} Face;
+
 typedef struct {
     const Preview *preview;
     const Filming *filming;
     Arena *arena;
     const char *folder, *subfolder; /* of the collection; and of the frames, within that */
     VtkCollection collection;
-    Facets *facets; /* of each obstacle, as it was placed */
-    Pose *poses;    /* of the obstacles, in the last frame */
+    int gauge; /* whose pressure is recorded */
+    PressureTally *tally;
+    PressureMap pressure;
+    int face_count;
+    Face *faces;
+    Pose *poses; /* of the obstacles, in the last frame */
     int frame_count;
     size_t due_count;
     double last_time;       /* of a frame */
@@ -65,46 +77,126 @@ static bool write_bodies(const Exporter *exporter, const World *world, Arena *ar
                                {"velocity", 3, velocities},
                                {"angular_velocity", 3, turnings},
                                {"id", 1, numbers}};
-    return vtk_write_piece(path_of(exporter, GRAINS, exporter->frame_count),
-                           &(VtkPiece){(int64_t)count, places, false, COUNT_OF(arrays), arrays},
-                           exporter->error);
+    return vtk_write_piece(
+        path_of(exporter, GRAINS, exporter->frame_count),
+        &(VtkPiece){(int64_t)count, places, false, COUNT_OF(arrays), .arrays = arrays},
+        exporter->error);
 }
 
-static void draw_obstacles(Exporter *exporter, const Stage *stage) {
+static Bounds window_of(const Exporter *exporter, const Stage *stage) {
     Bounds start = bounds_joined(starting_bounds(stage), exporter->preview->visited),
            window = start;
     for (int i = 0; i < stage->obstacle_count; i++)
         window = bounds_joined(window, finite_part(&stage->obstacles[i], start));
-    window = bounds_grown(window, SURROUNDINGS * bounds_longest_side(window));
-    exporter->facets = ARENA_NEW(exporter->arena, Facets, (size_t)stage->obstacle_count + 1);
+    return bounds_grown(window, SURROUNDINGS * bounds_longest_side(window));
+}
+
+/* ---- Stresses. They are means over the world's life, so it is run through once before. */
+
+static bool gauge_step(void *context, const World *world) {
+    Exporter *exporter = context;
+    if (!exporter->tally)
+        exporter->tally = pressure_begin(world->stage, exporter->gauge);
+    pressure_see(exporter->tally, world);
+    return true;
+}
+
+static void gauge_forces(void *context, const World *world, double dt) {
+    pressure_see_forces(((Exporter *)context)->tally, world, dt);
+}
+
+static void gauge_end(void *context, const World *world) {
+    Exporter *exporter = context;
+    Bounds window = window_of(exporter, world->stage);
+    exporter->pressure = pressure_map(exporter->tally, world, &window, exporter->arena);
+}
+
+/* One triangle stands for both sides of a thin wall, and shows the one that is pressed more. */
+static Stress stress_on(const PressureMap *map, const Tile *tile) {
+    Stress shown = {0};
+    for (int side = 0; side < 2; side++)
+        if (tile->patches[side] >= 0 &&
+            !(map->stresses[tile->patches[side]].normal <= shown.normal))
+            shown = map->stresses[tile->patches[side]];
+    return shown;
+}
+
+/* ---- Obstacles */
+
+static void add_face(Exporter *exporter, Face face) {
+    (void)ARENA_PUSH(exporter->arena, exporter->faces, exporter->face_count, face);
+}
+
+static void add_tiles(Exporter *exporter, const Obstacle *obstacle, int number) {
+    const Tiling *tiling = &exporter->pressure.tiling;
+    for (int i = 0; i < tiling->tile_count; i++) {
+        const Tile *tile = &tiling->tiles[i];
+        if (tile->obstacle != number)
+            continue;
+        Stress stress = stress_on(&exporter->pressure, tile);
+        Face face = {number, stress.normal, .shear = rotate(&obstacle->rotation, stress.shear)};
+        for (int k = 0; k < 3; k++)
+            face.corners[k] = obstacle_from_own(obstacle, tile->corners[k]);
+        add_face(exporter, face);
+    }
+}
+
+static void draw_obstacles(Exporter *exporter, const Stage *stage) {
+    Bounds window = window_of(exporter, stage);
     for (int i = 0; i < stage->obstacle_count; i++) {
-        exporter->facets[i] = (Facets){.arena = exporter->arena, .window = window};
-        stage->obstacles[i].kind->draw(&stage->obstacles[i], &exporter->facets[i]);
+        const Obstacle *obstacle = &stage->obstacles[i];
+        if (exporter->pressure.stresses && obstacle->gauge == exporter->gauge) {
+            add_tiles(exporter, obstacle, i);
+            continue;
+        }
+        Facets facets = {.arena = exporter->arena, .window = window};
+        obstacle->kind->draw(obstacle, &facets);
+        for (int k = 0; k < 3 * facets.count; k += 3)
+            add_face(exporter,
+                     (Face){i,
+                            NAN,
+                            {NAN, NAN, NAN},
+                            {facets.vertices[k], facets.vertices[k + 1], facets.vertices[k + 2]}});
     }
 }
 
 static bool write_obstacles(const Exporter *exporter, const World *world, int frame, Arena *arena) {
-    const Stage *stage = world->stage;
-    size_t room = 1, count = 0;
-    for (int i = 0; i < stage->obstacle_count; i++)
-        room += 3 * (size_t)exporter->facets[i].count;
-    double *corners = ARENA_NEW(arena, double, 3 * room), *numbers = ARENA_NEW(arena, double, room);
-    for (int i = 0; i < stage->obstacle_count; i++) {
-        const Pose *pose = &world->state.poses[i];
-        for (int k = 0; k < 3 * exporter->facets[i].count && !pose->is_gone; k++) {
-            put_vector(corners + 3 * count,
-                       pose_carry(&stage->obstacles[i], pose, exporter->facets[i].vertices[k]));
-            numbers[count++] = i;
+    size_t room = (size_t)exporter->face_count + 1, count = 0;
+    double *corners = ARENA_NEW(arena, double, 9 * room);
+    double *numbers = ARENA_NEW(arena, double, 3 * room);
+    double *normal_stresses = ARENA_NEW(arena, double, room);
+    double *shear_stresses = ARENA_NEW(arena, double, room);
+    double *shears = ARENA_NEW(arena, double, 3 * room);
+    for (int i = 0; i < exporter->face_count; i++) {
+        const Face *face = &exporter->faces[i];
+        const Pose *pose = &world->state.poses[face->obstacle];
+        if (pose->is_gone)
+            continue;
+        for (size_t k = 0; k < 3; k++) {
+            put_vector(
+                corners + 3 * (3 * count + k),
+                pose_carry(&world->stage->obstacles[face->obstacle], pose, face->corners[k]));
+            numbers[3 * count + k] = face->obstacle;
         }
+        put_vector(shears + 3 * count, rotate(&pose->rotation, face->shear));
+        shear_stresses[count] = vec_length(face->shear);
+        normal_stresses[count++] = face->normal_stress;
     }
-    return vtk_write_piece(
-        path_of(exporter, OBSTACLES, frame),
-        &(VtkPiece){(int64_t)count, corners, true, 1, &(VtkArray){"obstacle", 1, numbers}},
-        exporter->error);
+    const VtkArray stresses[] = {{"normal_stress", 1, normal_stresses},
+                                 {"shear_stress", 1, shear_stresses},
+                                 {"shear", 3, shears}};
+    VtkPiece piece = {3 * (int64_t)count,
+                      corners,
+                      true,
+                      1,
+                      &(VtkArray){"obstacle", 1, numbers},
+                      exporter->pressure.stresses ? COUNT_OF(stresses) : 0,
+                      stresses};
+    return vtk_write_piece(path_of(exporter, OBSTACLES, frame), &piece, exporter->error);
 }
 
 static bool obstacles_have_changed(Exporter *exporter, const World *world) {
-    bool has_changed = !exporter->facets;
+    bool has_changed = !exporter->poses;
     if (has_changed) {
         draw_obstacles(exporter, world->stage);
         exporter->poses =
@@ -118,6 +210,8 @@ static bool obstacles_have_changed(Exporter *exporter, const World *world) {
     }
     return has_changed;
 }
+
+/* ---- Frames */
 
 /* Even steps that are longer than the time between frames are each shown once. */
 static void add_frame(Exporter *exporter, const World *stepped, double time) {
@@ -186,6 +280,13 @@ bool paraview_write(const Experiment *experiment, const Preview *preview, const 
                       clear_folder(&exporter, force, error);
     if (is_written) {
         Engine *engine = engine_create();
+        const Recording *pressure = schema_recording(&experiment->schema, RECORD_PRESSURE);
+        if (pressure) {
+            exporter.gauge = layout_gauge(experiment->scene->layout, pressure->obstacle);
+            world_run(engine, experiment->scene, &preview->setup,
+                      &(StepHook){gauge_step, &exporter, gauge_end, .see_forces = gauge_forces},
+                      NULL);
+        }
         world_run(engine, experiment->scene, &preview->setup,
                   &(StepHook){.see = see, .context = &exporter}, NULL);
         engine_destroy(engine);

@@ -6,6 +6,7 @@
 #include "study/trial.h"
 #include "world/observers/observer.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { VALUES_PER_WRITE = 2560 };
@@ -31,6 +32,11 @@ typedef struct Recorder {
 
 static void write_waiting_rows(Tape *tape) {
     Recorder *recorder = tape->recorder;
+    const Recording *recording = &recorder->journal->schema->recordings[tape->index];
+    if (recorder->record->row_counts[tape->index] + tape->waiting > recording->most_rows)
+        recorder->failed = !fail_file(&recorder->worker->error, "record",
+                                      "a world has more %s than the %" PRId64 " that fit",
+                                      recording->group, recording->most_rows);
     if (tape->waiting > 0 && !recorder->failed)
         recorder->failed =
             !journal_add_rows(recorder->journal, recorder->slot, recorder->record, tape->index,
@@ -53,18 +59,26 @@ static bool see_step(void *context, const World *world) {
     return !recorder->failed;
 }
 
+static void see_forces(void *context, const World *world, double dt) {
+    Recorder *recorder = context;
+    for (int i = 0; i < recorder->tape_count; i++)
+        sampler_see_forces(&recorder->tapes[i].sampler, world, dt);
+}
+
 static void see_end(void *context, const World *world) {
     Recorder *recorder = context;
     for (int i = 0; i < recorder->tape_count; i++)
         sampler_see_end(&recorder->tapes[i].sampler, world);
 }
 
-static void add_tape(Recorder *recorder, const Recording *recording, bool packs_grains) {
+static void add_tape(Recorder *recorder, const Experiment *experiment, const Recording *recording) {
+    const Layout *layout = experiment->scene->layout;
     Tape *tape = &recorder->tapes[recorder->tape_count];
     *tape = (Tape){recorder, recorder->tape_count++, recording->fields.count,
                    .sampler = {recording->kind, recording->every,
                                recording->most_rows / recording->width, recording->width, take_row,
-                               .context = tape, packs_grains},
+                               .context = tape, experiment->has_old_recordings, layout,
+                               layout_gauge(layout, recording->obstacle)},
                    .room = larger_of(1, VALUES_PER_WRITE / recording->fields.count)};
     tape->rows = arena_allocate(&recorder->worker->arena, (size_t)tape->room, row_size(recording));
 }
@@ -73,8 +87,9 @@ static void add_tape(Recorder *recorder, const Recording *recording, bool packs_
 static bool run_recorded(Recorder *recorder, const Experiment *experiment, const Setup *setup,
                          double *measured) {
     for (int i = 0; i < experiment->schema.recording_count; i++)
-        add_tape(recorder, &experiment->schema.recordings[i], experiment->has_old_recordings);
-    StepHook hook = {.see = see_step, .context = recorder, .see_end = see_end};
+        add_tape(recorder, experiment, &experiment->schema.recordings[i]);
+    StepHook hook = {
+        .see = see_step, .context = recorder, .see_end = see_end, .see_forces = see_forces};
     Status status = trial_run_as_task(experiment, setup, recorder->worker,
                                       recorder->tape_count ? &hook : NULL, measured);
     for (int i = 0; i < recorder->tape_count; i++)

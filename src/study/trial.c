@@ -38,13 +38,18 @@ static void see_end(void *context, const World *world) {
     hook->see_end(hook->context, world);
 }
 
+static void see_forces(void *context, const World *world, double dt) {
+    const StepHook *hook = ((Supervisor *)context)->hook;
+    hook->see_forces(hook->context, world, dt);
+}
+
 /* A world that is watched is run once more than its step needs, so only what is asked for is set.
  */
 static Status run_supervised(Supervisor *supervisor, const Experiment *experiment,
                              const Setup *setup, double *measured) {
     const StepHook *own = supervisor->hook;
     StepHook hook = {own && own->see ? see : NULL, supervisor, own && own->see_end ? see_end : NULL,
-                     goes_on};
+                     goes_on, own && own->see_forces ? see_forces : NULL};
     return world_run(supervisor->worker->engine, experiment->scene, setup, &hook, measured);
 }
 

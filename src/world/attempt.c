@@ -228,6 +228,8 @@ static Status simulate(Run *run, const StepHook *hook) {
         if (!engine_solve(engine, state))
             return STATUS_DIVERGED;
         engine_read_forces(engine, state);
+        if (hook && hook->see_forces)
+            hook->see_forces(hook->context, world, dt);
         end_step(run, wanted, dt);
     }
 }

@@ -12,6 +12,8 @@ typedef struct {
     void *context;
     void (*see_end)(void *context, const World *world); /* only if it ran to its end */
     bool (*goes_on)(void *context, const World *world);
+    /* Beside `see`: after each step or substep, with the forces that its contacts had over `dt`. */
+    void (*see_forces)(void *context, const World *world, double dt);
 } StepHook;
 
 typedef struct {

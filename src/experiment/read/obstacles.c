@@ -9,7 +9,8 @@
 
 static const LayoutKey OBSTACLE_KEYS[] = {
     {"name", "A plain word. It gives the obstacle results of its own, such as NAME_force_z. Those "
-             "that share one count as one, with the position of the first."},
+             "that share one count as one, with the position of the first. "
+             "With record: {pressure: NAME}, the stress on its patches is kept too."},
     {"kind", "Needed: plane, box, sphere, post, profile, heightmap, revolved or mesh. A plane is "
              "endless, faces +z "
              "and is solid behind."},

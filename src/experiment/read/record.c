@@ -1,10 +1,25 @@
 #include "experiment/read/record.h"
 
+#include "base/numbers.h"
 #include "experiment/read/formulas.h"
 #include "world/grains/bed.h"
+#include "world/observers/pressure.h"
 
 /* In the order of RecordingKind. */
-static DEFINE_NAMES(record_key, "every", "grains", "frames", "layers")
+static DEFINE_NAMES(record_key, "every", "grains", "frames", "layers", "pressure", "contacts")
+static DEFINE_NAMES(dimension_of_rows, "time", "grain", "time", "layer", "patch", "contact")
+
+/* Balls of any sizes make at most 7 pairs each, and a loose bed under 3. The rest is for walls and
+ * overlaps. A body may be a rod, with several points on each thing that it touches. */
+enum {
+    MOST_GRAIN_CONTACTS = 12,
+    USUAL_CONTACTS = 3,
+    MOST_BODY_CONTACTS = 64,
+    SPARE_CONTACTS = 1024
+};
+
+/* About so many cover a small obstacle. A vessel has about one more for each of its grains. */
+enum { USUAL_PATCHES = 64 };
 
 static bool read_interval(Experiment *experiment, const Node *node, Recording *recording,
                           Error *error) {
@@ -29,6 +44,21 @@ static int64_t most_grains(const Experiment *experiment) {
                : 0;
 }
 
+static void count_rows(const Experiment *experiment, Recording *recording) {
+    int64_t grains = most_grains(experiment);
+    int64_t bodies = larger_of(1, experiment->scene->layout->body_count);
+    recording->most_rows = recording->usual_rows =
+        recording->kind == RECORD_LAYERS ? MOST_LAYERS : grains;
+    if (recording->kind == RECORD_PRESSURE) {
+        recording->most_rows = MOST_PATCHES;
+        recording->usual_rows = smaller_of(MOST_PATCHES, USUAL_PATCHES + grains);
+    } else if (recording->kind == RECORD_CONTACTS) {
+        recording->most_rows =
+            MOST_GRAIN_CONTACTS * grains + MOST_BODY_CONTACTS * bodies + SPARE_CONTACTS;
+        recording->usual_rows = USUAL_CONTACTS * (grains + bodies);
+    }
+}
+
 static Recording recording_of(Experiment *experiment, RecordingKind kind) {
     Recording recording = {.kind = kind, .group = recording_group(kind), .width = 1};
     Layout layout = *experiment->scene->layout;
@@ -36,10 +66,8 @@ static Recording recording_of(Experiment *experiment, RecordingKind kind) {
     recording.fields = recording_fields(kind, &layout, &experiment->arena);
     if (experiment->has_old_recordings && (kind == RECORD_GRAINS || kind == RECORD_FRAMES))
         recording.fields.count--; /* the last is `grain_radius` */
-    recording.dimension = kind == RECORD_GRAINS   ? "grain"
-                          : kind == RECORD_LAYERS ? "layer"
-                                                  : "time";
-    recording.most_rows = kind == RECORD_LAYERS ? MOST_LAYERS : most_grains(experiment);
+    recording.dimension = dimension_of_rows(kind);
+    count_rows(experiment, &recording);
     if (kind == RECORD_FRAMES) {
         recording.across = "grain";
         recording.width = recording.most_rows;
@@ -47,16 +75,37 @@ static Recording recording_of(Experiment *experiment, RecordingKind kind) {
     return recording;
 }
 
+static bool read_obstacle_name(const Experiment *experiment, const Node *node, Recording *recording,
+                               Error *error) {
+    const Layout *layout = experiment->scene->layout;
+    Names names = NAMES_OF(layout->gauge_names, layout->gauge_count);
+    const char *name = "";
+    if (!read_text(node, "pressure", &name, error))
+        return false;
+    int gauge = layout_gauge(layout, name);
+    if (gauge == NO_GAUGE)
+        return refuse(error, node->place, "pressure: no obstacle is named '%.60s'; %s%s", name,
+                      layout->gauge_count ? "the names are " : "give one a 'name'",
+                      names_text(names).text);
+    recording->obstacle = names_at(names, gauge);
+    return true;
+}
+
 static bool check_recording(const Experiment *experiment, const Recording *recording, Place place,
                             Error *error) {
     const Scene *scene = experiment->scene;
-    if (recording->kind != RECORD_TRAJECTORY && !scene_has_grains(scene))
+    bool is_of_grains = recording->kind == RECORD_GRAINS || recording->kind == RECORD_FRAMES ||
+                        recording->kind == RECORD_LAYERS;
+    if (is_of_grains && !scene_has_grains(scene))
         return refuse(error, place,
                       "scene %s has no grains; heap, drum and hopper do, and a custom one can",
                       scene->name);
     if (recording->kind == RECORD_LAYERS && !scene_lists(scene, &OBSERVER_BED_FLOW))
         return refuse(error, place,
                       "layers are those of a drum; use scene drum, or measure: [drum]");
+    if (schema_parameter(&experiment->schema, recording->group) >= 0)
+        return refuse(error, place, "its group %s is also a variable; rename that",
+                      recording->group);
     const char *dimensions[] = {recording->dimension, recording->across};
     for (int i = 0; i < COUNT_OF(dimensions) && dimensions[i]; i++)
         if (schema_parameter(&experiment->schema, dimensions[i]) >= 0)
@@ -76,13 +125,16 @@ bool read_record(Experiment *experiment, Error *error) {
     for (RecordingKind kind = 0; kind < MOST_RECORDINGS; kind++) {
         const Node *node = map_get(record, record_key(kind));
         bool is_timed = kind == RECORD_TRAJECTORY || kind == RECORD_FRAMES, is_wanted = node;
-        if (node && !is_timed && !read_truth(node, record_key(kind), &is_wanted, error))
+        bool is_named = kind == RECORD_PRESSURE;
+        if (node && !is_timed && !is_named &&
+            !read_truth(node, record_key(kind), &is_wanted, error))
             return false;
         if (!node || !is_wanted)
             continue;
         Recording recording = recording_of(experiment, kind);
         if (!check_recording(experiment, &recording, node->place, error) ||
-            (is_timed && !read_interval(experiment, node, &recording, error)))
+            (is_timed && !read_interval(experiment, node, &recording, error)) ||
+            (is_named && !read_obstacle_name(experiment, node, &recording, error)))
             return false;
         experiment->schema.recordings[experiment->schema.recording_count++] = recording;
     }

@@ -299,6 +299,13 @@ double mesh_distance(const Mesh *mesh, Vec3 centre, double reach) {
     return find_next(&search, reach) ? sqrt(search.best.square) : reach;
 }
 
+const Triangle *mesh_nearest(const Mesh *mesh, Vec3 centre, Vec3 *foot) {
+    Search search = {.mesh = mesh, .centre = centre};
+    bool is_found = find_next(&search, INFINITY); /* unless the centre is not finite */
+    *foot = search.best.point;
+    return is_found ? search.triangle : mesh->triangles;
+}
+
 /* Points less than `angle` apart count as one. It returns one more than fits, if there are more. */
 static int find_apart(const Mesh *mesh, Vec3 centre, double reach, double angle,
                       ClosestPoint points[MOST_CLOSEST]) {

@@ -31,6 +31,9 @@ const Mesh *mesh_create(Triangle *triangles, int count, Arena *arena);
 /* From the centre to the nearest point, or else `reach`. */
 double mesh_distance(const Mesh *mesh, Vec3 centre, double reach);
 
+/* The triangle that has the nearest point, which goes to `foot`. */
+const Triangle *mesh_nearest(const Mesh *mesh, Vec3 centre, Vec3 *foot);
+
 /* Where a ball of radius `reach` would touch, the nearest first. */
 int mesh_closest(const Mesh *mesh, Vec3 centre, double reach, ClosestPoint points[MOST_CLOSEST]);
 

@@ -49,6 +49,15 @@ void averager_see(Averager *averager, const World *world, const double *sums) {
         averager->start.sums[i] = earlier.sums[i] + share * (sums[i] - earlier.sums[i]);
 }
 
+void averager_pool(Averager *averager, double *sums, int from, int to) {
+    double *all[] = {sums, averager->before_last.sums, averager->last.sums, averager->start.sums,
+                     averager->calm.sums};
+    for (int i = 0; i < COUNT_OF(all); i++) {
+        all[i][to] += all[i][from];
+        all[i][from] = 0;
+    }
+}
+
 void averager_means(const Averager *averager, const World *world, double *means) {
     const Mark *end = &averager->last, *first = &averager->start;
     bool is_as_asked = !isnan(world->setup->measure_from) && first->time < end->time;

@@ -10,7 +10,7 @@ typedef struct {
 } Mark;
 
 typedef struct {
-    int width;
+    int width;              /* it may be set lower while the rest of the sums are zero */
     Mark before_last, last; /* the two latest looks */
     Mark start;             /* of the time that is measured */
     Mark calm;              /* since when all has been at rest */
@@ -20,6 +20,9 @@ Averager averager_create(Arena *arena, int width);
 
 /* Before each whole step and after the last, with `width` sums. */
 void averager_see(Averager *averager, const World *world, const double *sums);
+
+/* Adds one of the sums to another, as if it had always gone there, and leaves it zero. */
+void averager_pool(Averager *averager, double *sums, int from, int to);
 
 /* Once the world has ended: each sum's mean rate from `measure_from`, or else at rest, or else over
  * the last two thirds. NaN if there was no such time. */

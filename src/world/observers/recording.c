@@ -2,8 +2,9 @@
 
 #include "world/grains/bed.h"
 #include "world/observers/forces.h"
+#include "world/observers/pressure.h"
 
-DEFINE_NAMES(recording_group, "trajectory", "grains", "frames", "layers")
+DEFINE_NAMES(recording_group, "trajectory", "grains", "frames", "layers", "pressure", "contacts")
 
 static const ResultColumn OF_BODY[] = {
     {.name = "x", LENGTH, "x"},
@@ -30,6 +31,42 @@ static const ResultColumn OF_LAYER[] = {
     {.name = "axis_distance", LENGTH, "distance from the axis"},
     {.name = "downhill_speed", SPEED, "downhill speed"},
 };
+static const ResultColumn OF_PATCH[] = {
+    {.name = "x", LENGTH, "x"},
+    {.name = "y", LENGTH, "y"},
+    {.name = "z", LENGTH, "height"},
+    {.name = "normal_x", DIMENSIONLESS, "normal along x"},
+    {.name = "normal_y", DIMENSIONLESS, "normal along y"},
+    {.name = "normal_z", DIMENSIONLESS, "normal along z"},
+    {.name = "area", AREA, "area"},
+    {.name = "normal_stress", PRESSURE, "normal stress"},
+    {.name = "shear_stress", PRESSURE, "shear stress"},
+    {.name = "shear_x", PRESSURE, "shear stress along x"},
+    {.name = "shear_y", PRESSURE, "shear stress along y"},
+    {.name = "shear_z", PRESSURE, "shear stress along z"},
+    {.name = "force_x", FORCE, "force along x"},
+    {.name = "force_y", FORCE, "force along y"},
+    {.name = "force_z", FORCE, "force along z"},
+    {.name = "obstacle", DIMENSIONLESS, "number of the obstacle"},
+};
+static const ResultColumn OF_CONTACT[] = {
+    {.name = "first_body", DIMENSIONLESS, "number of the first body"},
+    {.name = "second_body", DIMENSIONLESS, "number of the second body"},
+    {.name = "first_grain", DIMENSIONLESS, "number of the first grain"},
+    {.name = "second_grain", DIMENSIONLESS, "number of the second grain"},
+    {.name = "obstacle", DIMENSIONLESS, "number of the obstacle"},
+    {.name = "x", LENGTH, "x"},
+    {.name = "y", LENGTH, "y"},
+    {.name = "z", LENGTH, "z"},
+    {.name = "normal_x", DIMENSIONLESS, "normal along x"},
+    {.name = "normal_y", DIMENSIONLESS, "normal along y"},
+    {.name = "normal_z", DIMENSIONLESS, "normal along z"},
+    {.name = "overlap", LENGTH, "overlap"},
+    {.name = "normal_force", FORCE, "normal force"},
+    {.name = "force_x", FORCE, "force along x"},
+    {.name = "force_y", FORCE, "force along y"},
+    {.name = "force_z", FORCE, "force along z"},
+};
 
 /* Where groups inherit the axes of the root, as in xarray's trees, an axis `radius` hides the
  * field. */
@@ -41,6 +78,10 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
     ResultColumns fields = {0};
     if (kind == RECORD_LAYERS)
         columns_add(arena, &fields, OF_LAYER, COUNT_OF(OF_LAYER), NULL);
+    if (kind == RECORD_PRESSURE)
+        columns_add(arena, &fields, OF_PATCH, COUNT_OF(OF_PATCH), NULL);
+    if (kind == RECORD_CONTACTS)
+        columns_add(arena, &fields, OF_CONTACT, COUNT_OF(OF_CONTACT), NULL);
     if (kind == RECORD_GRAINS || kind == RECORD_FRAMES) {
         columns_add(arena, &fields, OF_GRAIN,
                     kind == RECORD_GRAINS ? FIELDS_AT_REST : COUNT_OF(OF_GRAIN), NULL);
@@ -137,6 +178,11 @@ static void give_frame(Sampler *sampler, const World *world, double share) {
 }
 
 void sampler_see(Sampler *sampler, const World *world) {
+    if (sampler->kind == RECORD_PRESSURE) {
+        if (!sampler->pressure)
+            sampler->pressure = pressure_begin(world->stage, sampler->gauge);
+        pressure_see(sampler->pressure, world);
+    }
     if (sampler->every == 0)
         return;
     if (sampler->body_count == 0)
@@ -164,6 +210,59 @@ void sampler_see(Sampler *sampler, const World *world) {
     }
 }
 
+void sampler_see_forces(Sampler *sampler, const World *world, double dt) {
+    if (sampler->kind == RECORD_PRESSURE)
+        pressure_see_forces(sampler->pressure, world, dt);
+    else if (sampler->kind == RECORD_CONTACTS)
+        contact_list_see_forces(&sampler->contacts, world->stage, &world->state);
+}
+
+/* In the file's list, of which a world may lack some. */
+static double obstacle_number(const Sampler *sampler, const Stage *stage, int on_stage) {
+    const ObstacleLayout *written = stage->obstacles[on_stage].written;
+    return written ? (double)(written - sampler->layout->obstacles) : on_stage;
+}
+
+static void give_patches(Sampler *sampler, const World *world) {
+    const Stage *stage = world->stage;
+    PressureMap map = pressure_map(sampler->pressure, world, NULL, stage->arena);
+    for (int i = 0; i < map.tiling.patch_count; i++) {
+        const SurfacePatch *patch = &map.tiling.patches[i];
+        const Obstacle *obstacle = &stage->obstacles[patch->obstacle];
+        const Stress *stress = &map.stresses[i];
+        Vec3 centre = obstacle_from_own(obstacle, patch->centre);
+        Vec3 normal = rotate(&obstacle->rotation, patch->normal);
+        Vec3 shear = rotate(&obstacle->rotation, stress->shear);
+        sampler->take_row(sampler->context,
+                          (double[]){VEC3_XYZ(centre), VEC3_XYZ(normal), patch->area,
+                                     stress->normal, vec_length(shear), VEC3_XYZ(shear),
+                                     VEC3_XYZ(stress->force),
+                                     obstacle_number(sampler, stage, patch->obstacle)});
+    }
+}
+
+static double grain_number(const Stage *stage, double body) {
+    return body >= stage_first_grain(stage) ? body - stage_first_grain(stage) : NAN;
+}
+
+static void give_contacts(Sampler *sampler, const World *world) {
+    const Stage *stage = world->stage;
+    contact_list_finish(&sampler->contacts, stage, &world->state);
+    for (int i = 0; i < sampler->contacts.count; i++) {
+        const Contact *each = &sampler->contacts.items[i];
+        double first = stage->shapes[each->shape].body, second = NAN, obstacle = NAN;
+        if (each->is_with_obstacle)
+            obstacle = obstacle_number(sampler, stage, each->other);
+        else
+            second = stage->shapes[each->other].body;
+        sampler->take_row(sampler->context,
+                          (double[]){first, second, grain_number(stage, first),
+                                     grain_number(stage, second), obstacle, VEC3_XYZ(each->point),
+                                     VEC3_XYZ(each->normal), -each->gap,
+                                     vec_dot(each->force, each->normal), VEC3_XYZ(each->force)});
+    }
+}
+
 void sampler_see_end(Sampler *sampler, const World *world) {
     const Stage *stage = world->stage;
     if (sampler->kind == RECORD_GRAINS) {
@@ -182,5 +281,9 @@ void sampler_see_end(Sampler *sampler, const World *world) {
         for (const Layer *each = survey.layers; each < survey.layers + survey.layer_count; each++)
             sampler->take_row(sampler->context,
                               (double[]){each->depth, each->axis_distance, each->downhill_speed});
+    } else if (sampler->kind == RECORD_PRESSURE) {
+        give_patches(sampler, world);
+    } else if (sampler->kind == RECORD_CONTACTS) {
+        give_contacts(sampler, world);
     }
 }

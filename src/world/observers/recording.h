@@ -1,6 +1,7 @@
 /* What a world can record besides its results, as rows of numbers. */
 #pragma once
 
+#include "world/observers/contact_list.h"
 #include "world/observers/observer.h"
 #include "world/scene/layout.h"
 
@@ -10,6 +11,8 @@ typedef enum {
     RECORD_GRAINS,     /* every grain, at the end */
     RECORD_FRAMES,     /* every grain, at even times */
     RECORD_LAYERS,     /* of a drum's bed */
+    RECORD_PRESSURE,   /* on the patches of the obstacles of one name */
+    RECORD_CONTACTS,   /* at the end */
     MOST_RECORDINGS
 } RecordingKind;
 
@@ -18,7 +21,7 @@ const char *recording_group(int kind);
 /* `layout` may be NULL. */
 ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena);
 
-/* Start with the first seven set, and the rest zero. */
+/* Start with the first nine set, and the rest zero. */
 typedef struct {
     RecordingKind kind;
     double every;
@@ -26,6 +29,8 @@ typedef struct {
     void (*take_row)(void *context, const double *row);
     void *context;
     bool packs_grains; /* at the end, those that are out of the world get no row */
+    const Layout *layout;
+    int gauge; /* that feels the pressure */
 
     int64_t count;
     int body_count;
@@ -34,10 +39,15 @@ typedef struct {
     BodyState *earlier, *later;
     Load *earlier_loads, *later_loads, *last_loads; /* the last are those of the last row */
     double *row;
+    struct PressureTally *pressure;
+    ContactList contacts;
 } Sampler;
 
 /* After each step: gives the rows of all the times since the last, between the two states. */
 void sampler_see(Sampler *sampler, const World *world);
+
+/* The `see_forces` of a StepHook. */
+void sampler_see_forces(Sampler *sampler, const World *world, double dt);
 
 /* For a world that has run to its end. */
 void sampler_see_end(Sampler *sampler, const World *world);
