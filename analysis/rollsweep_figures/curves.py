@@ -9,14 +9,26 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from .data import read_data
+from .formulas import evaluate
 from .overlay import over_curves, with_points
 from .paths import all_points, read_path
 from .repeats import MARGIN, average
-from .results import FAILURES, Results, load, load_shown, recorded, select
+from .results import FAILURES, Results, load, load_shown, reading, recorded, select
 from .scenery import is_spatial, keys_to_ends, mark_ends, set_scene
 from .signs import broken, mark_negative, quadrants
 from .spec import FigureSpec, panels, slices
-from .style import DASHES, GREY, MARKERS, Page, colours, is_text, label, say_empty, value_text
+from .style import (
+    DASHES,
+    GREY,
+    MARKERS,
+    Page,
+    colours,
+    is_text,
+    label,
+    literal,
+    say_empty,
+    value_text,
+)
 
 MOST_MARKERS, MOST_NAMED_BODIES = 60, 16
 MARKS_ON_A_LONG_CURVE = 6
@@ -197,7 +209,7 @@ def draw_flows(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any, row:
 
 def theory_name(theory: xr.DataArray) -> str:
     """A law with a name of its own is in the long name, as in "rate by Beverloo's law"."""
-    return str(theory.attrs.get("long_name", "")).partition(" by ")[2] or "theory"
+    return literal(str(theory.attrs.get("long_name", "")).partition(" by ")[2], 30) or "theory"
 
 
 def draw_curve(axes: Any, curve: xr.Dataset, spec: FigureSpec, look: dict[str, Any]) -> Any:
@@ -222,11 +234,24 @@ def name_absent_curves(handles: list[Any], data: xr.Dataset, spec: FigureSpec) -
             handle.set_label(f"{handle.get_label()} (no value)")
 
 
+def with_theory(data: xr.Dataset, results: Results, spec: FigureSpec) -> xr.Dataset:
+    """The figure's own formula takes the place of the scene's law."""
+    if not spec.theory:
+        return data
+    with reading():
+        worlds = select(results.root, spec.at)
+        values = evaluate(spec.theory["tree"], worlds.__getitem__).broadcast_like(worlds["status"])
+    swapped = {each["axis"]: text for text, each in spec.formulas.items() if text in data.dims}
+    axes = [swapped.get(axis, axis) for axis in values.dims]
+    labels = {"long_name": f"y by {spec.theory['label']}"}
+    return data.assign({spec.y_theory: (axes, values.where(np.isfinite(values)).values, labels)})
+
+
 def load_lines(results: Results, spec: FigureSpec) -> xr.Dataset:
     names = [spec.y, f"{spec.y}_theory", "solve_status", f"{spec.y}_low", f"{spec.y}_high"]
     names.append(flow_flag(spec.y))
     data = with_flows(load_shown(results.root, list(dict.fromkeys(names)), spec), spec)
-    data = average(data, spec.y, spec)
+    data = average(with_theory(data, results, spec), spec.y, spec)
     along = spec.x if spec.x in data.dims else spec.formulas[spec.x]["axis"]
     return data if is_text(data[along]) else data.sortby(along)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +13,7 @@ import xarray as xr
 
 from .formulas import sources, worked_out
 from .paths import read_path
+from .profiles import profile
 from .repeats import MARGIN, average
 from .results import Results, UnreadableResults, reading, recorded
 from .spec import FigureSpec, slices
@@ -25,6 +26,7 @@ MOST_WORLDS, MOST_PATHS = 100000, 200
 RECORDINGS = {
     "trajectory": ("record", "time", "trajectories; run it with 'record: {every: 0.05 s}'"),
     "layers": ("record_layers", "layer", "layers; run it with 'record: {layers: true}'"),
+    "pressure": ("record_pressure", "patch", "pressure; run it with 'record: {pressure: NAME}'"),
 }
 
 
@@ -123,6 +125,15 @@ def from_worlds(
     return {part: column.values.ravel() for part, column in zip(parts, columns)}
 
 
+def curve_of(world: xr.Dataset, prefix: str, spec: FigureSpec) -> Any:
+    """Its x and y, as two rows."""
+    if spec.kind != "pressure":
+        return read_path(world, prefix, spec)
+    repeats = {"axis": "seed", "reach": np.nan} if "seed" in world.dims else None
+    curve = profile(world, replace(spec, theory=None, repeats=repeats, progress=""))
+    return np.array([curve[spec.x], curve[spec.y]])
+
+
 def from_paths(other: Results, spec: FigureSpec, at: dict[str, Any]) -> Columns:
     """One after another, with a gap between."""
     key, along, words = RECORDINGS[spec.kind]
@@ -132,13 +143,15 @@ def from_paths(other: Results, spec: FigureSpec, at: dict[str, Any]) -> Columns:
     for prefix, name in product(spec.prefixes, sources(spec, spec.x, spec.y)):
         if prefix + name not in curves.variables and name not in curves.coords:
             raise UnfitData(f"it has no {prefix + name}")
-    check_axes(curves, [spec.color, spec.panel, along])
+    is_averaged = spec.kind == "pressure" and "seed" not in (spec.color, spec.panel)
+    within_curve = [along, "seed"] if is_averaged else [along]
+    check_axes(curves, [spec.color, spec.panel, *within_curve])
     worlds = [curves.isel(world=slice(MOST_PATHS), missing_dims="ignore")]
-    for axis in (str(axis) for axis in curves.dims if axis != along):
+    for axis in (str(axis) for axis in curves.dims if axis not in within_curve):
         worlds = [world for each in worlds for world in slices(each, axis)]
     pieces = []
     for world, prefix in product(worlds, spec.prefixes):
-        x, y = np.pad(read_path(world, prefix, spec), [(0, 0), (0, 1)], constant_values=np.nan)
+        x, y = np.pad(curve_of(world, prefix, spec), [(0, 0), (0, 1)], constant_values=np.nan)
         parts = parts_of(spec, world).items()
         splits = {part: np.full(x.size, world[n].item()) for part, n in parts if part not in "xy"}
         pieces.append({"x": x, "y": y, **splits})

@@ -11,6 +11,7 @@ from .curves import curves_of, load_lines
 from .data import MOST_WORLDS, Columns, UnfitData, matches, read_data
 from .overlay import rows
 from .paths import all_points, whole_path
+from .profiles import profile
 from .results import Results, load, load_some_worlds, recorded, select
 from .spec import FigureSpec, slices
 from .style import is_text, value_text
@@ -30,7 +31,11 @@ class Curve:
 
 def curves(results: Results, spec: FigureSpec) -> Iterator[Curve]:
     is_sampled = "sample" in results.resolved
-    if spec.is_recorded:
+    if spec.kind == "pressure":
+        for world in curves_of(select(recorded(results, spec), spec.at), spec):
+            curve = profile(world, spec)
+            yield Curve(world, curve[spec.x], curve[spec.y])
+    elif spec.is_recorded:
         data = select(recorded(results, spec), spec.at)
         for world in slices(data, "world") if is_sampled else curves_of(data, spec):
             for prefix in spec.prefixes:

@@ -9,6 +9,7 @@ from .curves import draw_line, draw_trajectory
 from .grains import draw_grains
 from .heatmap import draw_heatmap
 from .page import SMALL_LETTERS, fit_to_page, is_narrow
+from .pressure import draw_pressure
 from .results import Results
 from .sampled import draw_paths, draw_points
 from .spec import FigureSpec
@@ -22,6 +23,7 @@ KINDS: dict[str, Drawer] = {
     "heatmap": draw_heatmap,
     "trajectory": draw_trajectory,
     "layers": draw_trajectory,
+    "pressure": draw_pressure,
     "grains": draw_grains,
     "power_law": draw_power_law,
     "sobol": draw_sobol,

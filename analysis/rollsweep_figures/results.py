@@ -8,7 +8,7 @@ from typing import Any
 
 import xarray as xr
 
-from .formulas import sources, worked_out
+from .formulas import names_in, sources, worked_out
 from .spec import FigureSpec
 
 FAILURES = ("diverged", "unresolved")
@@ -91,7 +91,9 @@ def load_some_worlds(dataset: xr.Dataset, spec: FigureSpec, most: int) -> xr.Dat
 def recorded(results: Results, spec: FigureSpec) -> xr.Dataset:
     """The group with the figure's curves, and the results that its formulas name."""
     group = results.group(spec.kind)
-    named = [name for name in sources(spec, *spec.formulas) if name not in group.variables]
+    wanted = [*sources(spec, *spec.formulas), *names_in(spec.theory and spec.theory["tree"])]
+    wanted += ["status"] if spec.repeats else []
+    named = [name for name in wanted if name not in group.variables]
     with reading():
         return group.assign_coords(
             {n: results.root[n].variable for n in named if n in results.root}

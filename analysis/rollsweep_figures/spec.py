@@ -20,6 +20,7 @@ class FigureSpec:
     at: dict[str, Any]
     x: str = ""
     y: str = ""
+    second_y: str = ""  # drawn beside y, in its unit
     title: str = ""
     color: str = ""
     panel: str = ""
@@ -40,6 +41,7 @@ class FigureSpec:
     ylim: Sequence[float | None] = ()
     units: dict[str, Any] = field(default_factory=dict)  # of each name that is not shown in SI
     formulas: dict[str, Any] = field(default_factory=dict)  # by their text, which x or y then is
+    theory: dict[str, Any] | None = None  # the tree of a formula for y, and its label
     within: dict[str, Any] | None = None  # how near to its data it should come
     progress: str = ""  # of a sweep that is not finished
     exponents: dict[str, Any] = field(default_factory=dict)  # the range expected of each factor
@@ -47,7 +49,15 @@ class FigureSpec:
     @property
     def is_recorded(self) -> bool:
         """Its curves are then in the group that has the name of its kind."""
-        return self.kind in ("trajectory", "layers")
+        return self.kind in ("trajectory", "layers", "pressure")
+
+    @property
+    def ys(self) -> list[str]:
+        return [self.y, self.second_y] if self.second_y else [self.y]
+
+    @property
+    def y_theory(self) -> str:
+        return f"{self.y}_theory"
 
     @property
     def prefixes(self) -> list[str]:

@@ -79,6 +79,22 @@ static void add_figures_of_unknowns(Experiment *experiment) {
     }
 }
 
+void show_stresses(Figure *figure) {
+    figure->x = "z";
+    figure->y = "normal_stress";
+    figure->second_y = "shear_stress";
+}
+
+static void add_pressure_figure(Experiment *experiment) {
+    Figure figure = begin_figure(experiment, "pressure", "pressure");
+    show_stresses(&figure);
+    figure.color = show_axis(experiment, MOST_CURVES, &figure);
+    figure.panel = show_axis(experiment, MOST_PANELS, &figure);
+    figure.repeats = repeats_axis(experiment);
+    figure.at.held &= ~axis_bit(figure.repeats);
+    experiment->figures[experiment->figure_count++] = figure;
+}
+
 void add_default_figures(Experiment *experiment) {
     if (experiment->solve.unknowns.count > 0) {
         add_figures_of_unknowns(experiment);
@@ -89,7 +105,7 @@ void add_default_figures(Experiment *experiment) {
     Dimension dimension =
         result ? schema->results.items[schema_result(schema, result)].dimension : TIME;
     const char *name = dimension == ANGLE ? "angle" : dimension == MASS_FLOW ? "rate" : "time";
-    experiment->figures = ARENA_NEW(&experiment->arena, Figure, 3);
+    experiment->figures = ARENA_NEW(&experiment->arena, Figure, 4);
     add_line_figure(experiment, result ? name : "distance", result ? result : "stop_distance");
     if (!result)
         add_line_figure(experiment, "deceleration", "deceleration");
@@ -105,4 +121,6 @@ void add_default_figures(Experiment *experiment) {
         figure.color = show_axis(experiment, MOST_CURVES, &figure);
         experiment->figures[experiment->figure_count++] = figure;
     }
+    if (schema_recording(schema, RECORD_PRESSURE) && !experiment_is_sampled(experiment))
+        add_pressure_figure(experiment);
 }

@@ -5,6 +5,9 @@
 /* For an experiment that lists none: its main results, and its grains if they are recorded. */
 void add_default_figures(Experiment *experiment);
 
+/* What a figure of the pressure shows, unless it says otherwise. */
+void show_stresses(Figure *figure);
+
 /* The axis `seed` of a grid, if it has several values; otherwise NULL. */
 const Axis *repeats_axis(const Experiment *experiment);
 

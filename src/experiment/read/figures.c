@@ -11,7 +11,8 @@
 
 static DEFINE_NAMES(figure_key, "name", "kind", "title", "x", "y", "color", "panel", "at", "xscale",
                     "yscale", "colorscale", "bodies", "contour", "data", "size", "xlabel", "ylabel",
-                    "xlim", "ylim", "xunit", "yunit", "colorunit", "within", "exponents")
+                    "xlim", "ylim", "xunit", "yunit", "colorunit", "within", "exponents", "theory")
+static DEFINE_NAMES(theory_key, "formula", "label")
 static DEFINE_NAMES(part_key, "x", "y", "color")
 static DEFINE_NAMES(scale_name, "linear", "log")
 static DEFINE_NAMES(variable_key, "x", "y")
@@ -25,6 +26,7 @@ typedef struct {
     Figure *figure;
     AxisSet shown;
     Shown parts[DATA_SHOWN];
+    ResultColumns named_in_theory; /* none, if it takes no theory */
     bool takes_data, is_of_all_seeds;
     Error *error;
 } Reader;
@@ -89,17 +91,20 @@ static FigureFormula *show_formula(Reader *reader, int part, ResultColumns colum
     return formula;
 }
 
+static ResultColumns with_results(const Reader *reader, ResultColumns offered) {
+    const ResultColumns *results = &reader->experiment->schema.results;
+    ResultColumns all = {0};
+    columns_add(&reader->experiment->arena, &all, offered.items, offered.count, NULL);
+    if (offered.items != results->items)
+        columns_add(&reader->experiment->arena, &all, results->items, results->count, NULL);
+    return all;
+}
+
 /* One of `offered`, or arithmetic, which may name the results too. The figure has the default. */
 static bool show_column(Reader *reader, int part, const char *what, ResultColumns offered) {
     const char **name = name_of_part(reader->figure, part);
-    if (is_arithmetic(map_get(reader->node, part_key(part)))) {
-        const ResultColumns *results = &reader->experiment->schema.results;
-        ResultColumns all = {0};
-        columns_add(&reader->experiment->arena, &all, offered.items, offered.count, NULL);
-        if (offered.items != results->items)
-            columns_add(&reader->experiment->arena, &all, results->items, results->count, NULL);
-        return show_formula(reader, part, all);
-    }
+    if (is_arithmetic(map_get(reader->node, part_key(part))))
+        return show_formula(reader, part, with_results(reader, offered));
     if (!read_name(reader, part_key(part), what, column_names(&offered), name))
         return false;
     reader->parts[part] = shown_column(&offered.items[names_find(column_names(&offered), *name)]);
@@ -180,6 +185,8 @@ static bool forbid(const Reader *reader, NameAt *keys, const char *where) {
 }
 
 static bool read_line(Reader *reader) {
+    if (!experiment_is_sampled(reader->experiment))
+        reader->named_in_theory = reader->experiment->schema.results;
     return require(reader, "x") && require(reader, "y") && show_side(reader, DATA_X, true) &&
            show_result(reader, DATA_Y) && show_curves(reader);
 }
@@ -270,6 +277,21 @@ static bool read_layers(Reader *reader) {
            show_curves(reader);
 }
 
+static bool read_pressure(Reader *reader) {
+    const Recording *recording = schema_recording(&reader->experiment->schema, RECORD_PRESSURE);
+    if (!need(reader, recording, "a sweep with 'record: {pressure: NAME}'") ||
+        !need(reader, !experiment_is_sampled(reader->experiment), "a grid, and not a sample"))
+        return false;
+    show_stresses(reader->figure);
+    if (map_get(reader->node, "y"))
+        reader->figure->second_y = NULL;
+    reader->named_in_theory = with_results(reader, recording->fields);
+    reader->is_of_all_seeds = true;
+    return show_column(reader, DATA_X, "field of the patches", recording->fields) &&
+           show_column(reader, DATA_Y, "field of the patches", recording->fields) &&
+           show_curves(reader);
+}
+
 static bool read_grains(Reader *reader) {
     return need(reader, schema_recording(&reader->experiment->schema, RECORD_GRAINS),
                 "a scene of grains with 'record: {grains: true}'") &&
@@ -348,6 +370,7 @@ static const struct {
     {"convergence", read_convergence, NULL},
     {"grains", read_grains, NULL},
     {"layers", read_layers, NULL},
+    {"pressure", read_pressure, NULL},
 };
 
 static bool can_average(const Reader *reader, int kind) {
@@ -396,6 +419,34 @@ static bool read_within(Reader *reader) {
                          &figure->within, reader->error);
 }
 
+static bool read_theory(Reader *reader) {
+    const Node *node = map_get(reader->node, "theory");
+    const Node *map = node && node->kind == NODE_MAP ? node : NULL;
+    Figure *figure = reader->figure;
+    const char *text = NULL;
+    if (!node)
+        return true;
+    if (reader->named_in_theory.count == 0 || reader->parts[DATA_Y].choices)
+        return refuse(reader->error, node->place,
+                      "'theory' is for a grid's line or pressure figure, of numbers");
+    figure->theory_label = "theory";
+    node = map ? map_get(map, "formula") : node;
+    if ((map && (!expect_map(map, "theory", NAMES(theory_key), reader->error) ||
+                 !expect_key(map, "theory", "formula", reader->error))) ||
+        !read_text(map_get(map, "label"), "label", &figure->theory_label, reader->error) ||
+        !read_text(node, "theory", &text, reader->error))
+        return false;
+    figure->theory = read_figure_formula(node, "theory", reader->experiment,
+                                         reader->named_in_theory, reader->error);
+    if (!figure->theory)
+        return false;
+    const FigureFormula *y = figure->formulas[DATA_Y];
+    Powers wanted = y ? y->powers : dimension_powers(reader->parts[DATA_Y].dimension);
+    return powers_dimension(powers_product(figure->theory->powers, wanted, -1)) == DIMENSIONLESS ||
+           refuse(reader->error, node->place, "theory is in %s, but %.80s is in %s",
+                  powers_unit(figure->theory->powers).text, figure->y, powers_unit(wanted).text);
+}
+
 /* Last, so that a figure that does not fit its sweep attaches no file. */
 static bool read_data(Reader *reader) {
     Node *node = map_get(reader->node, "data");
@@ -435,7 +486,7 @@ static bool read_figure(const Node *node, Experiment *experiment, Figure *figure
            selection_read(map_get(node, "at"), experiment, reader.shown, &figure->at, error) &&
            (is_sampled || check_every_axis_is_placed(&reader, kind)) &&
            read_figure_frame(node, reader.parts, figure, error) && read_within(&reader) &&
-           read_data(&reader);
+           read_theory(&reader) && read_data(&reader);
 }
 
 bool read_figures(Experiment *experiment, Node *list, bool may_drop, Error *error) {
