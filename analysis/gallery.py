@@ -25,6 +25,7 @@ SECTIONS = {
         "hopper": "rate",
         "chute": "load",
     },
+    "Forces": {"silo_wall": "pressure", "drum_torque": "torque"},
     "Asking backwards": {"putt": "paths", "onset": "slope", "stimpmeter": "coefficient"},
 }
 

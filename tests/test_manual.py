@@ -121,7 +121,7 @@ def pixels(path):
 
 
 def family_of(path):
-    granular = ("heap", "drum", "hopper", "repose", "chute", "pellets")
+    granular = ("heap", "drum", "hopper", "repose", "chute", "pellets", "silo")
     return "granular" if path.name.startswith(granular) else "rolling"
 
 
