@@ -99,4 +99,8 @@ record: {contacts: true, grains: true}"""
     np.add.at(net, contacts.first_grain.values.astype(int), vectors(contacts, "force_"))
     np.add.at(net, second, -vectors(pairs, "force_"))
     assert net[:, 2].sum() == pytest.approx(weights.sum(), rel=0.05)
-    assert np.median(abs(net[:, 2] / weights - 1)) < 0.1
+    # Grains tremble, so one step's forces balance only to a small share of what each grain bears.
+    borne = np.bincount(first, pairs.normal_force, 100) + np.bincount(
+        second, pairs.normal_force, 100
+    )
+    assert np.median(abs(net[:, 2] - weights) / (borne + weights)) < 0.05

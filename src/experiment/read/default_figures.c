@@ -72,7 +72,7 @@ static void add_line_figure(Experiment *experiment, const char *name, const char
 
 static void add_figures_of_unknowns(Experiment *experiment) {
     const Unknowns *unknowns = &experiment->solve.unknowns;
-    experiment->figures = ARENA_NEW(&experiment->arena, Figure, MOST_UNKNOWNS);
+    experiment->figures = ARENA_NEW(&experiment->arena, Figure, MOST_UNKNOWNS + 1);
     for (int i = 0; i < unknowns->count; i++) {
         const char *name = experiment->schema.parameters[unknowns->ids[i]].name;
         add_line_figure(experiment, name, name);
@@ -86,6 +86,9 @@ void show_stresses(Figure *figure) {
 }
 
 static void add_pressure_figure(Experiment *experiment) {
+    if (!schema_recording(&experiment->schema, RECORD_PRESSURE) ||
+        experiment_is_sampled(experiment))
+        return;
     Figure figure = begin_figure(experiment, "pressure", "pressure");
     show_stresses(&figure);
     figure.color = show_axis(experiment, MOST_CURVES, &figure);
@@ -98,6 +101,7 @@ static void add_pressure_figure(Experiment *experiment) {
 void add_default_figures(Experiment *experiment) {
     if (experiment->solve.unknowns.count > 0) {
         add_figures_of_unknowns(experiment);
+        add_pressure_figure(experiment);
         return;
     }
     const char *result = grains_main_result(experiment);
@@ -121,6 +125,5 @@ void add_default_figures(Experiment *experiment) {
         figure.color = show_axis(experiment, MOST_CURVES, &figure);
         experiment->figures[experiment->figure_count++] = figure;
     }
-    if (schema_recording(schema, RECORD_PRESSURE) && !experiment_is_sampled(experiment))
-        add_pressure_figure(experiment);
+    add_pressure_figure(experiment);
 }
