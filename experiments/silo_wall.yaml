@@ -7,7 +7,7 @@
 title: The pressure on a silo's wall
 scene: custom
 variables:
-  wall_friction: 0.3
+  wall_mu: 0.3
   silo_radius: 24 mm
   top: count * 4 / 3 * radius^3 / (0.53 * silo_radius^2)  # of a bed that packs at 53 %
 parameters:
@@ -23,7 +23,7 @@ parameters:
 obstacles:
   - {name: floor, kind: plane}
   - {name: wall, kind: revolved, points: [[silo_radius, 0], [silo_radius, 2 * top]],
-     friction: wall_friction, velocity: [0, 0, 20 mm/s], stays: true, starts: 0.5 s}
+     friction: wall_mu, velocity: [0, 0, 20 mm/s], stays: true, starts: 0.5 s}
 grains:
   - fill: {radius: silo_radius, height: 2 * top}
 record: {pressure: wall}
@@ -33,5 +33,5 @@ figures:
     xunit: mm
     theory:  # 0.8 is the ratio of the stresses across and along the silo, chosen to fit
       label: Janssen's law
-      formula: 0.53 * density * gravity * silo_radius / (2 * wall_friction)
-        * (1 - exp(-2 * 0.8 * wall_friction * max(top - z, 0 m) / silo_radius))
+      formula: 0.53 * density * gravity * silo_radius / (2 * wall_mu)
+        * (1 - exp(-2 * 0.8 * wall_mu * max(top - z, 0 m) / silo_radius))

@@ -21,7 +21,6 @@ parameters:
   restitution: 0.97
   crr: 0
   duration: 2.7 s
-  iterations: 10  # enough, at the very short default timestep of such bouncy grains
 obstacles:
   - {kind: revolved, points: [[drum, -slice / 2], [drum, slice / 2]], normal: [0, -1, 0],
      angular_velocity: [0, -11.6 rpm, 0], friction: 0.35, restitution: 0.85}
