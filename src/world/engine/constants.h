@@ -97,7 +97,7 @@ static const double RESTING_TORQUE = 0.8;
 
 /* ---- The substeps and iterations of grains */
 
-/* As shares of the finest radius: the deepest overlap that is allowed in a flow, and in a slow one
+/* As shares of the smaller radius: the deepest overlap that is allowed in a flow, and in a slow one
  * that an obstacle drives. Up to these, results differ from those of a stiffer solver by less than
  * the seeds make them. */
 static const double FLOWING_OVERLAP = 0.1, DRIVEN_OVERLAP = 0.05;

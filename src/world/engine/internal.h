@@ -89,7 +89,7 @@ typedef struct {
 typedef struct {
     double factor;  /* over the stiffness that the timestep and the iterations have as they stand */
     double most;    /* that the settings which are not given allow */
-    double allowed; /* overlap, as a share of the finest radius */
+    double allowed; /* overlap, as a share of the smaller radius */
     double recent_depth;            /* the mean logarithm of the deepest overlap over that */
     bool is_filling;                /* the grains have not yet settled, and none has left */
     double extra_push, gentle_push; /* speeds; see stiffness_push() */

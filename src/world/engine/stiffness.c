@@ -102,14 +102,14 @@ typedef struct {
 } Softness;
 
 static Softness softness_of(const Engine *engine, const State *state) {
-    double erp = engine->setup->erp,
-           allowed = engine->stiffness.allowed * engine->stage->grain_radius;
-    double allowed_push = stiffness_push(engine, erp, allowed);
+    double erp = engine->setup->erp;
     Softness worst = {LEAST_EXCESS, LEAST_EXCESS};
     for (int i = 0; i < state->contact_count; i++) {
         if (!engine->contacts.rows[i].law)
             continue;
-        double overlap = -state->contacts[i].gap - engine->skin;
+        const Contact *contact = &state->contacts[i];
+ double allowed = engine->stiffness.allowed * stage_overlap_radius(engine->stage, engine->reaches[contact->shape], contact->is_with_obstacle ? INFINITY : engine->reaches[contact->other]);
+ double overlap = -contact->gap - engine->skin;
         overlap = overlap > 0 ? overlap : 0;
         double sinking = sinking_speed(engine, state, i),
                depth = (overlap + sinking * engine->dt) / allowed;
@@ -117,7 +117,7 @@ static Softness softness_of(const Engine *engine, const State *state) {
         if (depth > worst.excess)
             worst.excess =
                 fmax(worst.excess,
-                     fmin(depth, (sinking + stiffness_push(engine, erp, overlap)) / allowed_push));
+                     fmin(depth, (sinking + stiffness_push(engine, erp, overlap)) / stiffness_push(engine, erp, allowed)));
     }
     return worst;
 }

@@ -67,7 +67,7 @@ static const ResultColumn OVERLAP_COLUMNS[] = {
     {.name = "overlap",
      DIMENSIONLESS,
      "deepest overlap",
-     "The deepest overlap at the end, over the radius.",
+     "The deepest overlap at the end, over the radius of the smaller of the two that touch.",
      .is_solver_error = true,
      .is_of_method = true},
 };
@@ -91,15 +91,16 @@ static void report_overlap(void *notes, World *world, double *results) {
     for (int i = 0; i < stage->body_count; i++) {
         radii[i] = solid_thickness(&stage->bodies[i].solid);
         if (!bodies[i].removed_by)
-            deepest = fmax(deepest, into_obstacles(world, bodies[i].position, radii[i]));
+            deepest = fmax(deepest, into_obstacles(world, bodies[i].position, radii[i]) / stage_overlap_radius(stage, radii[i], INFINITY));
     }
     Neighbours near = {.arena = stage->arena, .capacity = stage->body_count, .reaches = radii};
     neighbours_update(&near, bodies, world->state.present_bodies);
-    for (const Pair *pair = near.pairs; pair && pair < near.pairs + near.count; pair++)
-        deepest = fmax(deepest, radii[pair->first] + radii[pair->second] -
-                                    vec_length(vec_sub(bodies[pair->first].position,
-                                                       bodies[pair->second].position)));
-    results[0] = deepest / stage->grain_radius;
+    for (const Pair *pair = near.pairs; pair && pair < near.pairs + near.count; pair++) {
+ double own = radii[pair->first], other = radii[pair->second];
+ double apart = vec_length(vec_sub(bodies[pair->first].position, bodies[pair->second].position));
+ deepest = fmax(deepest, (own + other - apart) / stage_overlap_radius(stage, own, other));
+ }
+ results[0] = deepest;
 }
 
 const Observer OBSERVER_OVERLAP = {OBSERVER_COLUMNS(OVERLAP_COLUMNS), .report = report_overlap};
