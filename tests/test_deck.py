@@ -295,9 +295,10 @@ def agree(rollsweep, text, name, ranks=1, seeds=(1, 2), **tolerance):
 
 @pytest.mark.unsanitized
 def test_the_default_heap_is_ours(rollsweep):
-    theirs, ours = agree(rollsweep, "scene: heap", "centre_height", rel=0.07)
+    theirs, _ = agree(rollsweep, "scene: heap", "centre_height", rel=0.07)
     assert theirs["status"] == "stopped"
-    assert theirs["packing_fraction"] == pytest.approx(float(ours.packing_fraction), rel=0.02)
+    packing = rollsweep.sweep("heap", seed=[1, 2, 3, 4], duration=0.4).packing_fraction.mean()
+    assert theirs["packing_fraction"] == pytest.approx(float(packing), rel=0.02)
 
 
 @pytest.mark.unsanitized
@@ -327,7 +328,7 @@ def test_a_small_hopper_from_a_mesh_is_ours(rollsweep):
         "grains: [{fill: {radius: 0.043, height: 0.35, position: [0, 0, 0.03]}}]\n"
         "regions: [{name: out, size: [1, 1, 0.1], position: [0, 0, -0.065], removes: true}]",
     )
-    theirs, _ = agree(rollsweep, text, "out_rate", rel=0.12)
+    theirs, _ = agree(rollsweep, text, "out_rate", seeds=range(1, 6), rel=0.12)
     assert (theirs["out_count"], theirs["status"]) == (400, "stopped")
     assert theirs["out_time"] > theirs["release_time"] > 0.1
 

@@ -206,7 +206,7 @@ def test_a_bed_that_sleeps_keeps_its_weight_and_takes_more(rollsweep):
     shelf = "{kind: box, size: [0.01, 0.01, 0.002], position: [0, 0, 0.21], vanishes: 2}"
     rest = BED + "\nbodies: [{position: [0, 0], radius: 0.01, mass: 0.05}]\nrecord: {every: 0.25}"
     obstacles = f"{{name: floor, kind: plane}}, {TUBE % ', friction: 0'}, {shelf}"
-    path = rollsweep.file(scene("count: 120", obstacles, rest))
+    path = rollsweep.file(scene("count: 120, crr: 0.3", obstacles, rest))
     bed, over_time = xr.load_dataset(path), xr.load_dataset(path, group="trajectory")
     asleep = over_time.floor_force_z.sel(time=slice(1.6, 2)).values
     assert asleep == pytest.approx(-G * (float(bed.all_mass) - 0.05), rel=0.01)

@@ -8,8 +8,9 @@ STOPPED, MOVING = 1, 2
 
 DROP_AS_CUSTOM = """
 obstacles:
-  - {kind: plane}
-  - {kind: box, size: [2, 2, 1], position: [0, 0, 0.5], axis: [0, 1, 0.5], angle: -0.30 rad}
+  - {name: floor, kind: plane}
+  - {name: box, kind: box, size: [2, 2, 1], position: [0, 0, 0.5], axis: [0, 1, 0.5],
+     angle: -0.30 rad}
 start: [0, 0, 5]
 """
 

@@ -138,6 +138,7 @@ def test_a_size_that_no_group_uses_cannot_be_swept(rollsweep, axis):
     assert "would change nothing" in rollsweep.refusal("check", rollsweep.write("idle.yaml", text))
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("kind", FIVEFOLD)
 def test_fivefold_sizes_stay_in_a_thin_vessel_and_come_to_rest(rollsweep, kind):
     groups = FIVEFOLD[kind].format(fill="fill: {radius: 35 mm, height: 0.25}")

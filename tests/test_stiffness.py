@@ -68,6 +68,25 @@ def test_what_is_given_is_used_as_it_stands(rollsweep):
     assert iterations.mean_iterations == 12 and iterations.overlap < 0.02
 
 
+def test_fines_under_coarse_grains_need_few_substeps_and_add_no_weight(rollsweep):
+    fill = "fill: {radius: 22 mm, height: 0.15}"
+    bed = run(
+        rollsweep,
+        f"""scene: custom
+parameters: {{crr: 0.3, duration: 1.5, measure_from: 1}}
+obstacles:
+  - {{name: cup, kind: revolved, points: [[0, 0], [22 mm, 0], [22 mm, 0.3]]}}
+  - {{kind: plane, position: [0, 0, -1], vanishes: 2}}
+grains: [{{count: 25, radius: 8 mm, {fill}}}, {{count: 150, radius: 2 mm, {fill}}}]
+regions: [{{name: all, size: [1, 1, 1]}}]
+""",
+        "--set",
+        "sleep=off",
+    )
+    assert bed.cup_force_z == pytest.approx(-9.81 * float(bed.all_mass), rel=0.005)
+    assert bed.mean_timestep > bed.timestep / 4 and bed.overlap < 0.02
+
+
 def random_scene(seed):
     """Two sorts of grains, and the result to compare. The coarse one may be the lighter."""
     random = np.random.default_rng(seed)

@@ -195,8 +195,8 @@ static void observe(Run *run, bool is_whole) {
     for (int i = 0; is_whole && i < run->watcher_count; i++)
         run->watchers[i].observe(run->watchers[i].notes, world);
     for (int i = 0; !is_whole && i < run->scene->instance_count; i++)
-        if (run->scene->instances[i].observer->observe_part)
-            run->scene->instances[i].observer->observe_part(run->notes[i], world);
+        if (run->scene->instances[i].observer->observe_substep)
+            run->scene->instances[i].observer->observe_substep(run->notes[i], world);
 }
 
 static Status simulate(Run *run, const StepHook *hook) {

@@ -1,9 +1,9 @@
 #include "world/events.h"
 
-void events_move_obstacles(const Stage *stage, State *state, double span) {
+void events_move_obstacles(const Stage *stage, State *state, double dt) {
     for (int i = 0; i < stage->obstacle_count; i++)
         if (obstacle_changes(&stage->obstacles[i]))
-            state->poses[i] = pose_at(&stage->obstacles[i], state->moment, span, state->settled);
+            state->poses[i] = pose_at(&stage->obstacles[i], state->moment, dt, state->settled);
 }
 
 const Region *events_remover(const Stage *stage, const BodyState *body) {

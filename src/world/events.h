@@ -3,8 +3,8 @@
 
 #include "world/state.h"
 
-/* The poses for a step of `span` that begins at the state's moment. */
-void events_move_obstacles(const Stage *stage, State *state, double span);
+/* The poses for a step of `dt` that begins at the state's moment. */
+void events_move_obstacles(const Stage *stage, State *state, double dt);
 
 /* The region that the body has just entered and that removes it, or NULL. */
 const Region *events_remover(const Stage *stage, const BodyState *body);

@@ -140,6 +140,14 @@ static const double GENTLE_PUSH = 0.2;
  */
 enum { MOST_GRAIN_SUBSTEPS = 64, MOST_EXTRA_ITERATIONS = 10 };
 
+/* The inertia that a pinched grain is given, as shares of the mass that its load stands for and of
+ * its neighbour's. Among grains of one size that is less than their own, so it changes nothing. */
+static const double BALLAST_OF_LOAD = 0.25, BALLAST_OF_NEIGHBOUR = 0.35;
+
+/* In sqrt(g r): at this speed, the momentum of that inertia is too little to show in a mean force.
+ */
+static const double BALLAST_SPEED = 0.1;
+
 /* ---- Impacts */
 
 /* As a share of gravity. Rounding and the last of a roll give approaches slower than this does. */

@@ -123,6 +123,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     islands_load(engine);
     pacing_load(engine);
     stiffness_load(engine);
+    ballast_load(engine);
 }
 
 void engine_unload(Engine *engine) {
@@ -197,6 +198,8 @@ void engine_apply_laws(Engine *engine, State *state) {
     for (int i = 0; engine->trends && i < state->present_shapes.count; i++)
         engine->trends[state->present_shapes.items[i]].has_rebounded = false;
     rs_begin_step(engine->rolling, engine->dt);
+    if (engine->ballasts)
+        ballast_apply(engine, state);
     if (engine->stage->has_drag)
         add_drag(engine, state);
     for (int first = 0, end = 0; first < state->contact_count; first = end) {

@@ -95,6 +95,11 @@ typedef struct {
     double extra_push, gentle_push; /* speeds; see stiffness_push() */
 } Stiffness;
 
+typedef struct {
+    int doublings; /* of its inertia */
+    double wanted; /* inertial mass */
+} Ballast;
+
 struct Engine {
     dWorldID world;
     Stepper stepper;
@@ -150,8 +155,9 @@ struct Engine {
     int cut_count;
     double arrival_scale; /* the time scale of the touch that the step in hand ends at */
 
-    /* stiffness.c */
+    /* stiffness.c and ballast.c */
     Stiffness stiffness;
+    Ballast *ballasts; /* NULL unless some grains are much lighter than other bodies */
 
     /* corrections.c */
     double sunk_depth;  /* an overlap that is deeper is undone */
@@ -192,6 +198,9 @@ static inline int body_of_shape(const Engine *engine, int shape) {
 static inline bool is_ball(const Engine *engine, int shape) {
     return engine->stage->shapes[shape].solid.outline == OUTLINE_BALL;
 }
+
+/* Its moments of inertia follow. */
+void objects_set_mass(const Engine *engine, int body, double mass);
 
 void objects_read(const Engine *engine, State *state);
 
@@ -407,6 +416,13 @@ void stiffness_follow(Engine *engine, State *state);
 static inline bool stiffness_is_followed(const Engine *engine) {
     return engine->stage->grain_count > 0 && engine->is_iterative;
 }
+
+/* ---- ballast.c: the inertia of light grains under heavy ones */
+
+void ballast_load(Engine *engine);
+
+/* Before the laws are applied. */
+void ballast_apply(Engine *engine, const State *state);
 
 /* ---- corrections.c: bodies that are moved out of an overlap */
 

@@ -25,15 +25,20 @@ dGeomID engine_make_geom(const Engine *engine, int shape) {
     return geom;
 }
 
+void objects_set_mass(const Engine *engine, int body, double mass) {
+    const Solid *solid = &engine->stage->bodies[body].solid;
+    double scaled_mass = mass / engine->mass_unit;
+    Vec3 moments = vec_scale(solid->k, scaled_mass * solid->radius * solid->radius);
+    dMass whole;
+    dMassSetParameters(&whole, scaled_mass, 0, 0, 0, VEC3_XYZ(moments), 0, 0, 0);
+    dBodySetMass(engine->bodies[body], &whole);
+}
+
 static void create_body(const Engine *engine, int number, Vec3 position) {
     const Body *start = &engine->stage->bodies[number];
     const Solid *solid = &start->solid;
-    double scaled_mass = start->mass / engine->mass_unit;
-    Vec3 moments = vec_scale(solid->k, scaled_mass * solid->radius * solid->radius);
     dBodyID body = engine->bodies[number] = dBodyCreate(engine->world);
-    dMass mass;
-    dMassSetParameters(&mass, scaled_mass, 0, 0, 0, VEC3_XYZ(moments), 0, 0, 0);
-    dBodySetMass(body, &mass);
+    objects_set_mass(engine, number, start->mass);
     dBodySetPosition(body, VEC3_XYZ(position));
     dBodySetLinearVel(body, VEC3_XYZ(start->velocity));
     dBodySetAngularVel(body, VEC3_XYZ(start->angular_velocity));

@@ -1,14 +1,12 @@
 /* The contact law `pile`, for round grains under the iterative solver. It is that of the model
  * `clamped`: friction up to mu N, and a torque up to f N against the relative roll. The library
  * aims both by a forecast from each contact's past, which is exact for a lone ball. In a pile the
- * solver's own error is larger than what that gains, so here they are aimed by the velocities
- * alone.
+ * solver's own error is larger than what that gains, so here they are aimed by the velocities.
  *
  * Three more things let the solver do with fewer iterations and a longer step:
  * - A gap that would become an overlap within the step gets its contact already, which lets it
  *   close and no more (a "speculative contact").
- * - The slip and the roll that the solver has let through are taken back, as ERP takes back an
- * overlap.
+ * - The slip and the roll that the solver has let through are taken back, as an overlap is.
  * - An overlap is undone faster than by ERP, while that is too slow to throw a grain. */
 #include "world/engine/internal.h"
 

@@ -108,16 +108,20 @@ static Softness softness_of(const Engine *engine, const State *state) {
         if (!engine->contacts.rows[i].law)
             continue;
         const Contact *contact = &state->contacts[i];
- double allowed = engine->stiffness.allowed * stage_overlap_radius(engine->stage, engine->reaches[contact->shape], contact->is_with_obstacle ? INFINITY : engine->reaches[contact->other]);
- double overlap = -contact->gap - engine->skin;
+        double allowed =
+            engine->stiffness.allowed *
+            stage_overlap_radius(engine->stage, engine->reaches[contact->shape],
+                                 contact->is_with_obstacle ? INFINITY
+                                                           : engine->reaches[contact->other]);
+        double overlap = -contact->gap - engine->skin;
         overlap = overlap > 0 ? overlap : 0;
         double sinking = sinking_speed(engine, state, i),
                depth = (overlap + sinking * engine->dt) / allowed;
         worst.depth = depth > worst.depth ? depth : worst.depth;
         if (depth > worst.excess)
             worst.excess =
-                fmax(worst.excess,
-                     fmin(depth, (sinking + stiffness_push(engine, erp, overlap)) / stiffness_push(engine, erp, allowed)));
+                fmax(worst.excess, fmin(depth, (sinking + stiffness_push(engine, erp, overlap)) /
+                                                   stiffness_push(engine, erp, allowed)));
     }
     return worst;
 }

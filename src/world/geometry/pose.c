@@ -18,10 +18,10 @@ static Bounds carried_bounds(const Obstacle *obstacle, const Pose *pose) {
     return bounds_of_box(pose_carry(obstacle, pose, bounds_centre(placed)), &pose->rotation, half);
 }
 
-Pose pose_at(const Obstacle *obstacle, double time, double span, double settled) {
+Pose pose_at(const Obstacle *obstacle, double time, double dt, double settled) {
     double start = obstacle_can_move(obstacle) ? cue_time(obstacle->starts, settled, 0) : INFINITY;
     double elapsed = obstacle->stays ? 0 : fmax(0, time - start);
-    double share = clamped((time + span - start) / span, 0, 1);
+    double share = clamped((time + dt - start) / dt, 0, 1);
     Pose pose = {/* A time is a whole number of steps, which rounding may leave a hair short. */
                  .is_gone = time * (1 + 1e-12) >= cue_time(obstacle->vanishes, settled, INFINITY),
                  .is_displaced = elapsed > 0,

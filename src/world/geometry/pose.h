@@ -20,8 +20,8 @@ static inline double cue_time(Cue cue, double settled, double otherwise) {
     return cue.kind == CUE_NONE ? otherwise : cue.kind == CUE_TIME ? cue.time : settled;
 }
 
-/* The velocities are the means over the next `span` seconds. `settled` is INFINITY until then. */
-Pose pose_at(const Obstacle *obstacle, double time, double span, double settled);
+/* The velocities are the means over the next `dt` seconds. `settled` is INFINITY until then. */
+Pose pose_at(const Obstacle *obstacle, double time, double dt, double settled);
 
 static inline Pose pose_at_start(const Obstacle *obstacle) {
     return pose_at(obstacle, 0, 1, INFINITY);

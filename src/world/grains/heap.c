@@ -369,21 +369,34 @@ static void gather(const World *world, const Cluster *clusters, const Cluster *c
     }
 }
 
+/* Returns how many grains are in jams. A stray that lies no lower than one is in its funnel too. */
+static int mark_jams(const World *world, Cluster *clusters, Arena *arena) {
+    const Cluster *end = clusters + world->stage->grain_count;
+    double lowest = INFINITY;
+    int count = 0;
+    for (Cluster *each = clusters; each < end; each++) {
+        look_below(world, each);
+        each->is_jammed = is_carried(each) && spans_outlet(world, each, arena);
+        lowest = each->is_jammed ? fmin(lowest, each->support.point.z) : lowest;
+    }
+    for (Cluster *each = clusters; each < end; each++) {
+        each->is_jammed |= each->count < FEWEST_IN_JAM && is_carried(each) &&
+                           each->support.point.z > lowest - world->stage->grain_radius;
+        count += each->is_jammed ? each->count : 0;
+    }
+    return count;
+}
+
 Heap heap_find(const World *world) {
     const Stage *stage = world->stage;
     Arena arena = {0};
     Heap heap = {.pile = pile_finished(EMPTY_PILE), .base = NAN};
     Cluster *clusters = find_clusters(world, &arena), *chosen = NULL;
     Vec3 start = centre_at_start(stage);
+    heap.jammed_count = mark_jams(world, clusters, &arena);
     for (Cluster *each = clusters; each < clusters + stage->grain_count; each++) {
-        look_below(world, each);
-        if (!is_carried(each))
+        if (!is_carried(each) || each->is_jammed)
             continue;
-        each->is_jammed = spans_outlet(world, each, &arena);
-        if (each->is_jammed) {
-            heap.jammed_count += each->count;
-            continue;
-        }
         if (is_piled(each))
             heap.jammed_count += cut_at_mouth(world, each, &arena);
         each->lines_funnel =

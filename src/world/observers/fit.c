@@ -201,7 +201,7 @@ static void interrupt(Stretch *stretch) {
         await_stretch(stretch); /* a touch between bounces was no stretch */
 }
 
-static void observe_part_fit(void *notes, World *world) {
+static void observe_substep_fit(void *notes, World *world) {
     Stretch *stretch = notes;
     const BodyState *body = &world->state.bodies[world->stage->roller];
     if (stretch->phase == STRETCH_UNDER_WAY &&
@@ -309,8 +309,8 @@ static void conclude_fit(const World *world, double *results) {
 }
 
 const Observer OBSERVER_FIT = {
-    OBSERVER_COLUMNS(FIT_COLUMNS), .notes_size = sizeof(Stretch),    .begin = begin_fit,
-    .observe = observe_fit,        .observe_part = observe_part_fit, .report = report_fit,
+    OBSERVER_COLUMNS(FIT_COLUMNS), .notes_size = sizeof(Stretch),          .begin = begin_fit,
+    .observe = observe_fit,        .observe_substep = observe_substep_fit, .report = report_fit,
     .conclude = conclude_fit,
 };
 

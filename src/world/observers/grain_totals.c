@@ -91,16 +91,18 @@ static void report_overlap(void *notes, World *world, double *results) {
     for (int i = 0; i < stage->body_count; i++) {
         radii[i] = solid_thickness(&stage->bodies[i].solid);
         if (!bodies[i].removed_by)
-            deepest = fmax(deepest, into_obstacles(world, bodies[i].position, radii[i]) / stage_overlap_radius(stage, radii[i], INFINITY));
+            deepest = fmax(deepest, into_obstacles(world, bodies[i].position, radii[i]) /
+                                        stage_overlap_radius(stage, radii[i], INFINITY));
     }
     Neighbours near = {.arena = stage->arena, .capacity = stage->body_count, .reaches = radii};
     neighbours_update(&near, bodies, world->state.present_bodies);
     for (const Pair *pair = near.pairs; pair && pair < near.pairs + near.count; pair++) {
- double own = radii[pair->first], other = radii[pair->second];
- double apart = vec_length(vec_sub(bodies[pair->first].position, bodies[pair->second].position));
- deepest = fmax(deepest, (own + other - apart) / stage_overlap_radius(stage, own, other));
- }
- results[0] = deepest;
+        double own = radii[pair->first], other = radii[pair->second];
+        double apart =
+            vec_length(vec_sub(bodies[pair->first].position, bodies[pair->second].position));
+        deepest = fmax(deepest, (own + other - apart) / stage_overlap_radius(stage, own, other));
+    }
+    results[0] = deepest;
 }
 
 const Observer OBSERVER_OVERLAP = {OBSERVER_COLUMNS(OVERLAP_COLUMNS), .report = report_overlap};

@@ -97,7 +97,7 @@ static void report_impact(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_IMPACT = {OBSERVER_COLUMNS(IMPACT_COLUMNS), .notes_size = sizeof(Impact),
-                                  .observe = observe_impact, .observe_part = observe_impact,
+                                  .observe = observe_impact, .observe_substep = observe_impact,
                                   .report = report_impact};
 
 /* ---- Checks on all impacts */
@@ -169,6 +169,6 @@ static void report_check(void *notes, World *world, double *results) {
 }
 
 const Observer OBSERVER_IMPACT_CHECKS = {
-    OBSERVER_COLUMNS(CHECK_COLUMNS), .notes_size = sizeof(Balance), .observe = observe_check,
-    .observe_part = observe_check,   .report = report_check,
+    OBSERVER_COLUMNS(CHECK_COLUMNS),  .notes_size = sizeof(Balance), .observe = observe_check,
+    .observe_substep = observe_check, .report = report_check,
 };

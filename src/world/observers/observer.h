@@ -161,8 +161,8 @@ typedef struct {
     void (*begin)(void *notes, World *world, int subject);
     /* After the contacts are found, before each step and once after the last. */
     void (*observe)(void *notes, World *world);
-    /* Between the parts of a split step, when `step` and `time` are still its start. */
-    void (*observe_part)(void *notes, World *world);
+    /* Between the substeps of a split step, when `step` and `time` are still its start. */
+    void (*observe_substep)(void *notes, World *world);
     /* Only for a world that ran to its end. */
     void (*report)(void *notes, World *world, double *results);
     /* For every world, after all reports: what is known even if nothing could be measured. */

@@ -343,7 +343,7 @@ static void report_region(void *notes, World *world, double *results) {
 const Observer OBSERVER_REGION = {
     OBSERVER_COLUMNS(REGION_COLUMNS), .subject = OF_EACH_REGION,
     .notes_size = sizeof(Tally),      .begin = begin_region,
-    .observe_part = note_entries,     .observe = observe_region,
+    .observe_substep = note_entries,  .observe = observe_region,
     .report = report_region,
 };
 

@@ -106,18 +106,18 @@ static bool has_reversed(const World *world, const BodyRest *watch, int index) {
     return theory_holds(track);
 }
 
-/* Contacts between bodies at rest come and go with rounding. That is no blow, once all have been
+/* Contacts between bodies at rest come and go with rounding. That is no impact, once all have been
  * found still. */
-static void watch_for_blow(const Rest *rest, BodyRest *watch, const BodyState *body) {
+static void watch_for_impact(const Rest *rest, BodyRest *watch, const BodyState *body) {
     if (body->footing.neighbour_count > watch->neighbour_count && rest->has_mover)
         *watch = (BodyRest){.since = -1};
     watch->neighbour_count = body->footing.neighbour_count;
 }
 
-static void observe_part(void *notes, World *world) {
+static void observe_substep(void *notes, World *world) {
     Rest *rest = notes;
     for (int i = 0; i < world->stage->body_count && world->status != STATUS_STOPPED; i++)
-        watch_for_blow(rest, &rest->bodies[i], &world->state.bodies[i]);
+        watch_for_impact(rest, &rest->bodies[i], &world->state.bodies[i]);
 }
 
 static void mark_still(Rest *rest, const World *world, int index) {
@@ -172,7 +172,7 @@ static void watch_body(Rest *rest, const World *world, int index) {
         watch_in_pile(rest, world, index);
         return;
     }
-    watch_for_blow(rest, watch, body);
+    watch_for_impact(rest, watch, body);
     if (watch->has_reversed)
         return;
     watch->has_reversed = rest->rocks && has_reversed(world, watch, index);
@@ -300,7 +300,7 @@ static void conclude(const World *world, double *results) {
 }
 
 const Observer OBSERVER_STOP = {
-    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Rest),   .begin = begin,
-    .observe = observe,        .observe_part = observe_part, .report = report,
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Rest),         .begin = begin,
+    .observe = observe,        .observe_substep = observe_substep, .report = report,
     .conclude = conclude,
 };

@@ -80,7 +80,7 @@ static inline bool setup_lifts_out(const Setup *setup) {
 }
 
 /* At a given step, bodies that bounce are left to part by themselves. To move them would open gaps
- * in a row that a blow has yet to pass along. */
+ * in a row that an impact has yet to pass along. */
 static inline bool setup_parts_bodies(const Setup *setup) {
     return setup_lifts_out(setup) && (setup->has_auto_step || setup->restitution == 0);
 }

@@ -178,8 +178,8 @@ static inline double stage_skin(const Stage *stage) {
                               : skin_depth(stage->bodies[0].solid.radius);
 }
 
-/* What an overlap among grains is measured by: the smaller of two radii, or that of the finest sort.
- * An obstacle's is INFINITY. */
+/* What an overlap among grains is measured by: the smaller of two radii, or that of the finest
+ * sort. An obstacle's is INFINITY. */
 static inline double stage_overlap_radius(const Stage *stage, double own, double other) {
     double smaller = own < other ? own : other;
     return smaller > stage->grain_radius ? smaller : stage->grain_radius;
