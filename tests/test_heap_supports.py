@@ -139,8 +139,10 @@ def test_a_straight_flank_is_named_measured_and_drawn(rollsweep, form, turn, end
     path, data, grains = run(rollsweep, obstacles, fill, SINK, count=550, crr=0.15)
     way = grains.x * along[0] + grains.y * along[1]
     assert form_of(data) == form and data.jammed_grains == 0
-    # The ledge keeps a plateau in its upper half.
-    slope = surface_slope(abs(way) if form == "ridge" else way.where(way < 0), grains)
+    plateau = way.where(
+        grains.z > 0.8 * grains.z.max()
+    ).min()  # which a ledge keeps behind its flank
+    slope = surface_slope(abs(way) if form == "ridge" else way.where(way <= plateau), grains)
     assert data.repose_angle == pytest.approx(slope, abs=2 * float(data.repose_angle_stderr))
     axes, lines = heavy_lines(path)
     assert len(lines) == len(ends) and form in axes.get_title()

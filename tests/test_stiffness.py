@@ -68,12 +68,13 @@ def test_what_is_given_is_used_as_it_stands(rollsweep):
     assert iterations.mean_iterations == 12 and iterations.overlap < 0.02
 
 
+@pytest.mark.unsanitized
 def test_fines_under_coarse_grains_need_few_substeps_and_add_no_weight(rollsweep):
     fill = "fill: {radius: 22 mm, height: 0.15}"
     bed = run(
         rollsweep,
         f"""scene: custom
-parameters: {{crr: 0.3, duration: 1.5, measure_from: 1}}
+parameters: {{crr: 0.3, duration: 1.5, measure_from: 1, seed: [1, 2, 3, 4]}}
 obstacles:
   - {{name: cup, kind: revolved, points: [[0, 0], [22 mm, 0], [22 mm, 0.3]]}}
   - {{kind: plane, position: [0, 0, -1], vanishes: 2}}
@@ -83,8 +84,8 @@ regions: [{{name: all, size: [1, 1, 1]}}]
         "--set",
         "sleep=off",
     )
-    assert bed.cup_force_z == pytest.approx(-9.81 * float(bed.all_mass), rel=0.005)
-    assert bed.mean_timestep > bed.timestep / 4 and bed.overlap < 0.02
+    assert bed.cup_force_z.values == pytest.approx(-9.81 * bed.all_mass.values, rel=0.005)
+    assert bed.mean_timestep.median() > bed.timestep / 4 and (bed.overlap < 0.02).all()
 
 
 def random_scene(seed):

@@ -138,7 +138,7 @@ static const double GENTLE_PUSH = 0.2;
 
 /* A grain that needs more is being crushed. With a given timestep, the iterations alone can grow.
  */
-enum { MOST_GRAIN_SUBSTEPS = 64, MOST_EXTRA_ITERATIONS = 10 };
+enum { MOST_GRAIN_SUBSTEPS = 32, MOST_EXTRA_ITERATIONS = 10 };
 
 /* The inertia that a pinched grain is given, as shares of the mass that its load stands for and of
  * its neighbour's. Among grains of one size that is less than their own, so it changes nothing. */

@@ -90,8 +90,9 @@ typedef struct {
     double factor;  /* over the stiffness that the timestep and the iterations have as they stand */
     double most;    /* that the settings which are not given allow */
     double allowed; /* overlap, as a share of the smaller radius */
-    double recent_depth;            /* the mean logarithm of the deepest overlap over that */
-    bool is_filling;                /* the grains have not yet settled, and none has left */
+    double recent_depth; /* the mean logarithm of the deepest overlap over that */
+    bool is_spent;       /* it has all the substeps that it may, though the grains do not flow */
+    bool is_filling;     /* the grains have not yet settled, and none has left */
     double extra_push, gentle_push; /* speeds; see stiffness_push() */
 } Stiffness;
 
@@ -412,6 +413,10 @@ static inline double stiffness_push(const Engine *engine, double erp, double ove
 
 /* Once a step has been solved. */
 void stiffness_follow(Engine *engine, State *state);
+
+/* A wedge can lock itself, so that no push undoes its overlap. Once the solver is as stiff as it
+ * can be, the grains of such a contact are let slide. */
+bool stiffness_unlocks(const Engine *engine, const State *state, const Contact *contact);
 
 static inline bool stiffness_is_followed(const Engine *engine) {
     return engine->stage->grain_count > 0 && engine->is_iterative;

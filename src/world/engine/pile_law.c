@@ -169,7 +169,8 @@ static void resist_roll(const Engine *engine, const State *state, const Meeting 
 static void make_joints(const Engine *engine, const State *state, const Meeting *meeting,
                         double parting) {
     Contact *contact = meeting->contact;
-    double friction = contact->material->friction, cfm = contact_cfm(engine, contact);
+    double friction = stiffness_unlocks(engine, state, contact) ? 0 : contact->material->friction;
+    double cfm = contact_cfm(engine, contact);
 
     Vec3 back = take_back(engine, state, &contact->shift, contact->normal, meeting->slip,
                           LONGEST_SHIFT * friction * meeting->overlap);

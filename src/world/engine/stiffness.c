@@ -95,6 +95,21 @@ static double sinking_speed(const Engine *engine, const State *state, int number
     return engine->contacts.rows[number].lift - vec_dot(vec_sub(own, other), contact->normal);
 }
 
+static double allowed_between(const Engine *engine, double own, double other) {
+    return engine->stiffness.allowed * stage_overlap_radius(engine->stage, own, other);
+}
+
+static bool is_wedged(const Engine *engine, const State *state, int shape) {
+    return state->shapes[shape].footing.depth - engine->skin >
+           allowed_between(engine, engine->reaches[shape], INFINITY);
+}
+
+bool stiffness_unlocks(const Engine *engine, const State *state, const Contact *contact) {
+    return engine->stiffness.is_spent &&
+           (is_wedged(engine, state, contact->shape) ||
+            (!contact->is_with_obstacle && is_wedged(engine, state, contact->other)));
+}
+
 /* Both are over what is allowed. */
 typedef struct {
     double depth;  /* of the deepest overlap after the step */
@@ -109,10 +124,8 @@ static Softness softness_of(const Engine *engine, const State *state) {
             continue;
         const Contact *contact = &state->contacts[i];
         double allowed =
-            engine->stiffness.allowed *
-            stage_overlap_radius(engine->stage, engine->reaches[contact->shape],
-                                 contact->is_with_obstacle ? INFINITY
-                                                           : engine->reaches[contact->other]);
+            allowed_between(engine, engine->reaches[contact->shape],
+                            contact->is_with_obstacle ? INFINITY : engine->reaches[contact->other]);
         double overlap = -contact->gap - engine->skin;
         overlap = overlap > 0 ? overlap : 0;
         double sinking = sinking_speed(engine, state, i),
@@ -140,6 +153,9 @@ void stiffness_follow(Engine *engine, State *state) {
     double rate =
         error > 0 ? STIFFENING * fmax(0, error - PATIENCE * shrinking) : SOFTENING * error;
     stiffness->factor = clamped(stiffness->factor * exp(rate * share), 1, stiffness->most);
+
+    stiffness->is_spent = stiffness->factor == pow(MOST_GRAIN_SUBSTEPS, 2) &&
+                          unease.speed < SLOWEST_FLOW * grain_speed(engine);
 
     state->tremor += (unease.tremor - state->tremor) * share * RENEWAL;
     state->is_too_soft = softness.depth * stiffness->allowed + PILE_SKIN > DEEPEST_TO_REST &&
