@@ -145,7 +145,7 @@ double stage_distance(const Stage *stage, Vec3 position);
 
 /* As a share of a body's thickness: the farthest that it may go into something in one step. */
 static inline double stage_travel_share(const Stage *stage) {
-    return stage->splitting == SPLIT_EVENLY ? 0.6 : 0.25;
+    return stage->splitting == SPLIT_EVENLY ? 0.45 : 0.25;
 }
 
 double stage_least_thickness(const Stage *stage);
