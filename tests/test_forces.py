@@ -184,6 +184,16 @@ def test_what_cannot_give_a_force_is_refused(rollsweep, change, cause):
     assert line.startswith("a.yaml:") and cause in line
 
 
+def test_a_torque_times_an_angular_speed_is_a_power(rollsweep):
+    figure = "{name: a, x: spin, y: floor_torque_z * spin, yunit: mW}"
+    rollsweep.write("a.yaml", f"parameters: {{mass: 1, spin: [1, 2]}}\nfigures: [{figure}]")
+    rollsweep("check", "a.yaml")
+    rollsweep.write(
+        "a.yaml", f"parameters: {{mass: 1, spin: [1, 2]}}\nfigures: [{figure}]".replace("mW", "mN")
+    )
+    assert "mN" in rollsweep.refusal("check", "a.yaml")
+
+
 # ---- Grains
 
 TUBE = "{name: tube, kind: revolved, points: [[0.025, -0.1], [0.025, 1]]%s}"

@@ -131,6 +131,8 @@ Powers powers_product(Powers a, Powers b, double power) {
 }
 
 Dimension powers_dimension(Powers powers) {
+    if (powers.mass != 0 && powers.length == 2) /* a torque times an angular speed is a power */
+        powers.angle = 0;
     Dimension dimension = 0;
     for (; dimension < DIMENSION_COUNT; dimension++) {
         Powers rest = powers_product(powers, DIMENSIONS[dimension].powers, -1);

@@ -6,8 +6,9 @@
 
 typedef struct Point RsTrace;
 
-/* As rs_add_contacts(). Unless `traces` is NULL, each contact that gets a joint and a model also
- * gets its trace there, which holds until the next rs_begin_step(). */
+/* As rs_add_contacts(), for arguments that are known to be valid. Unless `traces` is NULL, each
+ * contact that gets a joint and a model also gets its trace there, which holds until the next
+ * rs_begin_step(). */
 RsStatus rs_add_traced_contacts(RsRolling *rolling, const RsResistance *resistance,
                                 const dContact *contacts, int count, dJointGroupID group,
                                 const RsTrace **traces);

@@ -235,10 +235,7 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Co
 __attribute__((flatten)) RsStatus
 rs_add_traced_contacts(RsRolling *rolling, const RsResistance *resistance, const dContact *contacts,
                        int count, dJointGroupID group, const RsTrace **traces) {
-    if (!rolling || !is_valid(resistance) || !contacts || count < 0 || !group)
-        return RS_BAD_ARGUMENT;
-    if (rolling->step.timestep == 0)
-        return RS_NO_STEP;
+
     RsStatus status = RS_OK;
     for (int done = 0, taken = 1; done < count && status == RS_OK; done += taken) {
         const dContactGeom *leading = &contacts[done].geom;
@@ -264,5 +261,9 @@ rs_add_traced_contacts(RsRolling *rolling, const RsResistance *resistance, const
 
 RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
                          const dContact *contacts, int count, dJointGroupID group) {
+    if (!rolling || !is_valid(resistance) || !contacts || count < 0 || !group)
+        return RS_BAD_ARGUMENT;
+    if (rolling->step.timestep == 0)
+        return RS_NO_STEP;
     return rs_add_traced_contacts(rolling, resistance, contacts, count, group, NULL);
 }

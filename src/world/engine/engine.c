@@ -214,7 +214,8 @@ void engine_apply_laws(Engine *engine, State *state) {
         midpoint_leave(engine, state);
 }
 
-static StepOutcome take_exact_step(Engine *engine, const State *state) {
+/* Inlined whole, because a lone ball comes through here in every step. */
+__attribute__((flatten)) static StepOutcome take_exact_step(Engine *engine, const State *state) {
     FOR_EACH(i, state->present_bodies)
         stepper_remember(&engine->stepper, engine->bodies[i]);
     for (int i = 0; i < engine->stage->obstacle_count && engine->stage->has_events; i++)

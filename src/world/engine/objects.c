@@ -107,7 +107,8 @@ static void keep_as_last(BodyState *own) {
     own->last_angular_velocity = own->angular_velocity;
 }
 
-void objects_read(const Engine *engine, State *state) {
+/* Inlined whole, because a lone ball comes through here in every step. */
+__attribute__((flatten)) void objects_read(const Engine *engine, State *state) {
     for (int i = 0; state->shapes != state->bodies && i < state->present_shapes.count; i++)
         keep_as_last(&state->shapes[state->present_shapes.items[i]]);
     FOR_EACH(i, state->present_bodies) {

@@ -113,7 +113,8 @@ static const ResultColumn STIFFNESS_COLUMNS[] = {
     {.name = "mean_timestep",
      TIME,
      "mean timestep",
-     "The mean length of the steps that grains took. They divide the timestep where their load or "
+     "The mean length of the steps that grains took. They divide each timestep, which steps "
+     "counts, where their load or "
      "their speed asks for it.",
      .is_diagnostic = true,
      .is_of_method = true,
