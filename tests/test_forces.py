@@ -153,8 +153,8 @@ def test_an_obstacle_that_is_not_there_has_no_force(rollsweep):
 
 
 def test_solve_finds_the_mass_that_gives_a_force(rollsweep):
-    text = "parameters: {incline: 1}\nsolve: {for: {mass: [0.1, 10]}, until: {floor_force_z: -0.02 kN}}"
-    solved = run(rollsweep, "scene: incline\n" + text)
+    text = "solve: {for: {mass: [0.1, 10]}, until: {floor_force_z: -0.02 kN}}"
+    solved = run(rollsweep, "parameters: {incline: 1}\n" + text)
     assert solved.mass == pytest.approx(20 / G / np.cos(np.radians(1)), rel=1e-3)
 
 
@@ -251,7 +251,8 @@ def test_a_drum_turns_against_the_moment_of_its_bed(rollsweep, kind):
         "count: 150, duration: 3, measure_from: 1",
         f"{{name: drum, kind: {kind}, {wall}, normal: [0, 1, 0], angular_velocity: [0, -3, 0]}}, "
         + ", ".join(ends),
-        "grains: [{fill: {radius: 0.049, height: 0.04, position: [0, -0.02, 0], normal: [0, 1, 0]}}]\n"
+        "grains: [{fill: {radius: 0.049, height: 0.04, position: [0, -0.02, 0], "
+        "normal: [0, 1, 0]}}]\n"
         "record: {frames: 0.01}",
     )
     path = rollsweep.file(text)

@@ -94,7 +94,7 @@ def test_the_bed_is_what_the_frames_show(rollsweep, sense):
     drum = float(data.drum_radius)
     segment = drum**2 * np.arccos(-surface / drum) + surface * np.sqrt(drum**2 - surface**2)
     solids = (4 / 3 * np.pi * frames.radius[0] ** 3).sum()
-    # Columns pack from 0.47 to 0.54 in data/liggghts_heaps.csv, and a flow swells by a few per cent.
+    # Columns pack from 0.47 to 0.54 in data/liggghts_heaps.csv, and a flow swells a little.
     assert 0.45 < solids / (segment * data.drum_length) < 0.54
     on_top = downhill.where(middle & (height > surface - 0.01)).mean()
     assert data.surface_speed == pytest.approx(float(on_top), rel=0.1)

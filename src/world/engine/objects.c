@@ -224,6 +224,7 @@ void objects_lend_carrier(Engine *engine, const Fixture *fixture) {
     if (engine->is_iterative || engine->stage->body_count == 1)
         return;
     if (engine->stand_ins_used == engine->stand_in_count)
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
         (void)ARENA_PUSH(engine->stage->arena, engine->stand_ins, engine->stand_in_count,
                          create_carrier(engine));
     dBodyID stand_in = engine->stand_ins[engine->stand_ins_used++];
