@@ -222,6 +222,20 @@ def test_a_bed_that_sleeps_keeps_its_weight_and_takes_more(rollsweep):
     assert asleep == pytest.approx(-G * (float(bed.all_mass) - 0.05), rel=0.01)
     assert np.ptp(asleep) < 1e-9
     assert bed.floor_force_z == pytest.approx(-G * float(bed.all_mass), rel=0.02)
+    assert bed.final_z > 0.04
+
+
+def test_a_pile_on_a_slope_turns_the_floor_as_its_weight_does(rollsweep):
+    """Rolling resistance holds it, and so carries a good part of that moment."""
+    rest = "grains: [{fill: {radius: 0.025, height: 0.03}}]\nrecord: {grains: true}"
+    parameters = "count: 25, crr: 0.8, friction: 0.9, incline: 15"
+    path = rollsweep.file(scene(parameters, "{name: floor, kind: plane}", rest))
+    pile, grains = xr.load_dataset(path), xr.load_dataset(path, group="grains")
+    weights, slope = G * 2500 * 4 / 3 * np.pi * grains.radius**3, np.radians(15)
+    moment = (weights * (grains.x * np.cos(slope) + grains.z * np.sin(slope))).sum()
+    held = float((weights * grains.radius).sum() * np.sin(slope))
+    assert pile.status == 1 and pile.coordination > 1.5
+    assert pile.floor_torque_y == pytest.approx(float(moment), abs=0.03 * held)
 
 
 def test_a_stream_presses_with_the_momentum_that_it_brings(rollsweep):
