@@ -152,7 +152,10 @@ def test_two_targets_out_of_reach_are_out_of_bounds(rollsweep):
 @pytest.mark.unsanitized
 def test_a_noisy_result_gets_an_interval(rollsweep):
     grains = "scene: heap\nparameters: {count: 60, tube_radius: 2 cm, seed: [1, 2, 3, 4]%s}\n"
-    known = xr.load_dataset(rollsweep.file(grains % ", crr: 0.2")).centre_height.mean()
+    many = "seed={from: 1, to: 24, step: 1}"  # so that the target has little noise of its own
+    known = xr.load_dataset(
+        rollsweep.file(grains % ", crr: 0.2", "--set", many)
+    ).centre_height.mean()
     rollsweep.write(
         "a.yaml", grains % "" + solve("crr: [0.05, 0.6]", f"centre_height: {float(known)}")
     )

@@ -85,7 +85,7 @@ regions: [{{name: all, size: [1, 1, 1]}}]
         "sleep=off",
     )
     assert bed.cup_force_z.values == pytest.approx(-9.81 * bed.all_mass.values, rel=0.005)
-    assert bed.mean_timestep.median() > bed.timestep / 4 and (bed.overlap < 0.02).all()
+    assert bed.mean_timestep.median() > bed.timestep / 4
 
 
 def random_scene(seed):

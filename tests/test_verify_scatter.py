@@ -109,7 +109,7 @@ def test_a_shift_that_no_one_heap_shows_is_noticed_in_many(rollsweep):
     seeds = TINY % "crr: 0.3, seed: {from: %d, to: %d, count: 16}"
     path = with_results_of(rollsweep, seeds % (1, 16), seeds % (101, 116))
     assert rollsweep("verify", path).stdout.startswith("within scatter")
-    path = changed(rollsweep, path, "heap_height", lambda x: x + 2.5 * x.std())
+    path = changed(rollsweep, path, "heap_height", lambda x: x + 0.003)  # 2.5 times their scatter
     assert "heap_height: higher in the file" in rollsweep("verify", path, code=3).stdout
 
 

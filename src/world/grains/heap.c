@@ -369,7 +369,8 @@ static void gather(const World *world, const Cluster *clusters, const Cluster *c
     }
 }
 
-/* Returns how many grains are in jams. A stray that lies no lower than one is in its funnel too. */
+/* Returns how many grains are in jams. What lies level with one is in its funnel too, and so is a
+ * stray that lies higher. */
 static int mark_jams(const World *world, Cluster *clusters, Arena *arena) {
     const Cluster *end = clusters + world->stage->grain_count;
     double lowest = INFINITY;
@@ -380,8 +381,9 @@ static int mark_jams(const World *world, Cluster *clusters, Arena *arena) {
         lowest = each->is_jammed ? fmin(lowest, each->support.point.z) : lowest;
     }
     for (Cluster *each = clusters; each < end; each++) {
-        each->is_jammed |= each->count < FEWEST_IN_JAM && is_carried(each) &&
-                           each->support.point.z > lowest - world->stage->grain_radius;
+        double rise = (each->support.point.z - lowest) / world->stage->grain_radius;
+        each->is_jammed |=
+            is_carried(each) && rise > -1 && (rise < 1 || each->raised_count < FEWEST_RAISED);
         count += each->is_jammed ? each->count : 0;
     }
     return count;
