@@ -8,6 +8,20 @@ import xarray as xr
 
 from .spec import FigureSpec
 
+
+def comparison(test: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """It is neither true nor false where a side has no value."""
+    return lambda a, b: xr.apply_ufunc(np.where, np.isnan(a) | np.isnan(b), np.nan, test(a, b))
+
+
+def negation(a: Any) -> Any:
+    return 1 - abs(np.sign(a))
+
+
+def both(a: Any, b: Any) -> Any:
+    return xr.apply_ufunc(np.where, (a == 0) | (b == 0), 0.0, abs(np.sign(a * b)))
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in ("sqrt", "cbrt", "exp", "abs", "negative")},
     "sin": lambda angle: np.sin(np.radians(angle)),
@@ -26,6 +40,15 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": np.multiply,
     "/": np.divide,
     "^": np.power,
+    "<": comparison(np.less),
+    "<=": comparison(np.less_equal),
+    ">": comparison(np.greater),
+    ">=": comparison(np.greater_equal),
+    "==": comparison(np.equal),
+    "!=": comparison(np.not_equal),
+    "and": both,
+    "or": lambda a, b: negation(both(negation(a), negation(b))),
+    "not": negation,
 }
 
 

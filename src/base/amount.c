@@ -19,6 +19,7 @@ typedef struct {
     double pis;    /* the power of pi in it; NaN for a sum of which only a part has one */
     bool is_share; /* it has a per cent in it, so it is not bare */
     bool is_slope; /* it is a per cent, and nothing else */
+    bool is_truth;
 } Value;
 
 typedef struct {
@@ -28,6 +29,28 @@ typedef struct {
     Demand demand;
     Error *error;
 } Binder;
+
+/* A test of a value that is missing is neither true nor false, unless the other side decides it. */
+static double test(Operation operation, double a, double b) {
+    if (operation == OP_AND && (a == 0 || b == 0))
+        return 0;
+    if (operation == OP_OR && (fabs(a) > 0 || fabs(b) > 0))
+        return 1;
+    if (isnan(a) || isnan(b))
+        return NAN;
+    // clang-format off
+    switch (operation) {
+    case OP_AT_MOST: return a <= b;
+    case OP_AT_LEAST: return a >= b;
+    case OP_LESS: return a < b;
+    case OP_MORE: return a > b;
+    case OP_EQUAL: return a == b;
+    case OP_UNEQUAL: return a != b;
+    case OP_NOT: return a == 0;
+    default: return operation == OP_AND;
+    }
+    // clang-format on
+}
 
 static double evaluate(const Term *term, const double *values) {
     double a = term->operands[0] ? evaluate(term->operands[0], values) : 0;
@@ -57,7 +80,8 @@ static double evaluate(const Term *term, const double *values) {
     case OP_DIVIDE: return a / b;
     case OP_POWER: return pow(a, b);
     case OP_NAME: return values ? values[term->name] : NAN;
-    default: return term->number;
+    case OP_NUMBER: return term->number;
+    default: return test(term->operation, a, b);
     }
     // clang-format on
 }
@@ -195,7 +219,7 @@ static bool raise_to(const Binder *binder, Value *base, double power, Value *res
 
 static bool operate(const Binder *binder, Operation operation, Value *of, Value *result,
                     double *factor) {
-    const char *name = function_name((int)operation);
+    const char *name = operation_name(operation);
     switch (operation) {
     case OP_SQRT:
     case OP_CBRT:
@@ -227,6 +251,11 @@ static bool operate(const Binder *binder, Operation operation, Value *of, Value 
         return multiply(binder, of, of + 1, operation == OP_MULTIPLY ? 1 : -1, result, factor);
     case OP_IF:
         return match(binder, of + 1, of + 2, result);
+    case OP_AND:
+    case OP_OR:
+    case OP_NOT:
+        return expect(binder, of, DIMENSIONLESS, name) &&
+               (operation == OP_NOT || expect(binder, of + 1, DIMENSIONLESS, name));
     default:
         return match(binder, of, of + 1, result);
     }
@@ -251,7 +280,8 @@ static Value bind_leaf(const Binder *binder, const Term *term) {
                    .powers = binding.powers,
                    .is_bare = is_plain && binding.has_pi,
                    .pis = is_plain && binding.has_pi,
-                   .is_share = is_plain && binding.is_share};
+                   .is_share = is_plain && binding.is_share,
+                   .is_truth = binding.is_truth};
 }
 
 static bool bind(const Binder *binder, const Term *term, Value *result) {
@@ -278,6 +308,15 @@ static bool bind(const Binder *binder, const Term *term, Value *result) {
                                        .operands = {of[0].term, of[1].term, of[2].term}});
     if (factor != 1)
         scale(binder, result, factor);
+    if (operation_is_test(term->operation))
+        *result = (Value){.term = result->term};
+    result->is_truth = operation_is_test(term->operation);
+    if (term->operation == OP_IF && of[0].is_truth) {
+        /* An undecided test leaves the choice undecided, where a missing number counts as 0. */
+        scale(binder, of, 0);
+        result->term =
+            make(binder, (Term){.operation = OP_ADD, .operands = {result->term, of[0].term}});
+    }
     return true;
 }
 
@@ -303,7 +342,7 @@ bool amount_bind(Arena *arena, const Formula *formula, const Binding *bindings, 
     if (!bind(&binder, formula->root, &value))
         return false;
     if (found)
-        *found = (Found){value.powers, value.is_bare};
+        *found = (Found){value.powers, value.is_bare, value.is_truth};
     Conversion outcome = demand.dimension == DIMENSION_COUNT
                              ? CONVERTED
                              : convert(&binder, &value, dimension_powers(demand.dimension));
@@ -426,4 +465,48 @@ bool amount_check(Amount amount, const double *values, Error *error) {
     return refuse_formula(error, formula, "is %s, but must be at %s %s", shown.text,
                           value < held ? "least" : "most",
                           quantity_text(held, demand->dimension).text);
+}
+
+static Range range_of_product(Range a, Range b) {
+    const double corners[] = {a.least * b.least, a.least * b.most, a.most * b.least,
+                              a.most * b.most};
+    Range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < COUNT_OF(corners); i++) {
+        double corner = isnan(corners[i]) ? 0 : corners[i]; /* nothing times an open end */
+        range = (Range){fmin(range.least, corner), fmax(range.most, corner)};
+    }
+    return range;
+}
+
+static Range range_of(const Term *term, const Range *ranges) {
+    Range of[3] = {{0}};
+    for (int i = 0; i < COUNT_OF(of) && term->operands[i]; i++)
+        of[i] = range_of(term->operands[i], ranges);
+    Range a = of[0], b = of[1];
+    // clang-format off
+    switch (term->operation) {
+    case OP_NUMBER: return (Range){term->number, term->number};
+    case OP_NAME: return ranges[term->name];
+    case OP_SQRT: return (Range){sqrt(fmax(0, a.least)), sqrt(a.most)};
+    case OP_EXP: return (Range){exp(a.least), exp(a.most)};
+    case OP_ROUND: return (Range){round(a.least), round(a.most)};
+    case OP_SIN: case OP_COS: return (Range){-1, 1};
+    case OP_ABS: return (Range){fmax(0, fmax(a.least, -a.most)), fmax(a.most, -a.least)};
+    case OP_MIN: return (Range){fmin(a.least, b.least), fmin(a.most, b.most)};
+    case OP_MAX: return (Range){fmax(a.least, b.least), fmax(a.most, b.most)};
+    case OP_IF: return (Range){fmin(b.least, of[2].least), fmax(b.most, of[2].most)};
+    case OP_NEGATE: return (Range){-a.most, -a.least};
+    case OP_ADD: return (Range){a.least + b.least, a.most + b.most};
+    case OP_SUBTRACT: return (Range){a.least - b.most, a.most - b.least};
+    case OP_MULTIPLY: return range_of_product(a, b);
+    case OP_DIVIDE: return b.least >= 0 ? range_of_product(a, (Range){1 / b.most, 1 / b.least}) : ANY_VALUE;
+    case OP_POWER: return a.least >= 0 || (b.least == 2 && b.most == 2) ? (Range){0, INFINITY} : ANY_VALUE;
+    default: return operation_is_test(term->operation) ? (Range){0, 1} : ANY_VALUE;
+    }
+    // clang-format on
+}
+
+Range amount_range(Amount amount, const Range *ranges) {
+    return amount_varies(amount) ? range_of(amount_tree(amount), ranges)
+                                 : (Range){amount.private_number, amount.private_number};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/formula.h"
+#include "base/numbers.h"
 
 /* Only amount.c looks inside. All zeros is the number 0. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     int id;
     Powers powers;
     bool is_share, has_pi; /* as a plain number: it is typed in per cent, or with pi */
+    bool is_truth;
 } Binding;
 
 /* What is asked of an amount. */
@@ -30,6 +32,7 @@ typedef struct {
 typedef struct {
     Powers powers;
     bool is_bare; /* it has no unit, so it can stand for any dimension */
+    bool is_truth;
 } Found;
 
 Amount amount_of(double number);
@@ -66,3 +69,6 @@ const Term *amount_tree(Amount amount);
  * had to be held there. */
 double amount_at(Amount amount, const double *values);
 bool amount_check(Amount amount, const double *values, Error *error);
+
+/* What it stays within, if each value stays within its own range. This may be too wide. */
+Range amount_range(Amount amount, const Range *ranges);

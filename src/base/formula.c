@@ -1,15 +1,28 @@
-/* sum     = product {("+" | "-") product}
+/* whole   = all {"or" all}
+ * all     = test {"and" test}
+ * test    = "not" test | sum {("<" | "<=" | ">" | ">=" | "==" | "!=") sum}
+ * sum     = product {("+" | "-") product}
  * product = signed {("*" | "/") signed}
  * signed  = ("+" | "-") signed | operand ["^" signed]
- * operand = (number | "(" sum ")" | name) [unit ["^" digit]] | function "(" sum {"," sum} ")" */
+ * operand = (number | "(" whole ")" | name) [unit ["^" digit]] | function "(" whole {"," whole} ")"
+ */
 #include "base/formula.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
-DEFINE_NAMES(function_name, "sqrt", "cbrt", "sin", "cos", "tan", "asin", "acos", "atan", "exp",
-             "ln", "abs", "round", "min", "max", "if")
+/* The operations that are written as functions come first. */
+static DEFINE_NAMES(function_name, "sqrt", "cbrt", "sin", "cos", "tan", "asin", "acos", "atan",
+                    "exp", "ln", "abs", "round", "min", "max", "if")
+
+static DEFINE_NAMES(sign_name, "negative", "+", "-", "*", "/", "^", "<=", ">=", "<", ">",
+                    "==", "!=", "and", "or", "not")
+
+const char *operation_name(Operation operation) {
+    return operation < OP_NEGATE ? function_name((int)operation)
+                                 : sign_name((int)operation - OP_NEGATE);
+}
 
 typedef struct {
     Arena *arena;
@@ -20,7 +33,7 @@ typedef struct {
     Error *error;
 } Parser;
 
-static const Term *parse_sum(Parser *parser);
+static const Term *parse_whole(Parser *parser);
 static const Term *parse_signed(Parser *parser, bool may_be_fraction);
 
 static bool take(Parser *parser, const char *sign) {
@@ -63,6 +76,9 @@ static const Term *expected(Parser *parser, const char *thing) {
     if (*rest == ',')
         (void)refuse_formula(parser->error, parser->formula,
                              "has a comma; write decimals with a point, and lists as [1, 2]");
+    else if (*rest && strchr("=&|!", *rest))
+        (void)refuse_formula(parser->error, parser->formula,
+                             "has '%c'; conditions take < <= > >= == != and or not", *rest);
     else if (*rest)
         (void)refuse_formula(parser->error, parser->formula,
                              "is not a finite number or a formula: it needs %s before '%.20s'",
@@ -132,7 +148,7 @@ static const Term *parse_call(Parser *parser, const char *name) {
             call.operands[0] = keep(parser, call);
             count = 1;
         }
-        if (!(call.operands[count++] = parse_sum(parser)))
+        if (!(call.operands[count++] = parse_whole(parser)))
             return NULL;
     } while ((takes_any || count < needed) && take(parser, ","));
     if (count == needed && take(parser, ")"))
@@ -163,7 +179,7 @@ static const Term *parse_name(Parser *parser, const char *name) {
 
 static const Term *parse_operand(Parser *parser, bool may_be_fraction) {
     if (take(parser, "(")) {
-        const Term *inside = parse_sum(parser);
+        const Term *inside = parse_whole(parser);
         return !inside             ? NULL
                : take(parser, ")") ? with_unit(parser, inside)
                                    : expected(parser, "')'");
@@ -177,13 +193,15 @@ static const Term *parse_operand(Parser *parser, bool may_be_fraction) {
                              : with_unit(parser, parse_name(parser, word));
 }
 
+static bool go_deeper(Parser *parser) {
+    return parser->depth++ <= DEEPEST_FORMULA ||
+           refuse_formula(parser->error, parser->formula, "is nested too deeply: the limit is %d",
+                          DEEPEST_FORMULA);
+}
+
 static const Term *parse_signed(Parser *parser, bool may_be_fraction) {
-    if (parser->depth > DEEPEST_FORMULA) {
-        (void)refuse_formula(parser->error, parser->formula,
-                             "is nested too deeply: the limit is %d", DEEPEST_FORMULA);
+    if (!go_deeper(parser))
         return NULL;
-    }
-    parser->depth++;
     const Term *term;
     if (take_minus(parser)) {
         term = parse_signed(parser, may_be_fraction);
@@ -225,6 +243,71 @@ static const Term *parse_sum(Parser *parser) {
     return term;
 }
 
+/* ---- Conditions */
+
+static bool starts_with_word(const char *text, const char *word) {
+    return word_length(text) == (int)strlen(word) && strncasecmp(text, word, strlen(word)) == 0;
+}
+
+static bool take_word(Parser *parser, const char *word) {
+    spaces_skip(&parser->next);
+    bool is_there = starts_with_word(parser->next, word);
+    parser->next += is_there ? strlen(word) : 0;
+    return is_there;
+}
+
+/* A variable may be called `not`, so the word negates only what follows it at once. */
+static bool take_not(Parser *parser) {
+    const char *start = parser->next;
+    if (take_word(parser, "not")) {
+        spaces_skip(&parser->next);
+        if (isalnum((unsigned char)*parser->next) || *parser->next == '(')
+            return true;
+    }
+    parser->next = start;
+    return false;
+}
+
+static bool take_comparison(Parser *parser, Operation *comparison) {
+    static const char *const TYPESET[OP_AND] = {
+        [OP_AT_MOST] = "\u2264", [OP_AT_LEAST] = "\u2265", [OP_UNEQUAL] = "\u2260"};
+    for (*comparison = OP_AT_MOST; *comparison < OP_AND; ++*comparison)
+        if (take(parser, operation_name(*comparison)) ||
+            (TYPESET[*comparison] && take(parser, TYPESET[*comparison])))
+            return true;
+    return false;
+}
+
+/* a < b < c means that both hold. */
+static const Term *parse_test(Parser *parser) {
+    if (take_not(parser)) {
+        const Term *negated = go_deeper(parser) ? parse_test(parser) : NULL;
+        parser->depth--;
+        return negated ? keep(parser, (Term){.operation = OP_NOT, .operands = {negated}}) : NULL;
+    }
+    const Term *left = parse_sum(parser), *chain = NULL;
+    for (Operation comparison; left && take_comparison(parser, &comparison);) {
+        const Term *right = parse_sum(parser), *test = join(parser, comparison, left, right);
+        chain = chain ? join(parser, OP_AND, chain, test) : test;
+        left = right;
+    }
+    return chain ? chain : left;
+}
+
+static const Term *parse_all(Parser *parser) {
+    const Term *term = parse_test(parser);
+    while (term && take_word(parser, "and"))
+        term = join(parser, OP_AND, term, parse_test(parser));
+    return term;
+}
+
+static const Term *parse_whole(Parser *parser) {
+    const Term *term = parse_all(parser);
+    while (term && take_word(parser, "or"))
+        term = join(parser, OP_OR, term, parse_all(parser));
+    return term;
+}
+
 const Formula *formula_parse(Arena *arena, const char *text, const char *what, Place place,
                              Error *error) {
     Formula *formula = ARENA_NEW(arena, Formula, 1);
@@ -235,9 +318,49 @@ const Formula *formula_parse(Arena *arena, const char *text, const char *what, P
         return NULL;
     }
     Parser parser = {arena, formula, text, .error = error};
-    formula->root = parse_sum(&parser);
+    formula->root = parse_whole(&parser);
     if (formula->root && *parser.next)
         formula->root = expected(&parser, word_length(parser.next) ? "'*', or has an unknown unit,"
                                                                    : "'+' or '*'");
     return formula->root ? formula : NULL;
+}
+
+/* ---- Flags */
+
+/* `parser` has the new formula, whose names are gathered again. */
+static const Term *copy_with_flags(Parser *parser, const Formula *old, NameAt *const *flags,
+                                   const Term *term) {
+    if (term->operation == OP_NAME)
+        return parse_name(parser, old->names[term->name]);
+    Term copy = *term;
+    bool compares_names = (term->operation == OP_EQUAL || term->operation == OP_UNEQUAL) &&
+                          term->operands[0]->operation == OP_NAME &&
+                          term->operands[1]->operation == OP_NAME;
+    int side = compares_names && flags[term->operands[0]->name] ? 1 : 0;
+    NameAt *words = compares_names ? flags[term->operands[1 - side]->name] : NULL;
+    for (int i = 0; i < COUNT_OF(copy.operands) && copy.operands[i]; i++) {
+        const char *word = words && i == side ? old->names[term->operands[i]->name] : NULL;
+        int flag = word ? name_index(words, word) : -1;
+        if (word && flag < 0 && flags[term->operands[i]->name] != words) {
+            (void)refuse_formula(parser->error, old, "needs a value of %s, and not '%.40s'; %s",
+                                 old->names[term->operands[1 - i]->name], word,
+                                 name_hint(NAMES(words), word).text);
+            return NULL;
+        }
+        copy.operands[i] =
+            flag < 0 ? copy_with_flags(parser, old, flags, term->operands[i])
+                     : keep(parser, (Term){OP_NUMBER, .number = flag, .unit = DIMENSION_COUNT});
+        if (!copy.operands[i])
+            return NULL;
+    }
+    return keep(parser, copy);
+}
+
+const Formula *formula_with_flags(Arena *arena, const Formula *formula, NameAt *const *flags,
+                                  Error *error) {
+    Formula *copy = ARENA_NEW(arena, Formula, 1);
+    *copy = (Formula){.text = formula->text, .what = formula->what, .place = formula->place};
+    copy->root =
+        copy_with_flags(&(Parser){arena, copy, .error = error}, formula, flags, formula->root);
+    return copy->root ? copy : NULL;
 }

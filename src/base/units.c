@@ -337,7 +337,8 @@ bool text_is_quantity(const char *text) {
         return false;
     copy_spelling(spelling, text);
     return find_unit(spelling) ||
-           !(strpbrk(text, "+-*/^()") || strstr(text, "\u2212") || strstr(text, "\u00d7"));
+           !(strpbrk(text, "+-*/^()<>=") || strstr(text, "\u2264") || strstr(text, "\u2265") ||
+             strstr(text, "\u2212") || strstr(text, "\u00d7"));
 }
 
 Dimension quantity_dimension(const char *text) {

@@ -69,7 +69,7 @@ static bool read_knowns(Arguments *arguments, SideView *view, Error *error) {
 }
 
 static bool read_files(Arena *arena, const char *const *paths, int count, const RunOptions *options,
-                       const SideView *view, Outcome *outcome, Error *error) {
+                       const SideView *view, Calibrated *outcome, Error *error) {
     bool succeeded = true;
     for (int i = 0; i < count && succeeded; i++) {
         Arena text = {0};
@@ -84,7 +84,8 @@ static bool read_files(Arena *arena, const char *const *paths, int count, const 
     return succeeded;
 }
 
-static bool read_rolls(Arguments *arguments, const SideView *view, Outcome *outcome, Error *error) {
+static bool read_rolls(Arguments *arguments, const SideView *view, Calibrated *outcome,
+                       Error *error) {
     RunOptions options = {
         .columns = {option_text(arguments, "time"), option_text(arguments, "position"),
                     option_text(arguments, "speed"), option_text(arguments, "time-unit"),
@@ -112,7 +113,7 @@ static bool read_rolls(Arguments *arguments, const SideView *view, Outcome *outc
 }
 
 static bool calibrate_rolls(Arena *arena, const Setup *setup, bool is_incline_given,
-                            Outcome *outcome, Error *error) {
+                            Calibrated *outcome, Error *error) {
     if (!calibration_pool(outcome->rolls, outcome->fitted_count, *setup, &outcome->calibration,
                           error))
         return false;
@@ -127,7 +128,8 @@ static bool calibrate_rolls(Arena *arena, const Setup *setup, bool is_incline_gi
     return true;
 }
 
-static bool calibrate_swings(Arena *arena, const SideView *view, Outcome *outcome, Error *error) {
+static bool calibrate_swings(Arena *arena, const SideView *view, Calibrated *outcome,
+                             Error *error) {
     if (!swings_pool(outcome->swings, outcome->fitted_count, view, &outcome->calibration, error))
         return false;
     outcome->swing_replays = ARENA_NEW(arena, SwingReplay, outcome->count);
@@ -144,12 +146,12 @@ static bool calibrate_swings(Arena *arena, const SideView *view, Outcome *outcom
     return true;
 }
 
-static const char *json_of(Arena *arena, const Outcome *outcome, bool with_samples) {
+static const char *json_of(Arena *arena, const Calibrated *outcome, bool with_samples) {
     return (outcome->swings ? swings_json : calibration_json)(arena, outcome, with_samples);
 }
 
 /* A figure that was not asked for is worth a note if it fails, but not the answer. */
-static bool draw(Arguments *arguments, const Outcome *outcome, Error *error) {
+static bool draw(Arguments *arguments, const Calibrated *outcome, Error *error) {
     Arena *arena = &arguments->arena;
     const char *asked = option_text(arguments, "output"), *first = arguments->operands[0];
     bool for_program = option_text(arguments, "json");
@@ -172,7 +174,7 @@ static bool draw(Arguments *arguments, const Outcome *outcome, Error *error) {
 
 static bool run(Arguments *arguments, Error *error) {
     SideView view;
-    Outcome outcome = {.findings.arena = &arguments->arena};
+    Calibrated outcome = {.findings.arena = &arguments->arena};
     const char *figure = option_text(arguments, "output");
     if (figure && name_index(figure_format_name, path_extension(figure)) < 0)
         return refuse_file(error, figure, "the figure's name must end in one of %s",

@@ -22,7 +22,7 @@ static const char *law_of(const Calibration *calibration) {
 }
 
 /* A roll down a slope may be fastest at its end. */
-static double top_speed_of(const Outcome *outcome) {
+static double top_speed_of(const Calibrated *outcome) {
     double top = 0;
     for (size_t i = 0; i < outcome->count; i++) {
         const Roll *roll = &outcome->rolls[i];
@@ -104,7 +104,7 @@ static json_t *law_json(const Calibration *calibration) {
     return json;
 }
 
-void print_answer(const Outcome *outcome, double top_speed) {
+void print_answer(const Calibrated *outcome, double top_speed) {
     const Calibration *calibration = &outcome->calibration;
     putchar('\n');
     for (size_t i = 0; i < outcome->findings.count; i++)
@@ -145,7 +145,7 @@ void print_answer(const Outcome *outcome, double top_speed) {
         print_engine(other_engine_at(i), &calibration->setup, top_speed);
 }
 
-void print_calibration(const Outcome *outcome) {
+void print_calibration(const Calibrated *outcome) {
     for (size_t i = 0; i < outcome->count; i++)
         print_roll(&outcome->rolls[i], &outcome->replays[i], i >= outcome->fitted_count);
     print_answer(outcome, top_speed_of(outcome));
@@ -207,13 +207,13 @@ static void print_roll_notes(const Roll *roll, const Replay *replay) {
                 measurement_name(measurement).text);
 }
 
-void print_calibration_notes(const Outcome *outcome) {
+void print_calibration_notes(const Calibrated *outcome) {
     for (size_t i = 0; i < outcome->count; i++)
         print_roll_notes(&outcome->rolls[i], &outcome->replays[i]);
     print_coefficient_notes(&outcome->calibration);
 }
 
-void print_findings_as_notes(const Outcome *outcome) {
+void print_findings_as_notes(const Calibrated *outcome) {
     Arena arena = {0};
     for (size_t i = 0; i < outcome->findings.count; i++) {
         char *line = arena_format(&arena, "%s", outcome->findings.items[i].message);
@@ -294,7 +294,7 @@ static json_t *findings_json(const CalibrationFindings *findings) {
     return list;
 }
 
-json_t *answer_json(const Outcome *outcome, double top_speed) {
+json_t *answer_json(const Calibrated *outcome, double top_speed) {
     const Calibration *calibration = &outcome->calibration;
     json_t *json = json_object(), *engines = json_object();
     json_object_set_new(json, "findings", findings_json(&outcome->findings));
@@ -314,7 +314,7 @@ json_t *answer_json(const Outcome *outcome, double top_speed) {
     return json;
 }
 
-const char *calibration_json(Arena *arena, const Outcome *outcome, bool with_samples) {
+const char *calibration_json(Arena *arena, const Calibrated *outcome, bool with_samples) {
     json_t *json = answer_json(outcome, top_speed_of(outcome)), *rolls = json_array(),
            *predictions = json_array();
     for (size_t i = 0; i < outcome->count; i++)

@@ -185,9 +185,12 @@ void print_experiment(const Experiment *experiment) {
             printf(" (%" PRId64 ")", axis->count);
         printf(": %s\n", axis_text(axis, 7).text);
     }
+    FOR_EACH_DRAWN(axis, experiment)
+        printf("%-10s %s: %s\n", axis->number ? "" : "drawn", axis->parameter->name,
+               axis_text(axis, 7).text);
     const char *label = "fixed";
     for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {
-        if (experiment->is_given[id] && !experiment_axis(experiment, id) &&
+        if (experiment->is_given[id] && !experiment_varied(experiment, id) &&
             unknown_position(&experiment->solve.unknowns, id) < 0) {
             print_field(label, fixed_text(experiment, id).text);
             label = "";
@@ -195,10 +198,17 @@ void print_experiment(const Experiment *experiment) {
     }
     print_solve_request(experiment);
     const Sampling *sampling = &experiment->sampling;
-    if (experiment_is_sampled(experiment))
+    for (int i = 0; i < experiment->outcome_count; i++) {
+        Phrase line = {""};
+        phrase_append(&line, "%s: %s", experiment->outcomes[i].name, experiment->outcomes[i].text);
+        print_field(i ? "" : "outcomes", line.text);
+    }
+    if (sampling->count > 0)
         printf("%-10s %s, %" PRId64 " %s, seed %" PRIu64 "\n", "sample",
                sample_method_name(sampling->method), sampling->count,
-               experiment->statistics.sobol.is_wanted ? "rows of (inputs + 2) worlds" : "worlds",
+               experiment->statistics.sobol.is_wanted ? "rows of (inputs + 2) worlds"
+               : experiment->draws                    ? "draws at each point"
+                                                      : "worlds",
                sampling->seed);
     for (int i = 0; i < experiment->schema.recording_count; i++) {
         const Recording *each = &experiment->schema.recordings[i];
@@ -259,7 +269,7 @@ static void print_effort(const Summary *summary) {
         (summary->experiment->is_given[PARAMETER_solver] ||
          scene_has_grains(summary->experiment->scene)) &&
         summary->experiment->fixed.solver == SOLVER_AUTO &&
-        !experiment_axis(summary->experiment, PARAMETER_solver))
+        !experiment_varied(summary->experiment, PARAMETER_solver))
         print_field("solver", parameter_text(&PARAMETERS[PARAMETER_solver],
                                              experiment_setup(summary->experiment, 0).solver)
                                   .text);

@@ -32,11 +32,10 @@ static json_t *ranges_json(const Summary *summary) {
     for (int i = 0; i < summary->schema->results.count; i++) {
         const ResultColumn *result = &summary->schema->results.items[i];
         if (result->type != COLUMN_FLAG)
-            json_object_set_new(json, result->name,
-                                json_pack("{s:o, s:o, s:s}", "least",
-                                          json_number(summary->least[i]), "most",
-                                          json_number(summary->most[i]), "units",
-                                          dimension_unit(result->dimension)));
+            json_object_set_new(
+                json, result->name,
+                json_pack("{s:o, s:o, s:s}", "least", json_number(summary->least[i]), "most",
+                          json_number(summary->most[i]), "units", column_unit(result)));
     }
     return json;
 }
@@ -140,10 +139,10 @@ static void print_ranges(const Summary *summary) {
     printf("\n%-24s %13s %13s\n", "result", "least", "most");
     for (int i = 0; i < summary->schema->results.count; i++) {
         const ResultColumn *result = &summary->schema->results.items[i];
-        bool has_unit = result->dimension != DIMENSIONLESS;
+        bool has_unit = result->dimension != DIMENSIONLESS || result->unit;
         if (result->type != COLUMN_FLAG && !isnan(summary->least[i]))
             printf("%-24s %13.6g %13.6g%s%s\n", result->name, summary->least[i], summary->most[i],
-                   has_unit ? " " : "", has_unit ? dimension_unit(result->dimension) : "");
+                   has_unit ? " " : "", has_unit ? column_unit(result) : "");
     }
 }
 

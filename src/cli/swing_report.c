@@ -5,7 +5,7 @@
 /* A scale that is farther off deserves a note. */
 static const double NOTED_SCALE_ERROR = 0.15;
 
-static double top_speed_of(const Outcome *outcome) {
+static double top_speed_of(const Calibrated *outcome) {
     double top = 0;
     for (size_t i = 0; i < outcome->count; i++)
         top = fmax(top, outcome->swings[i].top_speed);
@@ -37,13 +37,13 @@ static void print_swing(const Swing *swing, const SwingReplay *replay, bool is_p
            replay->turns ? "turning points" : "positions", 1000 * replay->rms);
 }
 
-void print_swings(const Outcome *outcome) {
+void print_swings(const Calibrated *outcome) {
     for (size_t i = 0; i < outcome->count; i++)
         print_swing(&outcome->swings[i], &outcome->swing_replays[i], i >= outcome->fitted_count);
     print_answer(outcome, top_speed_of(outcome));
 }
 
-void print_swing_notes(const Outcome *outcome, const SideView *view) {
+void print_swing_notes(const Calibrated *outcome, const SideView *view) {
     for (size_t i = 0; i < outcome->count; i++) {
         const Swing *swing = &outcome->swings[i];
         Phrase name = measurement_name(&swing->measurement);
@@ -95,7 +95,7 @@ static json_t *swing_json(const Swing *swing, const SwingReplay *replay, bool wi
     return json;
 }
 
-const char *swings_json(Arena *arena, const Outcome *outcome, bool with_samples) {
+const char *swings_json(Arena *arena, const Calibrated *outcome, bool with_samples) {
     json_t *json = answer_json(outcome, top_speed_of(outcome)), *rolls = json_array(),
            *predictions = json_array();
     for (size_t i = 0; i < outcome->count; i++)

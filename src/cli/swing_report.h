@@ -3,10 +3,10 @@
 
 #include "cli/calibration_report.h"
 
-void print_swings(const Outcome *outcome);
+void print_swings(const Calibrated *outcome);
 
 /* To stderr. */
-void print_swing_notes(const Outcome *outcome, const SideView *view);
+void print_swing_notes(const Calibrated *outcome, const SideView *view);
 
 /* With the samples, for the figure. */
-const char *swings_json(Arena *arena, const Outcome *outcome, bool with_samples);
+const char *swings_json(Arena *arena, const Calibrated *outcome, bool with_samples);

@@ -5,7 +5,8 @@
 #include <string.h>
 
 /* The parts of the resolved form that are compared world by world instead. */
-static DEFINE_NAMES(swept_part, "axes", "parameters", "variables", "sample", "schema")
+static DEFINE_NAMES(swept_part, "axes", "parameters", "variables", "sample", "draws", "schema",
+                    "outcomes")
 
 static bool becomes_variable(CacheMatch *match, double number, const char *word) {
     ParameterId id = schema_parameter(&match->later->schema, word + (*word == '-'));

@@ -15,6 +15,26 @@ const Axis *experiment_axis(const Experiment *experiment, ParameterId id) {
     return NULL;
 }
 
+static const Axis *drawn_axis(const Experiment *experiment, ParameterId id) {
+    FOR_EACH_DRAWN(axis, experiment)
+        if (axis->id == id)
+            return axis;
+    return NULL;
+}
+
+const Axis *experiment_varied(const Experiment *experiment, ParameterId id) {
+    const Axis *axis = experiment_axis(experiment, id);
+    return axis ? axis : drawn_axis(experiment, id);
+}
+
+AxisSet experiment_repeats(const Experiment *experiment) {
+    if (experiment_is_sampled(experiment))
+        return 0;
+    AxisSet repeats = axis_bit(experiment->draws);
+    const Axis *seeds = experiment_axis(experiment, PARAMETER_seed);
+    return seeds && seeds->count > 1 ? repeats | axis_bit(seeds) : repeats;
+}
+
 void experiment_add_note(Experiment *experiment, const char *note) {
     (void)ARENA_PUSH(&experiment->arena, experiment->notes, experiment->note_count,
                      ((Note){.text = note}));
@@ -38,6 +58,8 @@ bool experiment_derives(const Experiment *experiment, ParameterId id) {
 }
 
 const ParameterId *experiment_sources(const Experiment *experiment, ParameterId id) {
+    if (drawn_axis(experiment, id))
+        return experiment->drawn_sources;
     return experiment_derives(experiment, id) ? scene_derivation(experiment->scene, id)->sources
                                               : amount_sources(experiment->links[id]);
 }
@@ -72,15 +94,16 @@ void experiment_complete(const Experiment *experiment, Setup *setup) {
     scene_derive(experiment->scene, experiment->links, setup);
 }
 
-static double drawn_value(const Experiment *experiment, int64_t world, int axis) {
-    if (experiment->sampling.method == SAMPLE_LISTED)
-        return experiment->axes[axis].values[world];
+static double drawn_value(const Experiment *experiment, int64_t draw, const Axis *axis) {
+    const Sampling *sampling = &experiment->sampling;
+    if (sampling->method == SAMPLE_LISTED)
+        return axis->values[draw];
     double share =
         experiment->statistics.sobol.is_wanted
-            ? sobol_design_coordinate(&experiment->sampling, experiment->axis_count, world, axis)
-            : sampling_coordinate(&experiment->sampling, world, axis);
-    double value = axis_quantile(&experiment->axes[axis], share);
-    return experiment->axes[axis].parameter->is_whole ? round(value) : value;
+            ? sobol_design_coordinate(sampling, experiment->axis_count, draw, axis->number)
+            : sampling_coordinate(sampling, draw, axis->number);
+    double value = axis_quantile(axis, share);
+    return axis->parameter->is_whole ? round(value) : value;
 }
 
 Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const double *unknowns) {
@@ -90,12 +113,15 @@ Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const
     for (int i = experiment->axis_count - 1; i >= 0; i--) {
         const Axis *axis = &experiment->axes[i];
         if (experiment_is_sampled(experiment)) {
-            setup.values[axis->id] = drawn_value(experiment, world, i);
+            setup.values[axis->id] = drawn_value(experiment, world, axis);
         } else {
             setup.values[axis->id] = axis->values[world % axis->count];
             world /= axis->count;
         }
     }
+    FOR_EACH_DRAWN(axis, experiment)
+        setup.values[axis->id] =
+            drawn_value(experiment, (int64_t)setup.values[experiment->draws->id], axis);
     experiment_complete(experiment, &setup);
     return setup;
 }
@@ -208,7 +234,7 @@ static double extreme(const Experiment *experiment, ParameterId id, bool is_most
     int position = unknown_position(unknowns, id);
     if (position >= 0)
         return is_most ? unknowns->highs[position] : unknowns->lows[position];
-    const Axis *axis = experiment_axis(experiment, id);
+    const Axis *axis = experiment_varied(experiment, id);
     if (!axis)
         return experiment->fixed.values[id];
     return is_most ? axis->most : axis->least;
@@ -262,4 +288,63 @@ Setup experiment_extremes(const Experiment *experiment, bool is_most) {
     for (ParameterId id = 0; id < experiment->schema.parameter_count; id++)
         setup.values[id] = extreme(experiment, id, is_most);
     return setup;
+}
+
+/* ---- Outcomes */
+
+void experiment_fill_outcomes(const Experiment *experiment, const Setup *setup, double *measured) {
+    const Schema *schema = &experiment->schema;
+    bool has_results = status_has_results((Status)measured[schema->sources[schema->status]]);
+    for (const Outcome *each = experiment->outcomes;
+         each && each < experiment->outcomes + experiment->outcome_count; each++)
+        measured[each->position] =
+            has_results ? result_formula_at(&each->formula, setup, measured) : NAN;
+}
+
+const Outcome *experiment_outcome(const Experiment *experiment, int position) {
+    for (int i = 0; i < experiment->outcome_count; i++)
+        if (experiment->outcomes[i].position == position)
+            return &experiment->outcomes[i];
+    return NULL;
+}
+
+static Range range_of_outcome(const Experiment *experiment, const Outcome *outcome, Range *known) {
+    Range ranges[FORMULA_ID_COUNT];
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {
+        bool is_known = !experiment_links(experiment, id) && !isnan(extreme(experiment, id, true));
+        const Parameter *parameter = &experiment->schema.parameters[id];
+        ranges[id] = is_known
+                         ? (Range){extreme(experiment, id, false), extreme(experiment, id, true)}
+                         : (Range){parameter->least, parameter->most};
+    }
+    for (int i = 0; i < outcome->formula.result_count; i++) {
+        const Outcome *named = experiment_outcome(experiment, outcome->formula.positions[i]);
+        ranges[FIRST_RESULT_ID + i] =
+            named ? known[named - experiment->outcomes]
+                  : experiment_range(experiment, outcome->formula.positions[i]);
+    }
+    return amount_range(outcome->formula.amount, ranges);
+}
+
+Range experiment_range(const Experiment *experiment, int position) {
+    const Outcome *outcome = experiment_outcome(experiment, position);
+    if (outcome) {
+        Range known[DOCUMENT_MOST_KEYS];
+        for (const Outcome *each = experiment->outcomes; each <= outcome; each++)
+            known[each - experiment->outcomes] = range_of_outcome(experiment, each, known);
+        return known[outcome - experiment->outcomes];
+    }
+    const ResultColumn *column = &experiment->schema.measured[position];
+    if (column->is_share)
+        return (Range){0, 1};
+    if (column->counts_bodies) {
+        Setup most = experiment_extremes(experiment, true);
+        const Layout *layout = experiment->scene->layout;
+        double grains = layout->group_count ? ceil(layout_grains_setup(layout, &most).count) : 0;
+        return (Range){0, layout->body_count + grains};
+    }
+    Dimension dimension = column->dimension;
+    bool is_size = column->is_size || column->type == COLUMN_COUNT || dimension == TIME ||
+                   dimension == MASS || dimension == MASS_FLOW || dimension == DENSITY;
+    return is_size ? (Range){0, INFINITY} : ANY_VALUE;
 }

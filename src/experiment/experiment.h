@@ -7,6 +7,7 @@
 #include "experiment/schema.h"
 #include "experiment/unknowns.h"
 #include "stats/sampling.h"
+#include "world/observers/result_formula.h"
 #include "world/scene/scene.h"
 
 #define MOST_WORLDS 100000000
@@ -33,6 +34,15 @@ typedef struct {
     const char *text;  /* it starts with the file and the line */
     const char *doubt; /* the same without the file's name, if it bears on the results; or NULL */
 } Note;
+
+/* A result that the user defines. */
+typedef struct {
+    const char *name, *text;
+    int position; /* in what a world measures */
+    ResultFormula formula;
+    Powers powers;
+    ShownUnit unit; /* that its formula is typed in */
+} Outcome;
 
 typedef struct {
     Arena arena;
@@ -68,6 +78,14 @@ typedef struct {
     bool has_old_recordings; /* its file lists only the grains that are left, with no
                                 `grain_radius`, and has no forces over time */
     Sampling sampling;
+    /* A sample that is crossed with a grid is one more axis of it: a variable that numbers the
+     * draws. The inputs that are drawn get their values from that. */
+    const Axis *draws; /* or NULL */
+    int drawn_count;
+    Axis drawn[MOST_AXES];
+    ParameterId drawn_sources[2];
+    int outcome_count;
+    Outcome *outcomes; /* each comes after those that it names */
     Solve solve;
     Unknowns fit;            /* what `rollsweep fit` is to find */
     const char *fit_outcome; /* JSON, if these are the worlds that it found; or NULL */
@@ -83,8 +101,13 @@ typedef struct {
     for (const Axis *(axis) = (experiment)->axes;                                                  \
          (axis) < (experiment)->axes + (experiment)->axis_count; (axis)++)
 
+#define FOR_EACH_DRAWN(axis, experiment)                                                           \
+    for (const Axis *(axis) = (experiment)->drawn;                                                 \
+         (axis) < (experiment)->drawn + (experiment)->drawn_count; (axis)++)
+
+/* Whether all its axes are drawn, so that its worlds are a list, and no grid. */
 static inline bool experiment_is_sampled(const Experiment *experiment) {
-    return experiment->sampling.count > 0;
+    return experiment->sampling.count > 0 && !experiment->draws;
 }
 
 static inline const char *experiment_result_name(const Experiment *experiment, int result) {
@@ -97,6 +120,12 @@ void experiment_note_at(Experiment *experiment, Place place, const char *text);
 
 /* NULL if the parameter is no axis. */
 const Axis *experiment_axis(const Experiment *experiment, ParameterId id);
+
+/* The same, or the values that it is drawn from. */
+const Axis *experiment_varied(const Experiment *experiment, ParameterId id);
+
+/* In a grid, the axes `draw` and `seed`, along which worlds differ only by chance. */
+AxisSet experiment_repeats(const Experiment *experiment);
 
 static inline bool experiment_links(const Experiment *experiment, ParameterId id) {
     return amount_varies(experiment->links[id]);
@@ -128,6 +157,15 @@ Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const
 /* The world that gave these stored results. */
 Setup experiment_setup_of_results(const Experiment *experiment, int64_t world,
                                   const double *results);
+
+/* Works out the outcomes among what a world measures. A world that failed has none. */
+void experiment_fill_outcomes(const Experiment *experiment, const Setup *setup, double *measured);
+
+/* NULL unless this position in what a world measures is an outcome. */
+const Outcome *experiment_outcome(const Experiment *experiment, int position);
+
+/* What the value at such a position can never leave. */
+Range experiment_range(const Experiment *experiment, int position);
 
 /* Fills in the parameters that follow from others, once each axis has its value. */
 void experiment_complete(const Experiment *experiment, Setup *setup);

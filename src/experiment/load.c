@@ -11,6 +11,7 @@
 #include "experiment/read/layout.h"
 #include "experiment/read/mixed_units.h"
 #include "experiment/read/namesakes.h"
+#include "experiment/read/outcomes.h"
 #include "experiment/read/overrides.h"
 #include "experiment/read/parameters.h"
 #include "experiment/read/record.h"
@@ -80,7 +81,8 @@ static bool complete_schema(Experiment *experiment, Error *error) {
     /* The step that each world takes is then a result. */
     schema->is_stored[PARAMETER_timestep] &= !experiment_chooses_steps(experiment);
     schema->results = scene_columns(experiment->scene, &experiment->arena);
-    if (!settle_namesakes(experiment, error) || !read_solve_targets(experiment, error))
+    if (!settle_namesakes(experiment, error) || !read_outcomes(experiment, error) ||
+        !read_solve_targets(experiment, error))
         return false;
     schema->measured_count = schema->results.count;
     schema->measured = schema->results.items;
@@ -147,8 +149,10 @@ static bool read_worlds(Experiment *experiment, Error *error) {
         (experiment->stored && !migrate_defaults(experiment, error)) ||
         !link_solve_targets(experiment, error) || !read_sample(experiment, error) ||
         !read_parameters(experiment, error) || !read_solve_unknowns(experiment, error) ||
-        !check_variables_are_used(experiment, error) || !complete_schema(experiment, error))
+        !complete_schema(experiment, error) || !check_variables_are_used(experiment, error))
         return false;
+    if (experiment->draws)
+        sampling_prepare(&experiment->sampling, experiment->drawn_count);
     if (experiment_is_sampled(experiment))
         sampling_prepare(&experiment->sampling,
                          experiment->axis_count * (experiment->statistics.sobol.is_wanted ? 2 : 1));

@@ -200,12 +200,21 @@ bool migrate_schema(Experiment *experiment, Error *error) {
 
     const json_t *results = stored_part(experiment, "schema", "results");
     ResultColumns kept = {0};
-    schema->sources = ARENA_NEW(&experiment->arena, int, json_array_size(results));
+    schema->sources = ARENA_NEW(&experiment->arena, int,
+                                json_array_size(results) + (size_t)experiment->outcome_count);
     for (size_t i = 0; i < json_array_size(results); i++) {
         if (!find_listed(NAMES_OF(schema->measured, schema->measured_count), results, i,
                          &schema->sources[i], error))
             return false;
         columns_add(&experiment->arena, &kept, &schema->measured[schema->sources[i]], 1, NULL);
+    }
+    /* Those that are added to a finished file. */
+    for (int i = 0; i < schema->measured_count; i++) {
+        if (!experiment_outcome(experiment, i) ||
+            names_find(column_names(&kept), schema->measured[i].name) >= 0)
+            continue;
+        schema->sources[kept.count] = i;
+        columns_add(&experiment->arena, &kept, &schema->measured[i], 1, NULL);
     }
     schema->results = kept;
     return true;

@@ -50,7 +50,7 @@ static json_t *parameters_json(const Experiment *experiment, ParameterId first, 
     json_t *parameters = json_object();
     for (ParameterId id = first; id < end; id++) {
         const Parameter *parameter = &experiment->schema.parameters[id];
-        const Axis *axis = experiment_axis(experiment, id);
+        const Axis *axis = experiment_varied(experiment, id);
         bool is_linked = experiment_links(experiment, id);
         bool is_unstored_link =
             is_linked && id >= PARAMETER_COUNT && experiment->variables[id].formula;
@@ -248,6 +248,24 @@ static json_t *solve_json(const Experiment *experiment) {
                      solve->tolerance);
 }
 
+static json_t *draws_json(const Experiment *experiment) {
+    const Sampling *sampling = &experiment->sampling;
+    json_t *over = json_array();
+    FOR_EACH_DRAWN(axis, experiment)
+        json_array_append_new(over, json_string(axis->parameter->name));
+    return json_pack("{s:s, s:I, s:I, s:o}", "method", sample_method_name(sampling->method),
+                     "count", (json_int_t)sampling->count, "seed", (json_int_t)sampling->seed,
+                     "over", over);
+}
+
+static json_t *outcomes_json(const Experiment *experiment) {
+    json_t *json = json_object();
+    for (int i = 0; i < experiment->outcome_count; i++)
+        json_object_set_new(json, experiment->outcomes[i].name,
+                            json_string(experiment->outcomes[i].text));
+    return json;
+}
+
 static json_t *worlds_json(const Experiment *experiment) {
     json_t *axes = json_array();
     for (int i = 0; i < experiment->axis_count; i++)
@@ -270,6 +288,10 @@ static json_t *worlds_json(const Experiment *experiment) {
             json_pack("{s:s, s:I, s:I, s:b}", "method", sample_method_name(sampling->method),
                       "count", (json_int_t)sampling->count, "seed", (json_int_t)sampling->seed,
                       "saltelli_design", experiment->statistics.sobol.is_wanted));
+    if (experiment->draws)
+        json_object_set_new(json, "draws", draws_json(experiment));
+    if (experiment->outcome_count > 0)
+        json_object_set_new(json, "outcomes", outcomes_json(experiment));
     for (int i = 0; i < experiment->schema.recording_count; i++) {
         const Recording *each = &experiment->schema.recordings[i];
         Phrase key = {"record"};
@@ -494,14 +516,11 @@ static json_t *units_json(const Experiment *experiment, const Figure *figure) {
 
 /* A number, a name, or a list of an operation and its operands. */
 static json_t *term_json(const Term *term, const char *const *names) {
-    static const char *const SIGNS[] = {"negative", "+", "-", "*", "/", "^"};
     if (term->operation == OP_NUMBER)
         return json_number(term->number);
     if (term->operation == OP_NAME)
         return json_string(names[term->name]);
-    json_t *list =
-        json_pack("[s]", term->operation < OP_NEGATE ? function_name(term->operation)
-                                                     : SIGNS[term->operation - OP_NEGATE]);
+    json_t *list = json_pack("[s]", operation_name(term->operation));
     for (int i = 0; i < COUNT_OF(term->operands) && term->operands[i]; i++)
         json_array_append_new(list, term_json(term->operands[i], names));
     return list;

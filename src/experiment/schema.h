@@ -75,3 +75,9 @@ static inline bool schema_is_cut_off(const Schema *schema, const double *measure
 static inline double result_or_nan(const double *results, int result) {
     return result < 0 ? NAN : results[result];
 }
+
+/* A world that failed has 0 for its counts, which must not be averaged. */
+static inline double result_if_sound(double status, double result) {
+    return status == STATUS_STOPPED || status == STATUS_MOVING || status == STATUS_LEFT ? result
+                                                                                        : NAN;
+}

@@ -239,6 +239,23 @@ bool stored_read(Stored *stored, int64_t slot, const double **results, Error *er
     return (status >= 0 && status < STATUS_COUNT) || refuse_damaged(stored, error, "status");
 }
 
+bool stored_read_column(Stored *stored, int result, double *values, Error *error) {
+    const Schema *schema = &stored->experiment.schema;
+    double statuses[WORLDS_PER_BLOCK];
+    for (int64_t b = 0; b < stored->worlds.block_count; b++) {
+        Block block = grid_block(&stored->worlds, b);
+        h5_read_block(&stored->h5, stored->results[result], &stored->worlds, &block,
+                      H5T_NATIVE_DOUBLE, values + block.first);
+        h5_read_block(&stored->h5, stored->results[schema->status], &stored->worlds, &block,
+                      H5T_NATIVE_DOUBLE, statuses);
+        if (stored->h5.failed)
+            return refuse_damaged(stored, error, schema->results.items[result].name);
+        for (int64_t i = 0; i < block.size; i++)
+            values[block.first + i] = result_if_sound(statuses[i], values[block.first + i]);
+    }
+    return true;
+}
+
 enum { MOST_ROWS_PER_READ = 4096 };
 
 /* As many as follow `first` along the last dimension, up to the limit. */

@@ -47,6 +47,10 @@ static inline bool stored_has(const Stored *stored, int64_t slot) {
 /* `*results` holds until the next call. Fastest with slots in rising order. */
 bool stored_read(Stored *stored, int64_t slot, const double **results, Error *error);
 
+/* One result of every slot. It is NaN in a world that failed or has not run, even if it is a count.
+ */
+bool stored_read_column(Stored *stored, int result, double *values, Error *error);
+
 /* Its results and its recordings. */
 bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int64_t journal_slot,
                        Error *error);

@@ -52,7 +52,7 @@ static hid_t create_result(Writer *writer, const ResultColumn *result) {
     bool has_gaps = writer->source->journal->present && result->flags != status_name;
     hid_t dataset =
         h5_create_dataset(h5, h5->file, result->name, has_gaps ? STORE_REAL : storage[result->type],
-                          &writer->worlds, result->long_name, dimension_unit(result->dimension));
+                          &writer->worlds, result->long_name, column_unit(result));
     h5_write_label(h5, dataset, "coordinates", writer->coordinates.text);
     if (result->flags)
         describe_flags(writer, dataset, result->flags);

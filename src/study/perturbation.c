@@ -54,9 +54,10 @@ Experiment perturbed_experiment(const Experiment *experiment, int64_t world, dou
                                 int run) {
     Setup setup = experiment_setup(experiment, world);
     Experiment alone = *experiment;
-    FOR_EACH_AXIS(axis, experiment)
-        alone.fixed.values[axis->id] = setup.values[axis->id];
-    alone.axis_count = 0;
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++)
+        if (experiment_varied(experiment, id))
+            alone.fixed.values[id] = setup.values[id];
+    alone.axis_count = alone.drawn_count = 0;
     alone.is_layout_checked = true; /* when it ran undisturbed */
 
     setup.chosen_step = chosen_step;

@@ -6,8 +6,9 @@ SeriesBasis series_tally_add(SeriesTally *tally, int64_t series,
                              const double fields[CONVERGENCE_FIELDS]) {
     const Experiment *experiment = tally->experiment;
     const Axis *seeds = experiment->statistics.convergence.seeds;
-    if (seeds && experiment_setup(experiment, world_of_series(experiment, series, 0)).seed !=
-                     seeds->values[0])
+    if (seeds &&
+        experiment_setup(experiment, world_of_series(experiment, series, 0)).values[seeds->id] !=
+            seeds->values[0])
         return SERIES_REPEATED;
     tally->total++;
     tally->met += !isnan(fields[LARGEST_TIMESTEP]);
@@ -37,7 +38,7 @@ Phrase power_law_left_out(const Experiment *experiment) {
     FOR_EACH_AXIS(axis, experiment) {
         if (factor < wanted->power_law.factor_count && wanted->power_law.factors[factor] == axis)
             factor++;
-        else if (axis->count != 1 && axis->id != PARAMETER_seed)
+        else if (axis->count != 1 && axis->id != PARAMETER_seed && axis != experiment->draws)
             phrase_append(&names, "%s%s", *names.text ? ", " : "", axis->parameter->name);
     }
     return names;

@@ -50,7 +50,11 @@ static Status run_supervised(Supervisor *supervisor, const Experiment *experimen
     const StepHook *own = supervisor->hook;
     StepHook hook = {own && own->see ? see : NULL, supervisor, own && own->see_end ? see_end : NULL,
                      goes_on, own && own->see_forces ? see_forces : NULL};
-    return world_run(supervisor->worker->engine, experiment->scene, setup, &hook, measured);
+    Status status =
+        world_run(supervisor->worker->engine, experiment->scene, setup, &hook, measured);
+    if (measured && status != STATUS_NOT_RUN)
+        experiment_fill_outcomes(experiment, setup, measured);
+    return status;
 }
 
 static const char *why_impossible(const Experiment *experiment, const Setup *setup,

@@ -5,6 +5,8 @@
 static DEFINE_NAMES(angle_name, "repose_angle", "dynamic_angle")
 
 const Axis *repeats_axis(const Experiment *experiment) {
+    if (experiment->draws)
+        return experiment->draws;
     FOR_EACH_AXIS(axis, experiment)
         if (strcmp(axis->parameter->name, "seed") == 0 && axis->count > 1 &&
             !experiment_is_sampled(experiment))

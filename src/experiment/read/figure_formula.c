@@ -4,7 +4,7 @@
 #include <strings.h>
 
 bool is_arithmetic(const Node *node) {
-    return node && node->kind == NODE_SCALAR && strpbrk(node->text, "+-*/^( ");
+    return node && node->kind == NODE_SCALAR && strpbrk(node->text, "+-*/^( <>=");
 }
 
 /* All that has a number in the results file. */

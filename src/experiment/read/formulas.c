@@ -10,6 +10,29 @@ static bool is_pi(const Experiment *experiment, const char *name) {
     return strcasecmp(name, "pi") == 0 && schema_parameter(&experiment->schema, name) < 0;
 }
 
+/* A parameter that the file stores comes before a result of its name. -1 if it is none. */
+static int result_named(const Experiment *experiment, const char *name) {
+    const Schema *schema = &experiment->schema;
+    ParameterId id = schema_parameter(schema, name);
+    return id >= 0 && schema->is_stored[id]
+               ? -1
+               : names_find(NAMES_OF(schema->measured, schema->measured_count), name);
+}
+
+static const Formula *with_flags(Experiment *experiment, const Formula *formula, bool of_results,
+                                 Error *error) {
+    const Schema *schema = &experiment->schema;
+    NameAt *flags[MOST_FORMULA_NAMES];
+    for (int i = 0; i < formula->name_count; i++) {
+        int result = of_results ? result_named(experiment, formula->names[i]) : -1;
+        ParameterId id = schema_parameter(schema, formula->names[i]);
+        flags[i] = result >= 0 ? schema->measured[result].flags
+                   : id >= 0   ? schema->parameters[id].choices
+                               : NULL;
+    }
+    return formula_with_flags(&experiment->arena, formula, flags, error);
+}
+
 /* NULL unless it can be read, and names something besides pi. */
 static const Formula *formula_with_names(const Experiment *experiment, const Node *node,
                                          const char *what, Arena *arena) {
@@ -31,8 +54,8 @@ bool names_something(const Experiment *experiment, const Node *node) {
 }
 
 static bool is_open(const Experiment *experiment, ParameterId id) {
-    const Variable *variable = &experiment->variables[id];
-    return id >= PARAMETER_COUNT && !variable->is_typed && !variable->settled.source;
+    return id >= PARAMETER_COUNT && id < FIRST_RESULT_ID && !experiment->variables[id].is_typed &&
+           !experiment->variables[id].settled.source;
 }
 
 /* `mark` is the per cent sign or pi, which are both read in two ways. */
@@ -51,23 +74,24 @@ static bool is_typed_with(const Experiment *experiment, const Node *node, const 
     return has_pi;
 }
 
+static Binding bind_parameter(const Experiment *experiment, const char *name) {
+    ParameterId id = schema_parameter(&experiment->schema, name);
+    if (id < PARAMETER_COUNT)
+        return (Binding){id, .powers = dimension_powers(id < 0 ? 0 : PARAMETERS[id].dimension)};
+    const Variable *variable = &experiment->variables[id];
+    const Node *values = map_get(map_get(experiment->root, "variables"), name);
+    return (Binding){id, variable->powers, values && is_typed_with(experiment, values, "%"),
+                     .has_pi =
+                         values && !variable->is_typed && is_typed_with(experiment, values, "pi")};
+}
+
 static bool look_up(const Experiment *experiment, const Formula *formula, Binding *bindings,
                     Error *error) {
     const Schema *schema = &experiment->schema;
     for (int i = 0; i < formula->name_count; i++) {
         const char *name = formula->names[i];
-        ParameterId id = schema_parameter(schema, name);
-        bindings[i] = (Binding){.id = id};
-        if (id >= 0)
-            bindings[i].powers = id < PARAMETER_COUNT ? dimension_powers(PARAMETERS[id].dimension)
-                                                      : experiment->variables[id].powers;
-        if (id >= PARAMETER_COUNT) {
-            const Node *values = map_get(map_get(experiment->root, "variables"), name);
-            bindings[i].is_share = is_typed_with(experiment, values, "%");
-            bindings[i].has_pi =
-                !experiment->variables[id].is_typed && is_typed_with(experiment, values, "pi");
-        }
-        if (id >= 0 || is_pi(experiment, name))
+        bindings[i] = bind_parameter(experiment, name);
+        if (bindings[i].id >= 0 || is_pi(experiment, name))
             continue;
         Phrase hint = name_hint(schema_parameter_names(schema), name);
         if (strcasecmp(name, "g") == 0)
@@ -268,18 +292,75 @@ static Demand demand_of(const Experiment *experiment, const Parameter *role) {
                     .most = role->most};
 }
 
+static bool note_uses(Experiment *experiment, const Formula *formula, const Binding *bindings,
+                      Error *error) {
+    for (int i = 0; i < formula->name_count; i++)
+        if (bindings[i].id >= 0 && bindings[i].id < FIRST_RESULT_ID &&
+            !note_use(experiment, bindings[i], formula->place, error))
+            return false;
+    return true;
+}
+
 /* `role` and `found` may be NULL. */
 static bool bind_formula(Experiment *experiment, const Formula *formula, const Parameter *role,
                          Demand demand, Amount *amount, Found *found, Error *error) {
     Binding bindings[MOST_FORMULA_NAMES] = {0};
-    if (!look_up(experiment, formula, bindings, error) ||
-        (role && !lend_role(experiment, formula, role, bindings, error)) ||
-        !bind_by_guess(experiment, formula, bindings, demand, amount, found, error))
-        return false;
-    for (int i = 0; i < formula->name_count; i++)
-        if (bindings[i].id >= 0 && !note_use(experiment, bindings[i], formula->place, error))
-            return false;
-    return true;
+    formula = with_flags(experiment, formula, false, error);
+    return formula && look_up(experiment, formula, bindings, error) &&
+           (!role || lend_role(experiment, formula, role, bindings, error)) &&
+           bind_by_guess(experiment, formula, bindings, demand, amount, found, error) &&
+           note_uses(experiment, formula, bindings, error);
+}
+
+static bool refuse_result(const Experiment *experiment, const Formula *formula, const char *name,
+                          Error *error) {
+    const Schema *schema = &experiment->schema;
+    Phrase hint = name_hint(NAMES_OF(schema->measured, schema->measured_count), name);
+    if (!strchr(hint.text, '?'))
+        hint = name_hint(schema_parameter_names(schema), name);
+    if (!strchr(hint.text, '?') || schema_parameter(schema, name) >= 0)
+        hint = (Phrase){"`rollsweep help results` lists those of each scene"};
+    return refuse_formula(error, formula,
+                          "names '%.40s', which is no result or parameter of this experiment; %s",
+                          name, hint.text);
+}
+
+const Formula *parse_result_formula(Experiment *experiment, const Node *node, const char *what,
+                                    Error *error) {
+    if (node->kind != NODE_SCALAR || node_is_blank(node)) {
+        (void)refuse(error, node->place, "%s takes a formula, such as 'distance > 2 m'", what);
+        return NULL;
+    }
+    const Formula *formula =
+        formula_parse(&experiment->arena, node->text, what, node->place, error);
+    return formula ? with_flags(experiment, formula, true, error) : NULL;
+}
+
+bool bind_result_formula(Experiment *experiment, const Formula *formula, ResultFormula *read,
+                         Found *found, Error *error) {
+    const Schema *schema = &experiment->schema;
+    Binding bindings[MOST_FORMULA_NAMES] = {0};
+    *read = (ResultFormula){0};
+    for (int i = 0; i < formula->name_count; i++) {
+        const char *name = formula->names[i];
+        int result = result_named(experiment, name);
+        if (result < 0) {
+            bindings[i] = bind_parameter(experiment, name);
+            ParameterId id = bindings[i].id;
+            if (id < 0 ? !is_pi(experiment, name) : id < PARAMETER_COUNT && !schema->is_stored[id])
+                return refuse_result(experiment, formula, name, error);
+            continue;
+        }
+        const Outcome *outcome = experiment_outcome(experiment, result);
+        bindings[i] = (Binding){FIRST_RESULT_ID + read->result_count,
+                                outcome ? outcome->powers
+                                        : dimension_powers(schema->measured[result].dimension),
+                                .is_truth = schema->measured[result].is_truth};
+        read->positions[read->result_count++] = result;
+    }
+    return bind_by_guess(experiment, formula, bindings, (Demand){.dimension = DIMENSION_COUNT},
+                         &read->amount, found, error) &&
+           note_uses(experiment, formula, bindings, error);
 }
 
 static bool keep_use(Experiment *experiment, Amount amount) {

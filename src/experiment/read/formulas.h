@@ -22,6 +22,13 @@ bool read_scaled_amount(Experiment *experiment, const Node *node, const Paramete
 bool read_condition(Experiment *experiment, const Node *node, const char *what, Amount *amount,
                     Error *error);
 
+/* A formula of the parameters and of what a world measures, once the schema has those columns.
+ * Parsing gives NULL on a failure. */
+const Formula *parse_result_formula(Experiment *experiment, const Node *node, const char *what,
+                                    Error *error);
+bool bind_result_formula(Experiment *experiment, const Formula *formula, ResultFormula *read,
+                         Found *found, Error *error);
+
 /* Makes links of the variables that are formulas, once all their uses have been read. */
 bool link_variables(Experiment *experiment, Error *error);
 

@@ -73,7 +73,7 @@ static void note_axes(Experiment *experiment, const Node *map) {
             &experiment->schema
                  .parameters[schema_parameter(&experiment->schema, map->items[i]->text)];
         const Axis *axis =
-            experiment_axis(experiment, (ParameterId)(parameter - experiment->schema.parameters));
+            experiment_varied(experiment, (ParameterId)(parameter - experiment->schema.parameters));
         if (!parameter->choices)
             note_values(experiment, parameter->name, map->items[i + 1], parameter->dimension,
                         axis && axis->is_sd_relative ? map_get(map->items[i + 1], "sd") : NULL);

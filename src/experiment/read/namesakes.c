@@ -117,6 +117,20 @@ bool settle_namesakes(Experiment *experiment, Error *error) {
     return true;
 }
 
+void give_way_to(Experiment *experiment, const char *name, Place place) {
+    Schema *schema = &experiment->schema;
+    int result = schema_result(schema, name);
+    ParameterId id = schema_parameter(schema, name);
+    if (result >= 0) {
+        note_loss(experiment, place, name, schema->results.items[result].long_name);
+        schema->results.items[result].name = "";
+    }
+    if (id >= 0 && schema->is_stored[id]) {
+        note_loss(experiment, place, name, schema->parameters[id].long_name);
+        schema->is_stored[id] = false;
+    }
+}
+
 bool name_is_taken(const Schema *schema, const char *name) {
     return schema_parameter(schema, name) >= 0 || schema_result(schema, name) >= 0;
 }

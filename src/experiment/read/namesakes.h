@@ -14,3 +14,6 @@ bool settle_namesakes(Experiment *experiment, Error *error);
 
 /* Whether the experiment already has a parameter, a variable or a result of this name. */
 bool name_is_taken(const Schema *schema, const char *name);
+
+/* Hides a result of this name, or a parameter that was not given, and says so. */
+void give_way_to(Experiment *experiment, const char *name, Place place);

@@ -15,7 +15,6 @@ static bool read_value(Experiment *experiment, ParameterId id, const Node *node,
         return refuse(error, node->place, "too many axes: the limit is %d", MOST_AXES);
     Axis *axis = &experiment->axes[experiment->axis_count];
     *axis = (Axis){.number = experiment->axis_count++, .id = id, .parameter = parameter};
-    axis->may_repeat = experiment->sampling.method == SAMPLE_LISTED;
     return true;
 }
 
@@ -137,16 +136,26 @@ static const Node *work_out_axis(Experiment *experiment, const Node *node, Axis 
     return work_out(experiment, copy, axis->parameter, error);
 }
 
+static bool read_axis(Experiment *experiment, Axis *axis, bool is_drawn, Error *error) {
+    const char *section = axis->id < PARAMETER_COUNT ? "parameters" : "variables";
+    const Node *node = map_get(map_get(experiment->root, section), axis->parameter->name);
+    if (experiment->draws && !is_drawn && map_get(node, "distribution"))
+        return refuse(error, node->place, "%s has a distribution, so add it to the sample's 'over'",
+                      axis->parameter->name);
+    axis->may_repeat = is_drawn && experiment->sampling.method == SAMPLE_LISTED;
+    node = work_out_axis(experiment, node, axis, error);
+    return node && axis_read(&experiment->arena, node, is_drawn, axis, error) &&
+           (!is_drawn || check_listed_axis(experiment, axis, error));
+}
+
 static bool read_axes(Experiment *experiment, Error *error) {
-    for (Axis *axis = experiment->axes; axis < experiment->axes + experiment->axis_count; axis++) {
-        const char *section = axis->id < PARAMETER_COUNT ? "parameters" : "variables";
-        const Node *node = work_out_axis(
-            experiment, map_get(map_get(experiment->root, section), axis->parameter->name), axis,
-            error);
-        if (!node ||
-            !axis_read(&experiment->arena, node, experiment_is_sampled(experiment), axis, error))
+    for (Axis *axis = experiment->axes; axis < experiment->axes + experiment->axis_count; axis++)
+        if (axis != experiment->draws &&
+            !read_axis(experiment, axis, experiment_is_sampled(experiment), error))
             return false;
-    }
+    for (int i = 0; i < experiment->drawn_count; i++)
+        if (!read_axis(experiment, &experiment->drawn[i], true, error))
+            return false;
     return true;
 }
 
@@ -197,8 +206,9 @@ static bool count_worlds(Experiment *experiment, Error *error) {
 /* A grid's limit on worlds bounds this too, but a sample's does not. */
 static bool check_listed_values(const Experiment *experiment, Error *error) {
     int64_t total = 0;
-    FOR_EACH_AXIS(axis, experiment) {
-        total += axis->count;
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {
+        const Axis *axis = experiment_varied(experiment, id);
+        total += axis && axis != experiment->draws ? axis->count : 0;
         if (total > (int64_t)2 * AXIS_MOST_VALUES)
             return refuse(error, axis->place,
                           "too many values: the limit for all axes together is %d",
@@ -224,11 +234,15 @@ bool read_parameters(Experiment *experiment, Error *error) {
                                 error))
                 return false;
 
-    if (!check_for_circles(experiment, error) || !read_axes(experiment, error) ||
-        !count_worlds(experiment, error) || !check_listed_values(experiment, error))
+    if (!check_for_circles(experiment, error) || !cross_sample_with_grid(experiment, error) ||
+        !read_axes(experiment, error) || !count_worlds(experiment, error) ||
+        !check_listed_values(experiment, error))
         return false;
     for (int i = 0; i < experiment->axis_count; i++)
         if (!axis_expand(&experiment->arena, &experiment->axes[i], error))
+            return false;
+    for (int i = 0; i < experiment->drawn_count; i++)
+        if (!axis_expand(&experiment->arena, &experiment->drawn[i], error))
             return false;
     FOR_EACH_AXIS(axis, experiment)
         note_short_range(experiment, axis);

@@ -7,8 +7,8 @@
 #include "experiment/read/selection.h"
 #include "stats/sobol_indices.h"
 
-static DEFINE_NAMES(sample_key, "method", "count", "seed")
-static DEFINE_NAMES(statistic_name, "power_law", "sobol", "convergence")
+static DEFINE_NAMES(sample_key, "method", "count", "seed", "over")
+static DEFINE_NAMES(statistic_name, "power_law", "sobol", "convergence", "summary")
 static DEFINE_NAMES(power_law_key, "result", "factors", "at")
 static DEFINE_NAMES(sobol_key, "result", "resamples")
 static DEFINE_NAMES(convergence_key, "result", "tolerance", "absolute_tolerance")
@@ -54,6 +54,81 @@ bool read_sample(Experiment *experiment, Error *error) {
     return true;
 }
 
+static bool move_to_drawn(Experiment *experiment, const Node *name, Error *error) {
+    ParameterId id = 0;
+    if (!read_choice(name, "parameter", schema_parameter_names(&experiment->schema), &id, error))
+        return false;
+    const Axis *axis = experiment_axis(experiment, id);
+    if (!axis)
+        return experiment_varied(experiment, id)
+                   ? refuse(error, name->place, "over: %s is listed twice", name->text)
+                   : refuse(error, name->place,
+                            "over: %s has nothing to be drawn from; give it a distribution, a "
+                            "range or a list",
+                            name->text);
+    Axis *drawn = &experiment->drawn[experiment->drawn_count];
+    *drawn = *axis;
+    drawn->number = experiment->drawn_count++;
+    experiment->axis_count--;
+    for (int i = axis->number; i < experiment->axis_count; i++) {
+        experiment->axes[i] = experiment->axes[i + 1];
+        experiment->axes[i].number = i;
+    }
+    return true;
+}
+
+static bool add_axis_of_draws(Experiment *experiment, Place place, Error *error) {
+    Schema *schema = &experiment->schema;
+    int64_t count = experiment->sampling.count;
+    if (schema_parameter(schema, "draw") >= 0)
+        return refuse(error, place, "its dimension draw is also a variable; rename that");
+    if (schema->parameter_count == FIRST_SCENE_VARIABLE)
+        return refuse(error, place, "too many variables: the limit with 'over' is %d",
+                      MOST_VARIABLES - 1);
+    if (count > AXIS_MOST_VALUES)
+        return refuse(error, place, "too many draws: the limit with 'over' is %d",
+                      AXIS_MOST_VALUES);
+    ParameterId id = schema->parameter_count++;
+    schema->parameters[id] = (Parameter){
+        .name = "draw", .long_name = "number of the draw", .most = INFINITY, .is_whole = true};
+    experiment->is_given[id] = experiment->variables[id].is_typed = true;
+    experiment->drawn_sources[0] = id;
+    experiment->drawn_sources[1] = NO_PARAMETER;
+    Axis *draws = &experiment->axes[experiment->axis_count];
+    double last = (double)(count - 1);
+    *draws = (Axis){experiment->axis_count++,
+                    id,
+                    &schema->parameters[id],
+                    place,
+                    AXIS_RANGE,
+                    count,
+                    .most = last,
+                    .to = last};
+    experiment->draws = draws;
+    return true;
+}
+
+bool cross_sample_with_grid(Experiment *experiment, Error *error) {
+    const Node *over = map_get(map_get(experiment->root, "sample"), "over");
+    if (!over)
+        return true;
+    if (over->kind == NODE_MAP || node_is_blank(over) || (over->kind == NODE_LIST && !over->count))
+        return refuse(error, over->place, "over takes the inputs to draw, such as [speed, crr]");
+    if (experiment->statistics.sobol.is_wanted)
+        return refuse(error, over->place, "Sobol indices need every axis drawn; leave out 'over'");
+    for (int i = 0; i < (over->kind == NODE_LIST ? over->count : 1); i++)
+        if (!move_to_drawn(experiment, over->kind == NODE_LIST ? over->items[i] : over, error))
+            return false;
+    return add_axis_of_draws(experiment, over->place, error);
+}
+
+bool check_listed_axis(const Experiment *experiment, const Axis *axis, Error *error) {
+    return experiment->sampling.method != SAMPLE_LISTED ||
+           (axis->count == experiment->sampling.count && !experiment->statistics.sobol.is_wanted) ||
+           refuse(error, axis->place,
+                  "a listed sample takes `count` values of each axis, and no Sobol indices");
+}
+
 bool count_sampled_worlds(Experiment *experiment, Error *error) {
     Place place = map_get(experiment->root, "sample")->place;
     int inputs = experiment->axis_count;
@@ -61,12 +136,6 @@ bool count_sampled_worlds(Experiment *experiment, Error *error) {
         return refuse(error, place,
                       "nothing to sample: give a parameter a list, range or distribution");
     experiment->world_count = experiment->sampling.count;
-    FOR_EACH_AXIS(axis, experiment)
-        if (experiment->sampling.method == SAMPLE_LISTED &&
-            (axis->count != experiment->world_count || experiment->statistics.sobol.is_wanted))
-            return refuse(
-                error, axis->place,
-                "a listed sample takes `count` values of each axis, and no Sobol indices");
     if (!experiment->statistics.sobol.is_wanted)
         return true;
     experiment->world_count *= inputs + 2;
@@ -96,7 +165,8 @@ static bool hold_other_axes(Experiment *experiment, const Node *at, Error *error
     for (int i = 0; i < wanted->power_law.factor_count; i++)
         factors |= axis_bit(wanted->power_law.factors[i]);
     FOR_EACH_AXIS(axis, experiment) {
-        if (factors & axis_bit(axis) || axis->id == PARAMETER_seed) /* repeats are all fitted */
+        if (factors & axis_bit(axis) || axis->id == PARAMETER_seed || axis == experiment->draws)
+            /* repeats are all fitted */
             continue;
         selection->held |= axis_bit(axis);
         int64_t *nearest = &selection->positions[axis->number];

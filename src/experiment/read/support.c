@@ -79,9 +79,9 @@ static bool check_formulas(const Experiment *experiment, const Setup *setup, Err
 
 /* What is unsupported is a shape, or a shape with one parameter too high or too low. */
 bool check_support(Experiment *experiment, Error *error) {
-    const Axis *shapes = experiment_axis(experiment, PARAMETER_shape);
+    const Axis *shapes = experiment_varied(experiment, PARAMETER_shape);
     Setup ends[2] = {experiment_extremes(experiment, false), experiment_extremes(experiment, true)};
-    if (experiment_axis(experiment, PARAMETER_solver) && ends[1].solver == SOLVER_AUTO)
+    if (experiment_varied(experiment, PARAMETER_solver) && ends[1].solver == SOLVER_AUTO)
         return refuse(error, place_of(experiment, PARAMETER_solver),
                       "solver: auto is one of the other two; sweep [exact, iterative]");
     Setup first = experiment_setup(experiment, 0);

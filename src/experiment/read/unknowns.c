@@ -10,7 +10,7 @@ static bool can_be_unknown(const Experiment *experiment, ParameterId id, Place p
         return refuse(error, place,
                       "%s cannot be an unknown, since it does not change smoothly; sweep it",
                       parameter->name);
-    if (experiment_axis(experiment, id))
+    if (experiment_varied(experiment, id))
         return refuse(error, place, "%s cannot be both an axis and an unknown", parameter->name);
     if (experiment_links(experiment, id))
         return refuse(error, place,

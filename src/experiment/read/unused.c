@@ -104,7 +104,10 @@ static bool check_variable(const Experiment *experiment, const Axis *axis, Error
 }
 
 bool check_axes_are_used(const Experiment *experiment, Error *error) {
-    FOR_EACH_AXIS(axis, experiment) {
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {
+        const Axis *axis = experiment_varied(experiment, id);
+        if (!axis)
+            continue;
         if (axis->id >= PARAMETER_COUNT) {
             if (!check_variable(experiment, axis, error))
                 return false;

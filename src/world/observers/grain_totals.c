@@ -48,7 +48,8 @@ static const ResultColumn STOP_COLUMNS[] = {
      LENGTH,
      "stop distance",
      "Among grains: where the first body is once all is at rest, straight from its launch.",
-     .needs_rest = true},
+     .needs_rest = true,
+     .is_size = true},
 };
 
 static void report_stop(void *notes, World *world, double *results) {

@@ -21,7 +21,8 @@ static const ResultColumn COLUMNS[] = {
                        LENGTH,
                        "stop distance",
                        "Where it comes to rest: straight from the launch, in x and y.",
-                       .needs_rest = true},
+                       .needs_rest = true,
+                       .is_size = true},
     [STOP_DISTANCE_THEORY] = {.name = "stop_distance_theory",
                               LENGTH,
                               "stop distance in theory",
@@ -38,7 +39,8 @@ static const ResultColumn COLUMNS[] = {
                         "residual speed",
                         "The highest speed while settling.",
                         .needs_rest = true,
-                        .is_diagnostic = true},
+                        .is_diagnostic = true,
+                        .is_size = true},
 };
 
 /* As a share of the speed that counts as still: below this, a gain is only rounding. */

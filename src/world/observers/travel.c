@@ -10,12 +10,14 @@ static const ResultColumn TRAVEL_COLUMNS[] = {
                      SPEED,
                      "final speed",
                      "The speed of the first body at the end.",
-                     .needs_rest = true},
+                     .needs_rest = true,
+                     .is_size = true},
     [DISTANCE] = {.name = "distance",
                   LENGTH,
                   "distance",
                   "At the end: straight from the launch, in x and y.",
-                  .needs_rest = true},
+                  .needs_rest = true,
+                  .is_size = true},
     [DEFLECTION] = {.name = "deflection",
                     LENGTH,
                     "deflection",
@@ -115,7 +117,8 @@ static const ResultColumn NAMED_COLUMNS[] = {
                         LENGTH,
                         "distance",
                         "At the end: straight from its start, in x and y.",
-                        .needs_rest = true},
+                        .needs_rest = true,
+                        .is_size = true},
 };
 
 static void begin_named(void *notes, World *world, int subject) {
