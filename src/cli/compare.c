@@ -1,7 +1,7 @@
 #include "cli/python.h"
 #include "cli/reading.h"
+#include "experiment/figure_json.h"
 #include "experiment/load.h"
-#include "experiment/resolved.h"
 
 #include <string.h>
 

@@ -13,11 +13,3 @@ const char *resolved_identity(const Experiment *experiment, Arena *arena);
 json_t *resolved_value(const Parameter *parameter, double value);
 json_t *resolved_selection(const Experiment *experiment, const Selection *selection);
 json_t *resolved_vector(Vec3 vector);
-
-/* ---- Its figures */
-
-/* As `resolved` lists them in the results file. */
-json_t *figures_as_stored(const Experiment *experiment);
-
-/* With all else that their drawing needs, such as their data and their units. */
-json_t *figures_to_draw(const Experiment *experiment);

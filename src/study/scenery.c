@@ -1,5 +1,6 @@
 #include "study/scenery.h"
 
+#include "experiment/figure_json.h"
 #include "experiment/resolved.h"
 #include "study/shapes.h"
 
