@@ -34,6 +34,8 @@ th, td { text-align: left; padding: 0.2rem 1.2rem 0.2rem 0; border-bottom: 1px s
          overflow-wrap: normal; }
 pre { background: #f6f6f6; padding: 1rem; overflow-x: auto; font-size: 0.85rem; }
 img { display: block; max-width: 100%; margin: 1.5rem 0; }
+#answer th, #answer td { text-align: right; }
+#answer h3 { font-size: 1rem; }
 #findings { background: #fff6e0; border-left: 4px solid #c77700; padding: 0.6rem 1rem; }
 #findings h2 { margin: 0; border: 0; font-size: 1.1rem; }
 #findings ul { margin: 0; padding-left: 1.2rem; }
@@ -58,9 +60,10 @@ def table(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:
 
 
 def values_of(coordinate: xr.DataArray) -> str:
-    if coordinate.dims == ("world",) and is_text(coordinate):
+    is_drawn = coordinate.dims in (("world",), ("draw",))
+    if is_drawn and is_text(coordinate):
         return ", ".join(sorted(set(coordinate[:1000].values)))
-    if coordinate.size > MOST_VALUES or coordinate.dims == ("world",):
+    if coordinate.size > MOST_VALUES or is_drawn:
         low, high = float(coordinate.min()), float(coordinate.max())
         return f"{coordinate.size} values from {text_of(low)} to {text_of(high)}"
     return ", ".join(map(text_of, coordinate.values.ravel().tolist()))
@@ -96,14 +99,23 @@ def answers(results: Results) -> Iterator[str]:
         yield element("p", f"The first {MOST_ANSWERS} of {outcome.size}; rollsweep export has all.")
 
 
+def tables(job: dict[str, Any]) -> Iterator[str]:
+    if job["tables"]:
+        yield '<section id="answer">' + element("h2", "Answer")
+        for each in job["tables"]:
+            yield element("h3", each["caption"])
+            yield from [table(each["rows"][0], each["rows"][1:])] if each["rows"] else []
+            yield from [element("p", each["remark"])] if each["remark"] else []
+        yield "</section>"
+
+
 def what_was_run(results: Results, job: dict[str, Any]) -> Iterator[str]:
     counts = ", ".join(f"{count} {name}" for name, count in job["statuses"].items() if count)
     if "solve" in results.resolved:
         counts = counts.replace("not_run", "not solved")
     total = sum(job["statuses"].values())
-    yield element("p", f"Scene {results.resolved['scene']}, {total} worlds: {counts}.")
-    yield from answers(results) if "solve" in results.resolved else []
     yield element("h2", "What was run")
+    yield element("p", f"Scene {results.resolved['scene']}, {total} worlds: {counts}.")
     yield element("pre", job["experiment"])
     coordinates = [value for name, value in results.root.coords.items() if name != "world"]
     rows = [(value.name, values_of(value), unit_of(value).text) for value in coordinates]
@@ -153,7 +165,7 @@ def convergence(found: xr.Dataset) -> Iterator[str]:
     ]
     series = found[[name for name in names if name in found]]
     if "finest_value" in found:
-        series = series.isel(seed=0, drop=True, missing_dims="ignore")
+        series = series.isel(seed=0, draw=0, drop=True, missing_dims="ignore")
         if (series.extrapolated.isnull() & series.finest_value.notnull()).any():
             yield element(
                 "p", "Where no order could be fitted, the finest timestep is the measure."
@@ -170,6 +182,7 @@ def convergence(found: xr.Dataset) -> Iterator[str]:
 def telling_statistics(results: Results, job: dict[str, Any]) -> dict[str, Any]:
     """The planned statistics that have a value."""
     plan = dict(results.resolved["statistics"])
+    plan.pop("summary", None)  # it is the answer
     if not plan:
         return plan
     found = results.group("statistics")
@@ -219,10 +232,6 @@ def worst_worlds(results: Results, job: dict[str, Any]) -> Iterator[str]:
         variable = results.root[ranking["result"]]
         yield element("h3", f"By {variable.attrs['long_name']}")
         yield table(["world", label(variable)], ranking["rows"])
-    rows = [(name, *ends, unit_of(results.root[name]).text) for name, ends in job["ranges"].items()]
-    if rows:
-        yield element("h2", "Range of each result")
-        yield table(["result", "least", "most", "unit"], rows)
 
 
 def provenance(results: Results, job: dict[str, Any]) -> Iterator[str]:
@@ -239,6 +248,7 @@ def write_page(results: Results, job: dict[str, Any]) -> str:
     parts += findings(job["findings"])
     with reading():
         parts += fit(job["fit"]) if "fit" in job else []
-        parts += [*what_was_run(results, job), *figures(results, job), *statistics(results, job)]
-        parts += [*worst_worlds(results, job), *provenance(results, job)]
+        parts += answers(results) if "solve" in results.resolved else []
+        parts += [*tables(job), *figures(results, job), *statistics(results, job)]
+        parts += [*what_was_run(results, job), *worst_worlds(results, job), *provenance(results, job)]
     return "\n".join([*parts, "</body></html>\n"])

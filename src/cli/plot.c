@@ -115,7 +115,8 @@ const Command COMMAND_PLOT = {
     .options =
         {
             {"output", 'o', "DIR", "the folder; by default RESULTS-figures, beside the file"},
-            {"config", 0, "FILE.yaml", "draw the figures of this experiment file instead"},
+            {"config", 0, "FILE.yaml",
+             "draw the figures of this experiment file instead, with its outcomes"},
             {"format", 0, "LIST", "some of png,svg,pdf; by default all three; repeatable"},
             {"json", 0, NULL, "print the figures' descriptions, and draw nothing"},
             {"only", 0, "LIST", "the names of the figures to draw; by default all; repeatable"},

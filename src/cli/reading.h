@@ -5,16 +5,34 @@
 #include "cli/command.h"
 #include "store/outputs.h"
 #include "store/read.h"
-#include "study/sweep.h"
+#include "study/revision.h"
 
 #include <inttypes.h>
 
 typedef bool ResultsAction(Arguments *arguments, Stored *stored, Error *error);
 
+#define CONFIG_OPTION                                                                              \
+    { "config", 0, "FILE.yaml", "add the outcomes and the summary of this experiment file" }
+
+/* For a command that may have an option `config`. */
+static inline bool with_config(Arguments *arguments, ResultsAction *action, Stored *stored,
+                               Error *error) {
+    Names options = NAMES_OF(arguments->command->options, MOST_OPTIONS);
+    const char *config =
+        names_find(options, "config") < 0 ? NULL : option_text(arguments, "config");
+    if (!config)
+        return action(arguments, stored, error);
+    Stored copy;
+    bool succeeded = revision_open(&copy, stored, config, error) &&
+                     action(arguments, copy.file ? &copy : stored, error);
+    temporary_close(&copy);
+    return succeeded;
+}
+
 static inline bool with_results(Arguments *arguments, ResultsAction *action, Error *error) {
     Stored stored;
-    bool succeeded =
-        stored_open(&stored, arguments->operands[0], error) && action(arguments, &stored, error);
+    bool succeeded = stored_open(&stored, arguments->operands[0], error) &&
+                     with_config(arguments, action, &stored, error);
     stored_close(&stored);
     return succeeded;
 }
@@ -43,8 +61,8 @@ static inline bool with_results_so_far(Arguments *arguments, ResultsAction *acti
     if (succeeded)
         fprintf(stderr, "note: the sweep is under way or was interrupted: %s\n",
                 progress_text(&stored));
-    succeeded = succeeded && action(arguments, &stored, error);
-    unfinished_close(&stored);
+    succeeded = succeeded && with_config(arguments, action, &stored, error);
+    temporary_close(&stored);
     return succeeded;
 }
 

@@ -85,6 +85,29 @@ static void add_series(void *context, int64_t series, const double fields[CONVER
     json_array_append_new(context, json);
 }
 
+static bool add_summary(json_t *json, Stored *stored, Error *error) {
+    const Experiment *experiment = &stored->experiment;
+    int64_t count = repeats_of(experiment).point_count;
+    Average *averages = ARENA_NEW(&stored->arena, Average, (size_t)count);
+    json_t *summary = json_object();
+    json_object_set_new(json, "summary", summary);
+    for (int i = 0; i < experiment->statistics.summary.count; i++) {
+        int result = experiment->statistics.summary.results[i];
+        if (!stored_read_averages(stored, result, averages, error))
+            return false;
+        for (int part = 0; part < AVERAGE_PARTS; part++) {
+            json_t *values = json_array();
+            for (int64_t point = 0; point < count; point++)
+                json_array_append_new(values, json_number(averages[point].parts[part]));
+            json_object_set_new(
+                summary,
+                average_name(&stored->arena, experiment_result_name(experiment, result), part),
+                values);
+        }
+    }
+    return true;
+}
+
 static bool add_statistics(json_t *json, Stored *stored, Error *error) {
     const StatisticsRequest *wanted = &stored->experiment.statistics;
     if (stored->shard.count > 1)
@@ -92,6 +115,7 @@ static bool add_statistics(json_t *json, Stored *stored, Error *error) {
     if (wanted->convergence.timesteps)
         json_object_set_new(json, "convergence", json_array());
     return (wanted->power_law.factor_count == 0 || add_power_law(json, stored, error)) &&
+           (wanted->summary.count == 0 || add_summary(json, stored, error)) &&
            (!wanted->sobol.is_wanted || add_sobol(json, stored, error)) &&
            (!wanted->convergence.timesteps ||
             stored_read_convergence(stored, add_series, json_object_get(json, "convergence"),
@@ -208,6 +232,8 @@ static bool show(Arguments *arguments, Stored *stored, Error *error) {
     if (stored->finished)
         print_field("unfinished", progress_text(stored));
     print_summary(&summary, &findings);
+    if (!print_tables(stored, error))
+        return false;
     print_ranges(&summary);
     if (!print_statistics(stored, error))
         return false;
@@ -227,6 +253,7 @@ const Command COMMAND_SHOW = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {{"experiment", 0, NULL, "print the experiment, overrides included, ready to run"},
+                CONFIG_OPTION,
                 {"json", 0, NULL, "print the summary as JSON, with null for NaN"},
                 {"unpack", 0, "FOLDER",
                  "write the experiment and the files that it names into FOLDER"}},

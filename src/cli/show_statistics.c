@@ -1,12 +1,13 @@
 #include "cli/show_statistics.h"
 
 #include "cli/describe.h"
-#include "store/read.h"
+#include "study/tables.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { MOST_SERIES_LISTED = 12 };
+enum { MOST_SERIES_LISTED = 12, MOST_TABLE_ROWS = 60 };
 
 static Phrase or_dash(double value, int digits) {
     Phrase phrase = {""};
@@ -148,6 +149,29 @@ static bool print_convergence(Stored *stored, Error *error) {
     return true;
 }
 
+static void print_table(const PaperTable *table, Arena *arena) {
+    char *caption = arena_format(arena, "%s", table->caption);
+    text_blank_controls(caption);
+    printf("\n%s\n", caption);
+    int columns = table->column_count, cell_count = table->row_count * columns;
+    int *widths = ARENA_NEW(arena, int, (size_t)columns + 1);
+    for (int i = 0; i < cell_count; i++)
+        widths[i % columns] = (int)larger_of(widths[i % columns], (int)strlen(table->cells[i]));
+    for (int i = 0; i < cell_count; i++)
+        printf("  %*s%s", widths[i % columns], table->cells[i], (i + 1) % columns ? "" : "\n");
+    if (*table->remark)
+        printf("  %s\n", table->remark);
+}
+
+bool print_tables(Stored *stored, Error *error) {
+    PaperTables tables = {0};
+    if (stored->shard.count == 1 && !tables_of_file(stored, MOST_TABLE_ROWS, &tables, error))
+        return false;
+    for (int i = 0; i < tables.count; i++)
+        print_table(&tables.items[i], &stored->arena);
+    return true;
+}
+
 static bool print_some(Stored *stored, bool only_asked, Error *error) {
     const Experiment *experiment = &stored->experiment;
     const StatisticsRequest *wanted = &experiment->statistics;
@@ -171,10 +195,15 @@ bool print_statistics(Stored *stored, Error *error) {
 }
 
 bool print_asked_statistics(const Experiment *experiment, const char *path, Error *error) {
-    if (!map_get(experiment->root, "statistics"))
+    Repeats repeats = repeats_of(experiment);
+    bool has_tables = experiment->statistics.summary.count > 0 || experiment->outcome_count > 0 ||
+                      repeats_size(&repeats) > 1;
+    if (!has_tables && !map_get(experiment->root, "statistics"))
         return true;
     Stored stored;
-    bool is_printed = stored_reopen(&stored, path, error) && print_some(&stored, true, error);
+    bool is_printed = stored_reopen(&stored, path, error) &&
+                      (!has_tables || print_tables(&stored, error)) &&
+                      print_some(&stored, true, error);
     stored_close(&stored);
     return is_printed;
 }

@@ -23,7 +23,7 @@ json_t *json_number(double value) {
 }
 
 const char *json_text(Arena *arena, json_t *json) {
-    char *dumped = json_dumps(json, 0);
+    char *dumped = json_dumps(json, JSON_ENCODE_ANY);
     if (!dumped)
         out_of_memory();
     const char *text = arena_format(arena, "%s", dumped);

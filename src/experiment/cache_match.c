@@ -5,8 +5,7 @@
 #include <string.h>
 
 /* The parts of the resolved form that are compared world by world instead. */
-static DEFINE_NAMES(swept_part, "axes", "parameters", "variables", "sample", "draws", "schema",
-                    "outcomes")
+static DEFINE_NAMES(swept_part, "axes", "parameters", "variables", "sample", "draws", "schema")
 
 static bool becomes_variable(CacheMatch *match, double number, const char *word) {
     ParameterId id = schema_parameter(&match->later->schema, word + (*word == '-'));
@@ -38,8 +37,8 @@ static bool is_alike(CacheMatch *match, json_t *earlier, json_t *later) {
 }
 
 static const char *differing_part(CacheMatch *match, Arena *arena) {
-    json_t *both[] = {json_loads(resolved_identity(match->earlier, arena), 0, NULL),
-                      json_loads(resolved_identity(match->later, arena), 0, NULL)};
+    json_t *both[] = {json_loads(resolved_worlds(match->earlier, arena), 0, NULL),
+                      json_loads(resolved_worlds(match->later, arena), 0, NULL)};
     const char *differing = NULL;
     for (int i = 0; i < 2; i++) {
         for (void *each = json_object_iter(both[i]); each && !differing;
@@ -119,9 +118,10 @@ bool cache_match_find(CacheMatch *match, const Experiment *earlier, const Experi
     const char *differing = differing_part(match, arena);
     if (!differing && !check_defaults(match, name, error))
         return false;
-    const ResultColumns *then = &earlier->schema.results, *now = &later->schema.results;
-    for (int i = 0; i < now->count && !differing; i++)
-        if (then->count != now->count || strcmp(then->items[i].name, now->items[i].name) != 0)
+    const Schema *now = &later->schema;
+    for (int i = 0; i < now->results.count && !differing; i++)
+        if (!experiment_outcome(later, now->sources[i]) &&
+            schema_result(&earlier->schema, now->results.items[i].name) < 0)
             differing = "results";
     if (differing)
         return refuse_file(

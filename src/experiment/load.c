@@ -27,6 +27,7 @@ typedef struct {
     const char *name, *bytes;
     size_t size;
     const char *overrides;
+    const Node *lender; /* the root of a file whose outcomes and summary are added; or NULL */
 } Source;
 
 static bool check_sections(const Node *root, Error *error) {
@@ -168,7 +169,7 @@ static bool parse(Experiment *experiment, Source source, Error *error);
 static bool is_valid_as_written(const Experiment *experiment) {
     Experiment written = {.attachments.folder = experiment->attachments.folder};
     Error ignored;
-    Source source = {"", experiment->text, strlen(experiment->text), ""};
+    Source source = {"", experiment->text, strlen(experiment->text), .overrides = ""};
     bool valid = experiment->stored || parse(&written, source, &ignored);
     experiment_free(&written);
     return valid;
@@ -182,9 +183,10 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
                         &experiment->text, error) ||
         !check_formulas_are_whole(experiment->root, error) ||
         !move_solver(arena, experiment->root, error) || !check_sections(experiment->root, error) ||
-        !apply_overrides(experiment, error) || !read_heading(experiment, error) ||
-        !read_worlds(experiment, error) || !read_statistics(experiment, error) ||
-        !read_record(experiment, error) || !read_fit(experiment, error))
+        !apply_overrides(experiment, error) || !borrow_outcomes(experiment, source.lender, error) ||
+        !read_heading(experiment, error) || !read_worlds(experiment, error) ||
+        !read_statistics(experiment, error) || !read_record(experiment, error) ||
+        !read_fit(experiment, error))
         return false;
     if (experiment->stored)
         migrate_held_axes(experiment);
@@ -200,7 +202,7 @@ static bool parse(Experiment *experiment, Source source, Error *error) {
 bool experiment_parse(Experiment *experiment, const char *source, const char *bytes, size_t size,
                       const char *overrides, Error *error) {
     *experiment = (Experiment){.attachments.folder = "."};
-    return parse(experiment, (Source){source, bytes, size, overrides}, error) &&
+    return parse(experiment, (Source){source, bytes, size, .overrides = overrides}, error) &&
            check_default_mass(experiment, error);
 }
 
@@ -220,25 +222,29 @@ bool experiment_load_for_fit(Experiment *experiment, const char *path, const cha
            parse(experiment, source, error);
 }
 
-bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,
-                        const char *resolved, const Attachments *stored, Error *error) {
-    json_t *json = json_loads(resolved, 0, NULL);
-    *experiment = (Experiment){.stored = json};
-    bool parsed =
-        json_is_object(json)
-            ? migrate_sources(experiment, stored, error) &&
-                  parse(experiment, (Source){"config", config, strlen(config), overrides}, error)
-            : refuse_file(error, "resolved", "it is not JSON");
+static bool restore(Experiment *experiment, Source source, const char *resolved,
+                    const Attachments *stored, Error *error) {
+    json_t *json = experiment->stored = json_loads(resolved, 0, NULL);
+    bool parsed = json_is_object(json) ? migrate_sources(experiment, stored, error) &&
+                                             parse(experiment, source, error)
+                                       : refuse_file(error, "resolved", "it is not JSON");
     experiment->stored = NULL;
     json_decref(json);
     return parsed;
+}
+
+bool experiment_restore(Experiment *experiment, const char *config, const char *overrides,
+                        const char *resolved, const Attachments *stored, Error *error) {
+    *experiment = (Experiment){0};
+    return restore(experiment, (Source){"config", config, strlen(config), .overrides = overrides},
+                   resolved, stored, error);
 }
 
 bool experiment_vary(Experiment *experiment, const Experiment *original, const char *overrides,
                      const Attachments *attached, Error *error) {
     *experiment = (Experiment){.attachments = *attached};
     Source source = {original->root->place.source, original->text, strlen(original->text),
-                     overrides};
+                     .overrides = overrides};
     return parse(experiment, source, error);
 }
 
@@ -246,15 +252,32 @@ void experiment_free(Experiment *experiment) {
     arena_free(&experiment->arena);
 }
 
-bool experiment_borrow_figures(Experiment *experiment, const char *path, Error *error) {
+static bool read_lender(Arena *arena, const char *path, Node **root, Error *error) {
     const char *bytes;
     size_t size;
+    return file_read(arena, path, DOCUMENT_MOST_BYTES, &bytes, &size, error) &&
+           document_parse(arena, bytes, size, (Place){path, 1}, root, NULL, error) &&
+           check_formulas_are_whole(*root, error) && move_solver(arena, *root, error) &&
+           check_sections(*root, error);
+}
+
+bool experiment_borrow_figures(Experiment *experiment, const char *path, Error *error) {
     Node *root;
     experiment->attachments.folder = attachments_folder(&experiment->arena, path);
-    return file_read(&experiment->arena, path, DOCUMENT_MOST_BYTES, &bytes, &size, error) &&
-           document_parse(&experiment->arena, bytes, size, (Place){path, 1}, &root, NULL, error) &&
-           move_solver(&experiment->arena, root, error) && check_sections(root, error) &&
+    return read_lender(&experiment->arena, path, &root, error) &&
            read_figures(experiment, map_get(root, "figures"), false, error);
+}
+
+bool experiment_borrow_outcomes(Experiment *experiment, const Experiment *original,
+                                const char *resolved, const Attachments *stored, const char *path,
+                                Error *error) {
+    *experiment = (Experiment){0};
+    Node *root;
+    return read_lender(&experiment->arena, path, &root, error) &&
+           restore(experiment,
+                   (Source){"config", original->text, strlen(original->text), original->overrides,
+                            root},
+                   resolved, stored, error);
 }
 
 const char *experiment_yaml(Experiment *experiment) {

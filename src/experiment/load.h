@@ -25,6 +25,12 @@ void experiment_free(Experiment *experiment);
 /* Replaces the figures with those of another experiment file, checked against these axes. */
 bool experiment_borrow_figures(Experiment *experiment, const char *path, Error *error);
 
+/* As experiment_restore() gave `original`, with the outcomes and the summary of another experiment
+ * file as further overrides. */
+bool experiment_borrow_outcomes(Experiment *experiment, const Experiment *original,
+                                const char *resolved, const Attachments *stored, const char *path,
+                                Error *error);
+
 /* The experiment with its overrides written in, ready to run. */
 const char *experiment_yaml(Experiment *experiment);
 

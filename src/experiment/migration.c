@@ -185,6 +185,18 @@ static bool find_listed(Names known, const json_t *list, size_t position, int *f
                                  name ? name : "");
 }
 
+static bool check_file_has_sources(const Experiment *experiment, const Outcome *outcome,
+                                   Error *error) {
+    const Schema *schema = &experiment->schema;
+    for (int i = 0; i < outcome->formula.result_count; i++) {
+        const char *name = schema->measured[outcome->formula.positions[i]].name;
+        if (schema_result(schema, name) < 0)
+            return refuse_formula(error, amount_formula(outcome->formula.amount),
+                                  "names %s, which this results file is too old to have", name);
+    }
+    return true;
+}
+
 bool migrate_schema(Experiment *experiment, Error *error) {
     Schema *schema = &experiment->schema;
     const json_t *parameters = stored_part(experiment, "schema", "parameters");
@@ -217,6 +229,9 @@ bool migrate_schema(Experiment *experiment, Error *error) {
         columns_add(&experiment->arena, &kept, &schema->measured[i], 1, NULL);
     }
     schema->results = kept;
+    for (int i = 0; i < experiment->outcome_count; i++)
+        if (!check_file_has_sources(experiment, &experiment->outcomes[i], error))
+            return false;
     return true;
 }
 
@@ -228,4 +243,8 @@ void migrate_held_axes(Experiment *experiment) {
             if (axis->values[i] == json_number_value(held))
                 experiment->statistics.power_law.at.positions[axis->number] = i;
     }
+}
+
+bool is_stored_outcome(const Experiment *experiment, const char *name) {
+    return stored_part(experiment, "outcomes", name);
 }

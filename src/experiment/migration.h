@@ -20,3 +20,6 @@ bool migrate_schema(Experiment *experiment, Error *error);
 /* Once the statistics are read: a power law holds each other axis where it did, since that was the
  * value nearest to a default. */
 void migrate_held_axes(Experiment *experiment);
+
+/* Whether the file has this outcome, which then wins over a result that has been added since. */
+bool is_stored_outcome(const Experiment *experiment, const char *name);

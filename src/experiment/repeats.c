@@ -45,3 +45,13 @@ Scale scale_of_result(const Experiment *experiment, int result) {
     return (Scale){experiment_range(experiment, experiment->schema.sources[result]),
                    .is_whole = column->is_truth || column->type == COLUMN_COUNT};
 }
+
+void repeats_average_all(const Repeats *repeats, int result, const double *values,
+                         Average *averages) {
+    Arena arena = {0};
+    double *scratch = ARENA_NEW(&arena, double, (size_t)repeats_size(repeats));
+    Scale scale = scale_of_result(repeats->experiment, result);
+    for (int64_t point = 0; point < repeats->point_count; point++)
+        averages[point] = repeats_average(repeats, point, values, scale, scratch);
+    arena_free(&arena);
+}

@@ -17,6 +17,11 @@ typedef struct {
 /* Over these axes of a grid, which may be none; or over all of a sample. */
 Repeats repeats_over(const Experiment *experiment, AxisSet axes);
 
+/* Those that a summary is over. */
+static inline Repeats repeats_of(const Experiment *experiment) {
+    return repeats_over(experiment, experiment_repeats(experiment));
+}
+
 static inline int64_t repeats_size(const Repeats *repeats) {
     return repeats->group_count * repeats->group_size;
 }
@@ -30,3 +35,7 @@ Average repeats_average(const Repeats *repeats, int64_t point, const double *val
 
 /* Of a result, by its position in the schema. */
 Scale scale_of_result(const Experiment *experiment, int result);
+
+/* The same at every point, for a result. */
+void repeats_average_all(const Repeats *repeats, int result, const double *values,
+                         Average *averages);

@@ -32,6 +32,10 @@ typedef struct {
         const Axis *seeds;                    /* whose scatter is allowed for; or NULL */
         bool only_extrapolates; /* as some stored files did: none is held against the finest */
     } convergence;
+    struct {
+        int count; /* 0: none is stored */
+        int *results;
+    } summary;
 } StatisticsRequest;
 
 enum { MOST_FIGURES = 100, MOST_CURVES = 24, MOST_PANELS = 12, MOST_CONTOURS = 24 };

@@ -334,6 +334,9 @@ static json_t *statistics_json(const Experiment *experiment) {
                             json_pack("{s:s, s:I}", "result",
                                       experiment_result_name(experiment, wanted->sobol.result),
                                       "resamples", (json_int_t)wanted->sobol.resamples));
+    for (int i = 0; i < wanted->summary.count; i++)
+        append_under(json, "summary",
+                     json_string(experiment_result_name(experiment, wanted->summary.results[i])));
     if (wanted->convergence.timesteps)
         json_object_set_new(
             json, "convergence",
@@ -358,6 +361,28 @@ static json_t *attachments_json(const Attachments *attachments, Arena *arena) {
 
 const char *resolved_identity(const Experiment *experiment, Arena *arena) {
     return json_text(arena, worlds_json(experiment));
+}
+
+/* Marks the outcomes that this position in what a world measures is, or is made of. */
+static void keep_deciding(const Experiment *experiment, int position, json_t *kept) {
+    const Outcome *outcome = experiment_outcome(experiment, position);
+    if (!outcome || json_object_get(kept, outcome->name))
+        return;
+    json_object_set_new(kept, outcome->name, json_string(outcome->text));
+    for (int i = 0; i < outcome->formula.result_count; i++)
+        keep_deciding(experiment, outcome->formula.positions[i], kept);
+}
+
+const char *resolved_worlds(const Experiment *experiment, Arena *arena) {
+    json_t *json = worlds_json(experiment), *deciding = json_object();
+    for (int i = 0; i < experiment->solve.unknowns.count; i++)
+        keep_deciding(experiment, experiment->solve.targets[i], deciding);
+    json_object_set_new(json, "outcomes", deciding);
+    json_t *results = json_object_get(json_object_get(json, "schema"), "results");
+    for (int i = experiment->schema.results.count - 1; i >= 0; i--)
+        if (experiment_outcome(experiment, experiment->schema.sources[i]))
+            json_array_remove(results, (size_t)i);
+    return json_text(arena, json);
 }
 
 const char *resolved_text(const Experiment *experiment, Arena *arena) {

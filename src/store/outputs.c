@@ -51,15 +51,25 @@ static bool is_replay_table(const FileEnds *file) {
                                            header_ends_with(file, "," REPLAY_COLUMNS ",name"));
 }
 
+static bool is_summary(const FileEnds *file) {
+    const char *cell = file->head;
+    for (int part = 0; part + 1 < AVERAGE_PARTS && cell; part++) {
+        Phrase ending = {""};
+        phrase_append(&ending, "_%s,", average_part_name(part));
+        cell = strstr(cell, ending.text);
+    }
+    return cell && header_ends_with(file, "_n");
+}
+
 /* A copy that a spreadsheet or pandas has saved betrays itself by a space, a quote, a carriage
  * return or an empty cell, none of which `export` writes. */
 static bool is_export(const FileEnds *file) {
     static const char *const in_every_scene[] = {"status", "steps", "model", "timestep"};
+    bool is_of_worlds = true;
     for (int i = 0; i < COUNT_OF(in_every_scene); i++)
-        if (!has_column(file, in_every_scene[i]))
-            return false;
-    return !strpbrk(file->head, " \"\r") && !strstr(file->head, ",,") &&
-           !strstr(file->head, ",\n") && *file->head != ',';
+        is_of_worlds = is_of_worlds && has_column(file, in_every_scene[i]);
+    return (is_of_worlds || is_summary(file)) && !strpbrk(file->head, " \"\r") &&
+           !strstr(file->head, ",,") && !strstr(file->head, ",\n") && *file->head != ',';
 }
 
 /* ---- Figures, animations and pages */

@@ -39,11 +39,11 @@ static bool read_experiment(Stored *stored, Error *error) {
             return refuse_damaged(stored, error, provenance_name(i));
     }
 
-    Attachments attachments;
-    if (!attachments_read(h5, &stored->arena, &attachments))
+    if (!attachments_read(h5, &stored->arena, &stored->attachments))
         return refuse_damaged(stored, error, "its attachments");
     Error cause;
-    if (!experiment_restore(&stored->experiment, config, overrides, resolved, &attachments, &cause))
+    if (!experiment_restore(&stored->experiment, config, overrides, resolved, &stored->attachments,
+                            &cause))
         return refuse_file(error, stored->path, "the file is damaged: %s", cause.message);
     Shard shard = {h5_read_integer(h5, "shard_index", 0), h5_read_integer(h5, "shard_count", 1)};
     if (shard.index < 0 || shard.index >= shard.count ||
@@ -319,10 +319,14 @@ static bool copy_recording(Stored *stored, int64_t slot, int index, const Journa
 
 bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int64_t journal_slot,
                        Error *error) {
-    const Schema *schema = journal->schema;
     const double *results;
-    if (!stored_read(stored, slot, &results, error))
-        return false;
+    return stored_read(stored, slot, &results, error) &&
+           stored_copy_world_as(stored, slot, results, journal, journal_slot, error);
+}
+
+bool stored_copy_world_as(Stored *stored, int64_t slot, const double *results,
+                          const Journal *journal, int64_t journal_slot, Error *error) {
+    const Schema *schema = journal->schema;
     bool is_unsolved = result_or_nan(results, schema_result(schema, "solve_status")) > 0;
     if (results[schema->status] == STATUS_NOT_RUN && !is_unsolved)
         return refuse_file(error, stored->path, "the file is damaged: a world has not run");
@@ -465,6 +469,38 @@ bool stored_read_sobol(Stored *stored, SobolIndices *indices, Error *error) {
     read_fitted(stored, "sobol_first", inputs, indices->first);
     read_fitted(stored, "sobol_total", inputs, indices->total);
     read_statistic(stored, "sobol_rows", &GRID_SCALAR, 0, &indices->rows);
+    return check_read(stored, error);
+}
+
+static bool work_out_averages(Stored *stored, int result, Average *averages, Error *error) {
+    Arena arena = {0};
+    double *values = ARENA_NEW(&arena, double, (size_t)stored->slot_count);
+    Repeats repeats = repeats_of(&stored->experiment);
+    bool is_read = stored_read_column(stored, result, values, error);
+    repeats_average_all(&repeats, result, values, averages);
+    arena_free(&arena);
+    return is_read;
+}
+
+bool stored_read_averages(Stored *stored, int result, Average *averages, Error *error) {
+    const Experiment *experiment = &stored->experiment;
+    bool is_stored = false;
+    for (int i = 0; i < experiment->statistics.summary.count; i++)
+        is_stored = is_stored || experiment->statistics.summary.results[i] == result;
+    if (!is_stored)
+        return work_out_averages(stored, result, averages, error);
+    Grid grid = grid_of_points(experiment);
+    for (int part = 0; part < AVERAGE_PARTS; part++) {
+        const char *name =
+            average_name(&stored->arena, experiment_result_name(experiment, result), part);
+        for (int64_t b = 0; b < grid.block_count; b++) {
+            Block block = grid_block(&grid, b);
+            double numbers[WORLDS_PER_BLOCK] = {0};
+            read_statistic(stored, name, &grid, b, numbers);
+            for (int64_t i = 0; i < block.size; i++)
+                averages[block.first + i].parts[part] = numbers[i];
+        }
+    }
     return check_read(stored, error);
 }
 

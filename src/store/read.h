@@ -9,11 +9,12 @@
 
 typedef struct Stored {
     const char *path;
-    const char *file;     /* the same, unless this is a copy of an unfinished sweep */
-    const bool *finished; /* of such a copy: which slots are; otherwise NULL */
+    const char *file;     /* the same, unless this is a temporary copy */
+    const bool *finished; /* of an unfinished sweep: which slots are; otherwise NULL */
     int64_t finished_count;
     Arena arena;
-    Experiment experiment; /* the embedded one, with its overrides */
+    Experiment experiment;   /* the embedded one, with its overrides */
+    Attachments attachments; /* all that the file holds */
     Shard shard;
     Provenance provenance;
     Findings *findings; /* NULL in a file of a release that stored none */
@@ -55,6 +56,10 @@ bool stored_read_column(Stored *stored, int result, double *values, Error *error
 bool stored_copy_world(Stored *stored, int64_t slot, const Journal *journal, int64_t journal_slot,
                        Error *error);
 
+/* The same, with `results` in place of its own. They are by the journal's schema. */
+bool stored_copy_world_as(Stored *stored, int64_t slot, const double *results,
+                          const Journal *journal, int64_t journal_slot, Error *error);
+
 /* ---- Coordinates */
 
 /* A parameter of each world, as the file has it. One that is derived again may differ in its last
@@ -76,6 +81,10 @@ bool stored_read_coordinate(StoredCoordinate *coordinate, int64_t slot, double *
 
 bool stored_read_power_law(Stored *stored, Plane *law, Error *error);
 bool stored_read_sobol(Stored *stored, SobolIndices *indices, Error *error);
+
+/* At each point of repeats_of(). That of a result which the file has no summary of is worked out.
+ */
+bool stored_read_averages(Stored *stored, int result, Average *averages, Error *error);
 
 typedef void SeriesVisitor(void *context, int64_t series, const double fields[CONVERGENCE_FIELDS]);
 bool stored_read_convergence(Stored *stored, SeriesVisitor *visit, void *context, Error *error);

@@ -26,3 +26,11 @@ int64_t world_of_series(const Experiment *experiment, int64_t series, int64_t po
     return experiment_world_on(experiment, axes_of_series(experiment), series) +
            experiment_world_on(experiment, ~axes_of_series(experiment), position);
 }
+
+const char *average_name(Arena *arena, const char *result, int part) {
+    return arena_format(arena, "%s_%s", result, average_part_name(part));
+}
+
+Grid grid_of_points(const Experiment *experiment) {
+    return grid_of_axes(experiment, repeats_of(experiment).point_axes);
+}

@@ -1,6 +1,7 @@
 /* The group `statistics`: what its writer and its reader must agree on. */
 #pragma once
 
+#include "experiment/repeats.h"
 #include "stats/regression.h"
 #include "stats/sobol_indices.h"
 #include "store/h5.h"
@@ -34,6 +35,8 @@ typedef struct {
     /* There may be too many series to hold, so the writer asks for each in turn. */
     bool (*find_convergence)(void *context, int64_t series, double fields[CONVERGENCE_FIELDS],
                              Error *error);
+    /* And for the summary of each result, at every point. */
+    bool (*find_averages)(void *context, int result, Average *averages, Error *error);
     void *context;
 } Statistics;
 
@@ -45,3 +48,7 @@ Grid grid_of_series(const Experiment *experiment);
 
 /* The world of a series that has the timestep at `position` on its axis. */
 int64_t world_of_series(const Experiment *experiment, int64_t series, int64_t position);
+
+/* An Average is stored as NAME_mean, NAME_low and so on, in this shape. */
+const char *average_name(Arena *arena, const char *result, int part);
+Grid grid_of_points(const Experiment *experiment);

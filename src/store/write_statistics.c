@@ -115,12 +115,58 @@ static void write_convergence(const Destination *to, Writer *writer) {
     }
 }
 
+static void write_averages(const Destination *to, const Grid *grid, const Average *averages) {
+    static const char *const MEANINGS[AVERAGE_PARTS] = {"mean",
+                                                        "low end of the 95 % interval of the mean",
+                                                        "high end of the 95 % interval of the mean",
+                                                        "standard deviation",
+                                                        "5th percentile",
+                                                        "median",
+                                                        "95th percentile",
+                                                        "number of values"};
+    const ResultColumn *result = to->result;
+    for (int part = 0; part < AVERAGE_PARTS; part++) {
+        const char *meaning =
+            part == AVERAGE_MEAN && result->is_truth ? "probability" : MEANINGS[part];
+        hid_t dataset = h5_create_dataset(
+            to->h5, to->group, average_name(to->arena, result->name, part), STORE_REAL, grid,
+            arena_format(to->arena, "%s of %s", meaning, result->long_name),
+            part == AVERAGE_N ? "1" : column_unit(result));
+        h5_write_label(to->h5, dataset, "result", result->name);
+        for (int64_t b = 0; b < grid->block_count; b++) {
+            Block block = grid_block(grid, b);
+            double numbers[WORLDS_PER_BLOCK];
+            for (int64_t i = 0; i < block.size; i++)
+                numbers[i] = averages[block.first + i].parts[part];
+            h5_write_reals(to->h5, dataset, grid, &block, numbers);
+        }
+    }
+}
+
+static void write_summary(Destination to, Writer *writer) {
+    const Experiment *experiment = writer->source->experiment;
+    const Statistics *statistics = writer->source->statistics;
+    Grid grid = grid_of_points(experiment);
+    for (int i = 0; i < grid.rank; i++)
+        if (H5Lexists(to.group, grid.names[i], H5P_DEFAULT) <= 0)
+            h5_share(to.h5, to.group, grid.names[i]);
+    Average *averages = ARENA_NEW(to.arena, Average, (size_t)repeats_of(experiment).point_count);
+    for (int i = 0; i < experiment->statistics.summary.count && writer_goes_on(writer); i++) {
+        int result = experiment->statistics.summary.results[i];
+        to.result = &experiment->schema.results.items[result];
+        writer->journal_failed =
+            !statistics->find_averages(statistics->context, result, averages, writer->error);
+        if (!writer->journal_failed)
+            write_averages(&to, &grid, averages);
+    }
+}
+
 void write_statistics(Writer *writer) {
     const Experiment *experiment = writer->source->experiment;
     const StatisticsRequest *wanted = &experiment->statistics;
     const ResultColumn *results = experiment->schema.results.items;
     if (!wanted->power_law.factor_count && !wanted->sobol.is_wanted &&
-        !wanted->convergence.timesteps)
+        !wanted->convergence.timesteps && !wanted->summary.count)
         return;
 
     Statistics found = *writer->source->statistics;
@@ -135,4 +181,6 @@ void write_statistics(Writer *writer) {
     to.result = &results[wanted->convergence.result];
     if (wanted->convergence.timesteps)
         write_convergence(&to, writer);
+    if (wanted->summary.count > 0)
+        write_summary(to, writer);
 }

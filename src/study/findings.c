@@ -4,6 +4,7 @@
 #include "store/read.h"
 #include "study/solve_findings.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const char INPUT_IN_DOUBT[] = "input_in_doubt";
@@ -35,6 +36,23 @@ static void find_pitfalls(Findings *findings, const Experiment *experiment, int6
         findings_add(findings, pitfalls.items[i].kind, worlds, "%s", pitfalls.items[i].words);
 }
 
+static void find_missing(Findings *findings, const Summary *summary) {
+    const StatisticsRequest *wanted = &summary->experiment->statistics;
+    int64_t failed = summary->by_status[STATUS_DIVERGED] + summary->by_status[STATUS_UNRESOLVED] +
+                     summary->by_status[STATUS_NOT_RUN];
+    for (int i = 0; i < wanted->summary.count; i++) {
+        const ResultColumn *result = &summary->schema->results.items[wanted->summary.results[i]];
+        int64_t missing = result->type == COLUMN_REAL
+                              ? summary->world_count - summary->counts[wanted->summary.results[i]]
+                              : failed;
+        if (missing > 0)
+            findings_add(findings, "summary_incomplete", missing,
+                         "The summary of %s leaves out %" PRId64 " of the %" PRId64
+                         " worlds, which lack it. The others may be no fair sample",
+                         result->name, missing, summary->world_count);
+    }
+}
+
 Findings findings_of_sweep(const Evidence *evidence, Arena *arena) {
     const Summary *summary = evidence->summary;
     const Experiment *experiment = summary->experiment;
@@ -46,6 +64,7 @@ Findings findings_of_sweep(const Evidence *evidence, Arena *arena) {
     if (experiment->solve.unknowns.count > 0)
         findings_of_solve(&findings, experiment, &summary->solve);
     findings_of_worlds(&findings, experiment, &summary->tallies, summary->world_count);
+    find_missing(&findings, summary);
     if (evidence->statistics)
         findings_of_statistics(&findings, evidence->statistics, evidence->series);
     return findings;

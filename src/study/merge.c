@@ -1,6 +1,7 @@
 #include "study/merge.h"
 
 #include "experiment/resolved.h"
+#include "study/revision.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -59,11 +60,9 @@ static bool check_none_missing(const Merge *merge, Error *error) {
 }
 
 static bool copy(Merge *merge, Stored *shard, Error *error) {
-    const Sweep *sweep = merge->sweep;
+    Copier copier = copier_begin(shard, merge->sweep);
     for (int64_t slot = 0; slot < shard->slot_count; slot++)
-        if (!control_goes_on(&sweep->control, sweep->path, error) ||
-            !stored_copy_world(shard, slot, &sweep->journal, shard_world(shard->shard, slot),
-                               error))
+        if (!copier_copy(&copier, slot, shard_world(shard->shard, slot), error))
             return false;
     return true;
 }
@@ -83,7 +82,6 @@ static bool for_each_shard(Merge *merge, const char *const *paths, int count,
 }
 
 bool merge_shards(Stored *first, const char *const *paths, int count, Sweep *sweep, Error *error) {
-    sweep->experiment = &first->experiment;
     sweep->shard = WHOLE_SWEEP;
     sweep->provenance = first->provenance;
     sweep->earlier_findings = first->findings;

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "experiment/cache_match.h"
 #include "experiment/resolved.h"
-#include "store/read.h"
+#include "study/revision.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,8 +11,8 @@
 /* ---- Keeping a whole file */
 
 static bool check_same_worlds(const Sweep *sweep, Stored *stored, Error *error) {
-    if (strcmp(resolved_identity(&stored->experiment, sweep->arena),
-               resolved_identity(sweep->experiment, sweep->arena)) != 0)
+    if (strcmp(resolved_worlds(&stored->experiment, sweep->arena),
+               resolved_worlds(sweep->experiment, sweep->arena)) != 0)
         return refuse_file(error, sweep->path,
                            "cannot be reused: it is of another experiment, or of this one before "
                            "a change");
@@ -48,9 +48,9 @@ static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
     if (!sweep_open(sweep, error))
         return false;
     bool succeeded = true;
+    Copier copier = copier_begin(stored, sweep);
     for (int64_t slot = 0; slot < stored->slot_count && succeeded; slot++)
-        succeeded = control_goes_on(&sweep->control, sweep->path, error) &&
-                    stored_copy_world(stored, slot, &sweep->journal, slot, error);
+        succeeded = copier_copy(&copier, slot, slot, error);
     succeeded = succeeded && sweep_write(sweep, error);
     journal_close(&sweep->journal, false);
     return succeeded;
@@ -82,14 +82,14 @@ static bool take_worlds(Sweep *sweep, Stored *stored, bool copies, int64_t *coun
     if (!cache_match_find(&match, &stored->experiment, sweep->experiment, stored->path,
                           &stored->arena, error))
         return false;
+    Copier copier = copier_begin(stored, sweep);
     *count = 0;
     for (int64_t slot = 0; slot < stored->slot_count; slot++) {
         int64_t world = cache_match_later_world(&match, shard_world(stored->shard, slot));
         int64_t own_slot = world < 0 ? -1 : shard_slot(sweep->shard, world);
         *count += own_slot >= 0;
         if (!control_goes_on(&sweep->control, sweep->path, error) ||
-            (copies && own_slot >= 0 &&
-             !stored_copy_world(stored, slot, &sweep->journal, own_slot, error)))
+            (copies && own_slot >= 0 && !copier_copy(&copier, slot, own_slot, error)))
             return false;
     }
     return true;

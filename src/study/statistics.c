@@ -10,16 +10,17 @@ struct StatisticsGatherer {
     const Journal *journal;
     Regression *regression;
     double *sobol_outputs;
-    const int64_t *rising;  /* the positions on the timestep axis, finest first */
-    double *steps, *values; /* in that order */
-    double *repeats;
+    const int64_t *rising;    /* the positions on the timestep axis, finest first */
+    double *steps, *values;   /* in that order */
+    double *repeats, *finest; /* at one timestep, and at the first */
     Record *record;
     SeriesTally *series;
     Statistics found;
 };
 
 /* Fills in the mean over the seeds at each timestep, finest first, and how far two such means may
- * differ by chance, 95 times in 100. */
+ * differ by chance, 95 times in 100. Every timestep has the same draws, so there only the
+ * scatter of their differences counts. */
 static bool read_series(StatisticsGatherer *gatherer, int64_t series, double *margin,
                         Error *error) {
     const Experiment *experiment = gatherer->experiment;
@@ -27,6 +28,7 @@ static bool read_series(StatisticsGatherer *gatherer, int64_t series, double *ma
                *seeds = experiment->statistics.convergence.seeds;
     int64_t repeats = seeds ? seeds->count : 1,
             stride = seeds ? experiment_world_on(experiment, axis_bit(seeds), 1) : 0;
+    bool is_paired = seeds && seeds == experiment->draws;
     double squares = 0, freedom = 0;
     for (int64_t rank = 0; rank < axis->count; rank++) {
         int64_t world = world_of_series(experiment, series, gatherer->rising[rank]);
@@ -38,13 +40,18 @@ static bool read_series(StatisticsGatherer *gatherer, int64_t series, double *ma
                 gatherer->record->results[experiment->statistics.convergence.result];
         }
         gatherer->values[rank] = gsl_stats_mean(gatherer->repeats, 1, (size_t)repeats);
-        if (isfinite(gatherer->values[rank])) {
+        for (int64_t i = 0; i < repeats && is_paired; i++) {
+            if (rank == 0)
+                gatherer->finest[i] = gatherer->repeats[i];
+            gatherer->repeats[i] -= gatherer->finest[i];
+        }
+        if (isfinite(gatherer->values[rank]) && !(is_paired && rank == 0)) {
             squares += gsl_stats_tss(gatherer->repeats, 1, (size_t)repeats);
             freedom += (double)repeats - 1;
         }
     }
     *margin = freedom > 0 ? gsl_cdf_tdist_Pinv(0.975, freedom) *
-                                sqrt(squares / freedom * 2 / (double)repeats)
+                                sqrt(squares / freedom * (is_paired ? 1 : 2) / (double)repeats)
                           : NAN;
     return true;
 }
@@ -82,6 +89,29 @@ static bool find_convergence(void *context, int64_t series, double fields[CONVER
     return true;
 }
 
+/* One result at a time, so that memory does not grow with their number. */
+static bool find_averages(void *context, int result, Average *averages, Error *error) {
+    enum { RECORDS_PER_READ = 256 };
+    const StatisticsGatherer *gatherer = context;
+    const Journal *journal = gatherer->journal;
+    Arena arena = {0};
+    Record *records = journal_new_records(journal, &arena, RECORDS_PER_READ);
+    double *values = ARENA_NEW(&arena, double, (size_t)journal->slot_count);
+    bool is_read = true;
+    for (int64_t first = 0; first < journal->slot_count && is_read; first += RECORDS_PER_READ) {
+        int64_t count = smaller_of(RECORDS_PER_READ, journal->slot_count - first);
+        is_read = journal_read(journal, first, count, records, error);
+        for (int64_t i = 0; i < count; i++) {
+            const double *results = record_at(journal, records, i)->results;
+            values[first + i] = result_if_sound(results[journal->schema->status], results[result]);
+        }
+    }
+    Repeats repeats = repeats_of(gatherer->experiment);
+    repeats_average_all(&repeats, result, values, averages);
+    arena_free(&arena);
+    return is_read;
+}
+
 static void begin_convergence(StatisticsGatherer *gatherer, Arena *arena) {
     const Axis *axis = gatherer->experiment->statistics.convergence.timesteps;
     const Axis *seeds = gatherer->experiment->statistics.convergence.seeds;
@@ -89,6 +119,7 @@ static void begin_convergence(StatisticsGatherer *gatherer, Arena *arena) {
     gatherer->steps = ARENA_NEW(arena, double, (size_t)axis->count);
     gatherer->values = ARENA_NEW(arena, double, (size_t)axis->count);
     gatherer->repeats = ARENA_NEW(arena, double, seeds ? (size_t)seeds->count : 1);
+    gatherer->finest = ARENA_NEW(arena, double, seeds ? (size_t)seeds->count : 1);
     for (int64_t i = 0; i < axis->count; i++)
         gatherer->steps[i] = axis->values[gatherer->rising[i]];
 }
@@ -102,6 +133,7 @@ StatisticsGatherer *statistics_begin(const Experiment *experiment, const Journal
     gatherer->series = series;
     gatherer->record = journal_new_records(journal, arena, 1);
     gatherer->found.find_convergence = find_convergence;
+    gatherer->found.find_averages = find_averages;
     gatherer->found.context = gatherer;
     if (wanted->power_law.factor_count > 0)
         gatherer->regression = regression_begin((size_t)wanted->power_law.factor_count);

@@ -177,6 +177,29 @@ bool sweep_write(Sweep *sweep, Error *error) {
            (written || control_goes_on(&sweep->control, sweep->path, error));
 }
 
+/* ---- Temporary files */
+
+const char *temporary_path(Arena *arena, const char *like, Error *error) {
+    const char *temporary = getenv("TMPDIR");
+    char *folder =
+        arena_format(arena, "%s/rollsweep-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    if (mkdtemp(folder))
+        return arena_format(arena, "%s/%s.h5", folder, path_stem(arena, like));
+    (void)fail_file(error, folder, "cannot create: %s; set TMPDIR", strerror(errno));
+    return NULL;
+}
+
+void temporary_remove(Arena *arena, const char *path) {
+    unlink(path);
+    rmdir(path_folder(arena, path));
+}
+
+void temporary_close(Stored *stored) {
+    if (stored->file)
+        temporary_remove(&stored->arena, stored->file);
+    stored_close(stored);
+}
+
 /* ---- Unfinished sweeps */
 
 /* The parts of a cover. The attachments follow them. */
@@ -233,13 +256,9 @@ static bool write_copy(Stored *stored, Sweep *sweep, Error *error) {
     const Experiment *experiment = sweep->experiment;
     int64_t finished = journal_survey(&sweep->journal, sweep->arena, &experiment->schema,
                                       shard_size(sweep->shard, experiment->world_count));
-    const char *temporary = getenv("TMPDIR");
-    char *folder = arena_format(sweep->arena, "%s/rollsweep-XXXXXX",
-                                temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder))
-        return fail_file(error, folder, "cannot create: %s; set TMPDIR", strerror(errno));
-    sweep->path = arena_format(sweep->arena, "%s/unfinished.h5", folder);
-    bool is_open = sweep_write(sweep, error) && stored_reopen(stored, sweep->path, error);
+    sweep->path = temporary_path(sweep->arena, "unfinished.h5", error);
+    bool is_open =
+        sweep->path && sweep_write(sweep, error) && stored_reopen(stored, sweep->path, error);
     stored->file = sweep->path;
     stored->finished = sweep->journal.present;
     stored->finished_count = finished;
@@ -270,12 +289,4 @@ bool unfinished_open(Stored *stored, Arena *arena, const char *journal, Error *e
     journal_close(&sweep.journal, true);
     experiment_free(&experiment);
     return is_open;
-}
-
-void unfinished_close(Stored *stored) {
-    if (stored->file) {
-        unlink(stored->file);
-        rmdir(path_folder(&stored->arena, stored->file));
-    }
-    stored_close(stored);
 }

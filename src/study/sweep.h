@@ -42,6 +42,15 @@ bool sweep_run_worlds(Sweep *sweep, int64_t done, Error *error);
 /* Writes the results file from the journal. */
 bool sweep_write(Sweep *sweep, Error *error);
 
+/* ---- Temporary files */
+
+/* In a new folder, and named like that file. NULL on a failure. */
+const char *temporary_path(Arena *arena, const char *like, Error *error);
+
+/* Each removes the folder too. */
+void temporary_remove(Arena *arena, const char *path);
+void temporary_close(Stored *stored);
+
 /* ---- Unfinished sweeps */
 
 /* A sweep that is under way or was interrupted, looked at through a copy of what it has so far. */
@@ -54,6 +63,5 @@ Cover unfinished_cover(const Sweep *sweep);
 const char *unfinished_journal(Arena *arena, const char *path);
 
 /* Opens a temporary results file, in which each world that is not finished is `not_run` and has no
- * values. The journal is only read. Call unfinished_close() whether it succeeds or not. */
+ * values. The journal is only read. Call temporary_close() whether it succeeds or not. */
 bool unfinished_open(Stored *stored, Arena *arena, const char *journal, Error *error);
-void unfinished_close(Stored *stored);

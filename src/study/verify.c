@@ -1,8 +1,6 @@
 #include "study/verify.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Leaves `wanted` slots empty, chosen at random but the same each time (Knuth's algorithm S). */
@@ -51,24 +49,20 @@ static bool run_and_compare(Stored *stored, Sweep *sweep, Verification *verifica
 bool verify_results(Stored *stored, const Control *control, Verification *verification,
                     Error *error) {
     Arena *arena = &stored->arena;
-    const char *temporary = getenv("TMPDIR");
-    char *folder =
-        arena_format(arena, "%s/rollsweep-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder))
-        return fail_file(error, folder, "cannot create: %s; set TMPDIR", strerror(errno));
-
-    Sweep sweep = {.path = arena_format(arena, "%s/again.h5", folder),
+    Sweep sweep = {.path = temporary_path(arena, "again.h5", error),
                    .experiment = &stored->experiment,
                    .shard = stored->shard,
                    .left_out = stored->slot_count - verification->wanted,
                    .provenance = provenance_of_this_build(arena),
                    .control = *control,
                    .arena = arena};
+    if (!sweep.path)
+        return false;
     bool compared = sweep_open(&sweep, error);
     if (compared) {
         compared = run_and_compare(stored, &sweep, verification, error);
         journal_close(&sweep.journal, false);
     }
-    rmdir(folder);
+    temporary_remove(arena, sweep.path);
     return compared;
 }

@@ -1,5 +1,6 @@
 #include "experiment/read/outcomes.h"
 
+#include "experiment/migration.h"
 #include "experiment/read/formulas.h"
 #include "experiment/read/namesakes.h"
 #include "experiment/read/variables.h"
@@ -25,8 +26,7 @@ static bool declare(Experiment *experiment, const Node *key, const Node *formula
                       id >= PARAMETER_COUNT ? "a variable"
                       : id >= 0             ? "a parameter"
                                             : "a part of the results file");
-    /* A results file may be older than the result. */
-    if (schema_result(schema, name) >= 0 && !experiment->stored)
+    if (schema_result(schema, name) >= 0 && !is_stored_outcome(experiment, name))
         return refuse(error, key->place, "'%s' cannot name an outcome: it is a result already",
                       name);
     give_way_to(experiment, name, key->place);

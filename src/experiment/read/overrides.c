@@ -77,3 +77,43 @@ bool apply_overrides(Experiment *experiment, Error *error) {
             return false;
     return true;
 }
+
+/* On one line, as YAML that is read back the same. */
+static const char *flow_text(Arena *arena, const Node *node) {
+    if (!node || node->kind == NODE_SCALAR)
+        return node ? json_text(arena, json_string(node->text)) : "";
+    Text items = text_begin(arena);
+    for (int i = 0; i < node->count; i++)
+        text_join(&items, ", ", flow_text(arena, node->items[i]));
+    return arena_format(arena, "[%s]", items.text);
+}
+
+/* The value keeps its place, so that a fault in it is told by its line. */
+static bool borrow(Experiment *experiment, const char *section_key, const Node *key, Node *value,
+                   Error *error) {
+    Arena *arena = &experiment->arena;
+    Node *section;
+    if (!open_section(arena, experiment->root, section_key, key->place, &section, error))
+        return false;
+    const char *text = flow_text(arena, value);
+    if (strcmp(text, flow_text(arena, map_get(section, key->text))) == 0)
+        return true;
+    map_put(arena, section, key->text, value);
+    experiment->differs_from_text = true;
+    const char *before = experiment->overrides;
+    experiment->overrides = arena_format(arena, "%s%s%s.%s=%s", before, *before ? "\n" : "",
+                                         section_key, key->text, text);
+    return true;
+}
+
+bool borrow_outcomes(Experiment *experiment, const Node *lender, Error *error) {
+    const Node *outcomes = map_get(lender, "outcomes"), *statistics = map_get(lender, "statistics");
+    if (!node_is_blank(outcomes) && outcomes->kind != NODE_MAP)
+        return refuse(error, outcomes->place, "outcomes must be 'name: formula' entries");
+    for (int i = 0; outcomes && i < outcomes->count; i += 2)
+        if (!borrow(experiment, "outcomes", outcomes->items[i], outcomes->items[i + 1], error))
+            return false;
+    Node *summary = map_get(statistics, "summary");
+    return !summary || borrow(experiment, "statistics",
+                              statistics->items[map_find(statistics, "summary")], summary, error);
+}

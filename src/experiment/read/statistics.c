@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "experiment/read/figures.h"
 #include "experiment/read/selection.h"
+#include "stats/average.h"
 #include "stats/sobol_indices.h"
 
 static DEFINE_NAMES(sample_key, "method", "count", "seed", "over")
@@ -256,7 +257,59 @@ static bool read_convergence(Experiment *experiment, Error *error) {
                &wanted->convergence.tolerance, &wanted->convergence.absolute_tolerance, error);
 }
 
+static bool add_to_summary(Experiment *experiment, int result, Place place, Error *error) {
+    StatisticsRequest *wanted = &experiment->statistics;
+    const ResultColumn *column = &experiment->schema.results.items[result];
+    if (column->flags)
+        return refuse(error, place,
+                      "%s is a flag, and has no mean; give an outcome such as '%s == %s'",
+                      column->name, column->name, column->flags(1));
+    for (int i = 0; i < wanted->summary.count; i++)
+        if (wanted->summary.results[i] == result)
+            return refuse(error, place, "summary: %s is listed twice", column->name);
+    for (int part = 0; part < AVERAGE_PARTS; part++) {
+        const char *name =
+            arena_format(&experiment->arena, "%s_%s", column->name, average_part_name(part));
+        if (schema_parameter(&experiment->schema, name) >= 0)
+            return refuse(error, place, "its summary %s is also a variable; rename that", name);
+    }
+    (void)ARENA_PUSH(&experiment->arena, wanted->summary.results, wanted->summary.count, result);
+    return true;
+}
+
+/* Outcomes that chance acts on get one unasked. */
+static bool summarise_outcomes(Experiment *experiment, Error *error) {
+    const Schema *schema = &experiment->schema;
+    bool is_by_chance = experiment_is_sampled(experiment)
+                            ? experiment->sampling.method != SAMPLE_LISTED
+                            : experiment_repeats(experiment) != 0;
+    for (int i = 0; i < schema->results.count && is_by_chance; i++)
+        if (experiment_outcome(experiment, schema->sources[i]) &&
+            experiment->solve.unknowns.count == 0 &&
+            !add_to_summary(experiment, i, map_get(experiment->root, "outcomes")->place, error))
+            return false;
+    return true;
+}
+
+static bool read_summary(Experiment *experiment, Error *error) {
+    const Node *node = request(experiment, "summary");
+    if (!node)
+        return summarise_outcomes(experiment, error);
+    bool is_list = node->kind == NODE_LIST;
+    if (node->kind == NODE_MAP || node_is_blank(node))
+        return refuse(error, node->place, "summary takes a list of results or outcomes");
+    for (int i = 0; i < (is_list ? node->count : 1); i++) {
+        const Node *name = is_list ? node->items[i] : node;
+        int result = 0;
+        if (!read_choice(name, "result", column_names(&experiment->schema.results), &result,
+                         error) ||
+            !add_to_summary(experiment, result, name->place, error))
+            return false;
+    }
+    return true;
+}
+
 bool read_statistics(Experiment *experiment, Error *error) {
     return read_power_law(experiment, error) && read_sobol(experiment, error) &&
-           read_convergence(experiment, error);
+           read_convergence(experiment, error) && read_summary(experiment, error);
 }
