@@ -3,6 +3,7 @@
 #include "experiment/group_pitfalls.h"
 #include "experiment/pitfalls.h"
 #include "study/solve_summary.h"
+#include "world/ending.h"
 #include "world/grains/grains.h"
 
 #include <inttypes.h>
@@ -203,6 +204,8 @@ void print_experiment(const Experiment *experiment) {
         phrase_append(&line, "%s: %s", experiment->outcomes[i].name, experiment->outcomes[i].text);
         print_field(i ? "" : "outcomes", line.text);
     }
+    if (experiment->scene->ending)
+        print_field("ends when", experiment->scene->ending->text);
     if (sampling->count > 0)
         printf("%-10s %s, %" PRId64 " %s, seed %" PRIu64 "\n", "sample",
                sample_method_name(sampling->method), sampling->count,
@@ -296,6 +299,9 @@ void print_summary(const Summary *summary, const Findings *findings) {
         printf("%-10s %" PRId64 " of the moving ones have an obstacle that keeps moving, so that "
                "is how they should end\n",
                "", summary->by_unrest[UNREST_DRIVEN]);
+    if (summary->by_unrest[UNREST_ENDED] > 0)
+        printf("%-10s %" PRId64 " were ended in motion by ends_when\n", "",
+               summary->by_unrest[UNREST_ENDED]);
 
     print_findings(findings);
     print_angles(summary);

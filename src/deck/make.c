@@ -49,6 +49,10 @@ static bool check_start(const Experiment *experiment, int64_t world, Error *erro
         return refuse(
             error, map_get(experiment->root, "solve")->place,
             "LIGGGHTS cannot solve for unknowns; take out `solve`, and give their values");
+    if (experiment->scene->ending)
+        return refuse(
+            error, map_get(experiment->root, "ends_when")->place,
+            "LIGGGHTS cannot end a run by `ends_when`; take that out, and give a duration");
     Engine *engine = engine_create();
     bool can_start = check_layout_of_world(experiment, engine, world, error);
     engine_destroy(engine);

@@ -2,6 +2,7 @@
 #include "experiment/default_mass.h"
 
 #include "base/numbers.h"
+#include "world/ending.h"
 
 enum { MOST_WORLDS_TRIED = 64 };
 
@@ -267,6 +268,12 @@ static bool check_requests(const Experiment *experiment, Error *error) {
         if (!check_default_mass_for(experiment, experiment->is_given, &first,
                                     &experiment->schema.measured[experiment->solve.targets[i]],
                                     until->place, error))
+            return false;
+    const Ending *ending = experiment->scene->ending;
+    for (int i = 0; ending && i < ending->result_count; i++)
+        if (!check_default_mass_for(experiment, experiment->is_given, &first,
+                                    &experiment->schema.measured[ending->results[i]],
+                                    map_get(experiment->root, "ends_when")->place, error))
             return false;
     for (ParameterId id = 0; id < experiment->schema.parameter_count; id++)
         if (!check_worked_out(&doubling, id, error))

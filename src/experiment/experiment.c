@@ -308,6 +308,14 @@ const Outcome *experiment_outcome(const Experiment *experiment, int position) {
     return NULL;
 }
 
+void experiment_mark_ingredients(const Experiment *experiment, bool *is_marked) {
+    for (int i = experiment->outcome_count - 1; i >= 0; i--) {
+        const Outcome *outcome = &experiment->outcomes[i];
+        for (int k = 0; is_marked[outcome->position] && k < outcome->formula.result_count; k++)
+            is_marked[outcome->formula.positions[k]] = true;
+    }
+}
+
 static Range range_of_outcome(const Experiment *experiment, const Outcome *outcome, Range *known) {
     Range ranges[FORMULA_ID_COUNT];
     for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {

@@ -164,6 +164,9 @@ void experiment_fill_outcomes(const Experiment *experiment, const Setup *setup, 
 /* NULL unless this position in what a world measures is an outcome. */
 const Outcome *experiment_outcome(const Experiment *experiment, int position);
 
+/* `is_marked` is by those positions. It adds all that the marked outcomes are made of. */
+void experiment_mark_ingredients(const Experiment *experiment, bool *is_marked);
+
 /* What the value at such a position can never leave. */
 Range experiment_range(const Experiment *experiment, int position);
 

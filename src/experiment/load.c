@@ -5,6 +5,7 @@
 #include "experiment/default_mass.h"
 #include "experiment/migration.h"
 #include "experiment/pitfalls.h"
+#include "experiment/read/ending.h"
 #include "experiment/read/figures.h"
 #include "experiment/read/fit.h"
 #include "experiment/read/formulas.h"
@@ -81,9 +82,10 @@ static bool complete_schema(Experiment *experiment, Error *error) {
     }
     /* The step that each world takes is then a result. */
     schema->is_stored[PARAMETER_timestep] &= !experiment_chooses_steps(experiment);
+    declare_ending(experiment);
     schema->results = scene_columns(experiment->scene, &experiment->arena);
     if (!settle_namesakes(experiment, error) || !read_outcomes(experiment, error) ||
-        !read_solve_targets(experiment, error))
+        !read_ending(experiment, error) || !read_solve_targets(experiment, error))
         return false;
     schema->measured_count = schema->results.count;
     schema->measured = schema->results.items;

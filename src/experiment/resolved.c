@@ -2,6 +2,7 @@
 
 #include "experiment/figure_json.h"
 #include "experiment/read/amounts.h"
+#include "world/ending.h"
 
 #include <string.h>
 
@@ -263,6 +264,14 @@ static json_t *outcomes_json(const Experiment *experiment) {
     return json;
 }
 
+/* Other outcomes leave the worlds as they are, but those that it names do not. */
+static json_t *ending_json(const Ending *ending) {
+    json_t *named = json_object();
+    for (int i = 0; i < ending->part_count; i++)
+        json_object_set_new(named, ending->parts[i].name, json_string(ending->parts[i].text));
+    return json_pack("{s:s, s:o}", "condition", ending->text, "outcomes", named);
+}
+
 static json_t *worlds_json(const Experiment *experiment) {
     json_t *axes = json_array();
     for (int i = 0; i < experiment->axis_count; i++)
@@ -289,6 +298,8 @@ static json_t *worlds_json(const Experiment *experiment) {
         json_object_set_new(json, "draws", draws_json(experiment));
     if (experiment->outcome_count > 0)
         json_object_set_new(json, "outcomes", outcomes_json(experiment));
+    if (experiment->scene->ending)
+        json_object_set_new(json, "ends_when", ending_json(experiment->scene->ending));
     for (int i = 0; i < experiment->schema.recording_count; i++) {
         const Recording *each = &experiment->schema.recordings[i];
         Phrase key = {"record"};

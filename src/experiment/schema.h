@@ -64,11 +64,11 @@ static inline double schema_measured(const Schema *schema, const double *results
 }
 
 /* Whether this result tells only of `duration`, since something still moves. It does not if an
- * obstacle keeps the world moving, for then there is no other end. */
+ * obstacle keeps the world moving, for then there is no other end, or if it was asked to end. */
 static inline bool schema_is_cut_off(const Schema *schema, const double *measured, int position) {
     int why = names_find(NAMES_OF(schema->measured, schema->measured_count), "why_moving");
     return schema->measured[position].needs_rest && measured[why] != UNREST_NONE &&
-           measured[why] != UNREST_DRIVEN;
+           measured[why] != UNREST_DRIVEN && measured[why] != UNREST_ENDED;
 }
 
 /* NaN for a result that the experiment does not have. */

@@ -93,3 +93,16 @@ bool data_check_free(const Data *data, ParameterId id, const char *setter, Place
                           amount_formula(experiment->links[other])->text);
     return true;
 }
+
+Trial test_run(const Data *data, const Test *test, const Setup *setup, Worker *worker,
+               double *measured) {
+    const Experiment *experiment = test->experiment;
+    /* A prediction is of every result, and a drum's slip is judged beside those that are fitted. */
+    if (test == data->predicted || scene_lists(experiment->scene, &OBSERVER_WALL_SLIP))
+        return trial_run(experiment, setup, worker, NULL, measured);
+    int *wanted = ARENA_NEW(&worker->arena, int, (size_t)data->quantity_count), count = 0;
+    for (int i = 0; i < data->quantity_count; i++)
+        if (data->quantities[i].test == test)
+            wanted[count++] = experiment->schema.sources[data->quantities[i].result];
+    return trial_run_for(experiment, setup, worker, wanted, count, measured);
+}

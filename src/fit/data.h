@@ -3,6 +3,7 @@
 
 #include "experiment/experiment.h"
 #include "experiment/unknowns.h"
+#include "study/trial.h"
 #include "track/runs.h"
 
 enum { MOST_TABLE_ROWS = 2000, MOST_PATHS = 100, MOST_MEASURED = 100000, MOST_FIT_WORLDS = 4000 };
@@ -98,6 +99,10 @@ Setup data_setup(const Data *data, const Case *each, const double *unknowns);
 /* Whether the one or the other gives that parameter, or its rival. */
 bool test_has_condition(const Test *test, ParameterId id);
 bool test_has_unknown(const Data *data, const Test *test, ParameterId id);
+
+/* Runs a world of a test until it has all that was measured in that test. */
+Trial test_run(const Data *data, const Test *test, const Setup *setup, Worker *worker,
+               double *measured);
 
 /* For the readers of each kind of file. */
 int data_quantity(Data *data, Quantity quantity);

@@ -46,7 +46,9 @@ static PathProbe probe_of_path(const CaseProbe *probe) {
 static const char *finish_path(CaseProbe *probe, Status status, const PathProbe *path) {
     int count = probe->measured->count;
     if (path->seen < path->count && status != STATUS_STOPPED && status != STATUS_LEFT)
-        return "ends before its path does; lengthen `duration`";
+        return probe->measured->test->experiment->scene->ending
+                   ? "ends before its path does; see `ends_when` and `duration`"
+                   : "ends before its path does; lengthen `duration`";
     const double *seen = is_of_speed(probe) ? path->speeds : path->positions;
     double at_rest = is_of_speed(probe) ? path->last.speed : path->last.position;
     for (size_t i = 0; i < path->count; i++)
@@ -83,7 +85,8 @@ static const char *run_world(CaseProbe *probe, const Setup *setup) {
     double *results = ARENA_NEW(&worker->arena, double, (size_t)experiment->schema.measured_count);
     PathProbe path = is_path ? probe_of_path(probe) : (PathProbe){0};
     StepHook hook = {.see = path_probe_see, .context = &path};
-    Trial trial = trial_run(experiment, setup, worker, is_path ? &hook : NULL, results);
+    Trial trial = is_path ? trial_run(experiment, setup, worker, &hook, results)
+                          : test_run(probe->data, probe->measured->test, setup, worker, results);
     if (trial.failure)
         return trial.failure;
     if (setup->has_auto_step)

@@ -153,7 +153,8 @@ bool prediction_make(Fit *fit) {
             return false;
     }
     for (int i = 0; i < experiment->schema.results.count; i++)
-        if (experiment->schema.results.items[i].type != COLUMN_FLAG)
+        if (experiment->schema.results.items[i].type != COLUMN_FLAG &&
+            !experiment->schema.results.items[i].is_truth)
             (void)ARENA_PUSH(data->arena, prediction->items, prediction->count,
                              predict_result(fit, &sample, &basin, i));
     prediction->world_count = sample.count;

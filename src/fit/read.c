@@ -302,8 +302,19 @@ static bool check_axes(const Data *data, Test *test, Error *error) {
                   MOST_FIT_WORLDS);
 }
 
+static bool check_no_draws(const Test *test, Error *error) {
+    return !test->experiment->draws ||
+           refuse_file(error, test->path,
+                       "its sample has `over`, and a fit cannot average over draws; take out "
+                       "`sample`, and give what it draws one value or a column");
+}
+
 bool data_finish(Data *data, Error *error) {
-    if (!sharing_find_unknowns(data, error))
+    for (const Test *test = data->tests; test < data->tests + data->test_count; test++)
+        if (!check_no_draws(test, error))
+            return false;
+    if ((data->predicted && !check_no_draws(data->predicted, error)) ||
+        !sharing_find_unknowns(data, error))
         return false;
     for (Test *test = data->tests; test < data->tests + data->test_count; test++) {
         note_default_radius(data, test);

@@ -123,7 +123,7 @@ static bool run_errand(void *context, Worker *worker, int64_t index) {
     experiment_complete(test->experiment, &setup);
 
     double *measured = ARENA_NEW(&worker->arena, double, (size_t)schema->measured_count);
-    Trial trial = trial_run(test->experiment, &setup, worker, NULL, measured);
+    Trial trial = test_run(data, test, &setup, worker, measured);
     if (trial.status == STATUS_NOT_RUN)
         return true;
     errand->failure = trial.failure ? strdup(trial.failure) : NULL;

@@ -136,6 +136,11 @@ static bool sort_columns(Data *data, Sheet *sheet, Error *error) {
     for (int column = 0; column < header->width; column++) {
         int result = result_of(results->items, results->count, &header->headings[column]);
         has_result |= result >= 0;
+        if (result >= 0 && results->items[result].is_truth)
+            return refuse(error, header->place,
+                          "the outcome %s is true or false, which has no slope to fit by; give a "
+                          "column of the result that it tests",
+                          results->items[result].name);
         if (result >= 0 && !claim(sheet, &sheet->values[result], column, error))
             return false;
     }

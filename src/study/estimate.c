@@ -247,7 +247,7 @@ Duration estimate_seconds(const Experiment *experiment, Estimate size) {
     const Scene *scene = experiment->scene;
     if (experiment_chooses_steps(experiment))
         return seconds_with_auto_step(experiment);
-    if (!scene_has_grains(scene) && !scene->has_layout)
+    if (!scene_has_grains(scene) && !scene->has_layout && !scene->ending)
         return (Duration){size.steps * seconds_per_step(experiment), false};
     int64_t count = smaller_of(experiment->world_count, WORLDS_FOR_SIZE);
     double work = 0, most_grains = 0;
@@ -263,7 +263,7 @@ Duration estimate_seconds(const Experiment *experiment, Estimate size) {
     if (isnan(pace))
         pace = seconds_per_grain_work(experiment);
     return (Duration){work * (double)experiment->world_count * pace,
-                      !has_ended && scene->has_layout};
+                      !has_ended && (scene->has_layout || scene->ending)};
 }
 
 double estimate_runs_per_point(const Experiment *experiment) {

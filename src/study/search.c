@@ -59,7 +59,9 @@ static void note_step(Search *search) {
 }
 
 static Status run_world(Search *search, const Setup *setup) {
-    Trial trial = trial_run(search->experiment, setup, search->worker, NULL, search->last);
+    Trial trial = trial_run_for(search->experiment, setup, search->worker, search->solve->targets,
+                                search->solve->unknowns.count, search->last);
+    search->has_partial_worlds |= trial.is_partial;
     if (trial.has_started && setup->has_auto_step)
         note_step(search);
     search->runs += trial.has_started;
@@ -99,13 +101,19 @@ static void keep_if_best(Search *search, const Setup *setup, const double *share
     }
 }
 
-bool search_try(Search *search, const double *shares, double *misses) {
+static Setup setup_at(const Search *search, const double *shares) {
     const Solve *solve = search->solve;
     double values[MOST_UNKNOWNS];
     for (int i = 0; i < solve->unknowns.count; i++)
         values[i] = unknown_at(&solve->unknowns, i, shares[i]);
     Setup setup = experiment_setup_solved(search->experiment, search->world, values);
     setup.chosen_step = search->held_step;
+    return setup;
+}
+
+bool search_try(Search *search, const double *shares, double *misses) {
+    const Solve *solve = search->solve;
+    Setup setup = setup_at(search, shares);
     Status status = search->is_abandoned ? STATUS_NOT_RUN : run_world(search, &setup);
     search->is_abandoned = status == STATUS_NOT_RUN;
     search->last_miss = INFINITY;
@@ -137,6 +145,11 @@ bool search_try(Search *search, const double *shares, double *misses) {
 }
 
 void search_accept(Search *search) {
+    if (search->has_partial_worlds && !search->is_abandoned) {
+        Setup setup = setup_at(search, search->best_shares);
+        Trial whole = trial_run(search->experiment, &setup, search->worker, NULL, search->best);
+        search->is_abandoned = whole.status == STATUS_NOT_RUN;
+    }
     search->answer = search->best;
     memcpy(search->answer_shares, search->best_shares, sizeof search->best_shares);
     search->best = ARENA_NEW(&search->worker->arena, double,

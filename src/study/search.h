@@ -18,6 +18,7 @@ typedef struct {
 
     int runs, blanks; /* the latter ran to their end, but lacked a target */
     bool is_abandoned;
+    bool has_partial_worlds; /* which ended once their targets were final */
     double wanted[MOST_UNKNOWNS];
     double scales[MOST_UNKNOWNS];                     /* of the targets; 0 until one is known */
     double least[MOST_UNKNOWNS], most[MOST_UNKNOWNS]; /* among worlds that could be answers */
@@ -60,7 +61,8 @@ static inline bool search_is_met_in_motion(const Search *search) {
     return search->moving_miss <= search->solve->tolerance;
 }
 
-/* Makes the best world the answer. The search goes on without a best, to look for another. */
+/* Makes the best world the answer, with all its results. The search goes on without a best, to look
+ * for another. */
 void search_accept(Search *search);
 
 /* Notes a second answer. */

@@ -48,8 +48,12 @@ static void see_forces(void *context, const World *world, double dt) {
 static Status run_supervised(Supervisor *supervisor, const Experiment *experiment,
                              const Setup *setup, double *measured) {
     const StepHook *own = supervisor->hook;
-    StepHook hook = {own && own->see ? see : NULL, supervisor, own && own->see_end ? see_end : NULL,
-                     goes_on, own && own->see_forces ? see_forces : NULL};
+    StepHook hook = {own && own->see ? see : NULL,
+                     supervisor,
+                     own && own->see_end ? see_end : NULL,
+                     goes_on,
+                     own && own->see_forces ? see_forces : NULL,
+                     own ? own->needs : NULL};
     Status status =
         world_run(supervisor->worker->engine, experiment->scene, setup, &hook, measured);
     if (measured && status != STATUS_NOT_RUN)
@@ -74,14 +78,31 @@ Trial trial_run(const Experiment *experiment, const Setup *setup, Worker *worker
                 const StepHook *hook, double *measured) {
     const char *failure = why_impossible(experiment, setup, worker);
     if (failure)
-        return (Trial){STATUS_UNRESOLVED, false, failure};
+        return (Trial){STATUS_UNRESOLVED, .failure = failure};
     Supervisor supervisor = {.worker = worker, .hook = hook};
     Status status = run_supervised(&supervisor, experiment, setup, measured);
     return (Trial){status, true,
-                   status == STATUS_DIVERGED     ? "diverges"
-                   : status == STATUS_UNRESOLVED ? "is unresolved"
-                   : supervisor.has_reached_gap  ? "reaches a gap in its height map"
-                                                 : NULL};
+                   .failure = status == STATUS_DIVERGED     ? "diverges"
+                              : status == STATUS_UNRESOLVED ? "is unresolved"
+                              : supervisor.has_reached_gap  ? "reaches a gap in its height map"
+                                                            : NULL};
+}
+
+Trial trial_run_for(const Experiment *experiment, const Setup *setup, Worker *worker,
+                    const int *wanted, int wanted_count, double *measured) {
+    Arena arena = {0};
+    bool *is_needed = ARENA_NEW(&arena, bool, (size_t)experiment->schema.measured_count);
+    for (int i = 0; i < wanted_count; i++)
+        is_needed[wanted[i]] = true;
+    experiment_mark_ingredients(experiment, is_needed);
+    Needs needs = {0};
+    for (int i = 0, count = scene_first_column(experiment->scene, NULL); i < count; i++)
+        if (is_needed[i])
+            (void)ARENA_PUSH(&arena, needs.positions, needs.count, i);
+    Trial trial = trial_run(experiment, setup, worker, &(StepHook){.needs = &needs}, measured);
+    trial.is_partial = needs.have_ended_world;
+    arena_free(&arena);
+    return trial;
 }
 
 Status trial_run_as_task(const Experiment *experiment, const Setup *setup, Worker *worker,

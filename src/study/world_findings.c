@@ -59,6 +59,10 @@ static bool has_gate(const Experiment *experiment) {
     return layout_waits_for_settling(&experiment->layout);
 }
 
+/* Of what is missing only because the world did not go on. */
+#define WAS_NOT_ENDED                                                                              \
+    { "why_moving", IS_NOT, .value = UNREST_ENDED, .is_optional = true }
+
 /* In the order in which they are shown. docs/results.md lists the kinds. */
 static const FindingRule RULES[] = {
     {.kind = "diverged",
@@ -128,7 +132,9 @@ static const FindingRule RULES[] = {
      .applies = lacks_causes},
 
     {.kind = "heap_not_at_rest",
-     .when = {{"repose_angle", .relation = IS_MISSING}, {"status", IS, .value = STATUS_MOVING}},
+     .when = {{"repose_angle", .relation = IS_MISSING},
+              {"status", IS, .value = STATUS_MOVING},
+              WAS_NOT_ENDED},
      .words = "the heap did not come to rest, so it has no repose_angle"},
     {.kind = "funnel_jammed",
      .when = {{"jammed_grains", IS_ABOVE, .value = 0}},
@@ -183,14 +189,17 @@ static const FindingRule RULES[] = {
 
     {.kind = "pour_unfinished",
      .when = {{"grains_waiting", IS_ABOVE, .value = 0},
-              {"why_moving", IS_NOT, .value = UNREST_POUR_BLOCKED}},
+              {"why_moving", IS_NOT, .value = UNREST_POUR_BLOCKED},
+              WAS_NOT_ENDED},
      .words = "up to {most} grains were never poured; give a longer duration, or lower the count"},
     {.kind = "pour_too_slow",
      .when = {{"pour_shortfall", IS_ABOVE, .value = MOST_SHORTFALL}},
      .words = "the pour fell short of its rate by up to {most %}, for want of room in the fill; "
               "make the fill wider, keep it clear of the pile, or give the grains a velocity"},
     {.kind = "drum_without_bed",
-     .when = {{"dynamic_angle", .relation = IS_MISSING}, {"overlap", .relation = IS_PRESENT}},
+     .when = {{"dynamic_angle", .relation = IS_MISSING},
+              {"overlap", .relation = IS_PRESENT},
+              WAS_NOT_ENDED},
      .words = "the drum has no bed, and so no angle: its grains go round with it or have left it, "
               "it stands upright, or it never began to turn; a mesh turns about its file's origin"},
     {.kind = "bed_without_surface",

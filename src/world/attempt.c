@@ -26,6 +26,7 @@ typedef struct {
     void **notes; /* of each of its observers */
     Watcher *watchers;
     int watcher_count;
+    Lookout *lookout;  /* NULL unless it may end early */
     int64_t last_step; /* unless the engine paces the steps */
     double unsolved;   /* the time that is left of a step which is taken in substeps */
     int short_steps;   /* in a row */
@@ -113,6 +114,12 @@ static double begin_step(Run *run) {
                                            : timestep;
 }
 
+static void close_in_on_end(Run *run) {
+    State *state = &run->world.state;
+    double longest = lookout_longest_dt(run->lookout, &run->world);
+    state->longest_dt = isinf(longest) ? 0 : longest;
+}
+
 static void end_step(Run *run, double wanted, double dt) {
     State *state = &run->world.state;
     const Setup *setup = run->world.setup;
@@ -131,7 +138,7 @@ static void end_step(Run *run, double wanted, double dt) {
 
 static bool is_at_end(const Run *run) {
     const World *world = &run->world;
-    return world->is_over ||
+    return world->is_over || world->is_ended_early ||
            (world->setup->has_auto_step ? world->state.time >= world->setup->duration * (1 - 1e-12)
                                         : world->state.step == run->last_step);
 }
@@ -212,6 +219,8 @@ static Status simulate(Run *run, const StepHook *hook) {
         if (is_whole && is_abandoned(hook, world))
             return STATUS_NOT_RUN;
 
+        if (run->scene->ending && world->setup->has_auto_step)
+            close_in_on_end(run);
         double dt = engine_choose_dt(engine, state, wanted);
         engine_find_pairs(engine, state);
         engine_find_contacts(engine, state);
@@ -222,6 +231,8 @@ static Status simulate(Run *run, const StepHook *hook) {
         observe(run, is_whole);
         if (is_whole && world->has_reached_gap)
             return STATUS_MOVING;
+        if (run->lookout && is_whole && !world->is_over)
+            world->is_ended_early = lookout_sees_end(run->lookout, world);
         if (is_whole && is_at_end(run))
             return world->status;
 
@@ -295,6 +306,10 @@ Attempt world_attempt(Engine *engine, const Scene *scene, const Setup *setup, Te
 
     engine_load(engine, setup, &stage, &run.world.state);
     begin_observers(&run, &arena);
+    /* A gap that is reached later would spoil results that seemed final. */
+    Needs *needs = hook && !run.has_gaps ? hook->needs : NULL;
+    Lookout lookout = lookout_begin(scene, run.notes, needs, terms.end_bracket, &arena);
+    run.lookout = scene->ending || needs ? &lookout : NULL;
     run.world.status = stage.overflow.happened ? STATUS_UNRESOLVED : simulate(&run, hook);
     run.world.effort = engine_effort(engine);
     if (stage.grain_count > 0)
@@ -310,7 +325,8 @@ Attempt world_attempt(Engine *engine, const Scene *scene, const Setup *setup, Te
                        .work = (double)run.world.state.step * stage.body_count,
                        .mass = stage_mass(&stage),
                        .radius = stage.bodies[0].solid.radius,
-                       .speed = vec_length(stage.bodies[0].velocity)};
+                       .speed = vec_length(stage.bodies[0].velocity),
+                       .end_bracket = lookout_bracket(&lookout, &run.world)};
     engine_unload(engine);
     arena_free(&arena);
     return attempt;

@@ -1,6 +1,7 @@
 /* One run of a world at one timestep. */
 #pragma once
 
+#include "world/ending.h"
 #include "world/engine/engine.h"
 #include "world/scene/scene.h"
 
@@ -14,11 +15,15 @@ typedef struct {
     bool (*goes_on)(void *context, const World *world);
     /* Beside `see`: after each step or substep, with the forces that its contacts had over `dt`. */
     void (*see_forces)(void *context, const World *world, double dt);
+    /* The world ends once these are final, unless it is to find its own step: all its results have
+     * a say in that. */
+    Needs *needs;
 } StepHook;
 
 typedef struct {
     double least_time_scale; /* it is `unresolved` as soon as anything is quicker; or 0 */
     double nudge;            /* as a share of the radius: how far each body starts from its place */
+    EndBracket end_bracket;  /* of the same attempt before */
 } Terms;
 
 typedef struct {
@@ -28,6 +33,7 @@ typedef struct {
     double work;          /* steps times bodies */
     double mass;          /* of all the bodies */
     double radius, speed; /* of the first body at its launch */
+    EndBracket end_bracket;
 } Attempt;
 
 /* As world_run(), but `timestep` is taken as it stands. */

@@ -96,6 +96,7 @@ typedef struct {
     double time;                /* at which that step begins */
     double moment, last_moment; /* later than that in the substeps of a split step */
     double last_dt;             /* the length of the whole step before */
+    double longest_dt;          /* of the step ahead, as the world nears its end; or 0 */
     double settled;             /* when the stage acted on that event; INFINITY until then */
     bool is_iterative;          /* the solver of the step ahead */
     bool has_impact;            /* in the step or substep ahead, unless there are grains */

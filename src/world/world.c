@@ -84,11 +84,32 @@ static double falling_time(const Setup *setup, double radius) {
     return setup->gravity > 0 ? sqrt(radius / setup->gravity) : 0;
 }
 
+static bool is_watched(const StepHook *hook) {
+    return hook && (hook->see || hook->see_end);
+}
+
+/* An end that nothing foretold, such as an entry into a region, is placed by running the world
+ * again, with short steps there. Only the last run is watched. */
+static Attempt attempt_to_end(Engine *engine, const Scene *scene, const Setup *setup, Terms terms,
+                              const StepHook *hook, double *results) {
+    if (scene->ending) {
+        StepHook blind = hook ? (StepHook){.context = hook->context,
+                                           .goes_on = hook->goes_on,
+                                           .needs = hook->needs}
+                              : (StepHook){0};
+        Attempt first = world_attempt(engine, scene, setup, terms, &blind, results);
+        if (first.status == STATUS_NOT_RUN || (first.end_bracket.to == 0 && !is_watched(hook)))
+            return first;
+        terms.end_bracket = first.end_bracket;
+    }
+    return world_attempt(engine, scene, setup, terms, hook, results);
+}
+
 static void run_rung(Ladder *ladder, Rung *into, int rung, Terms terms) {
     ladder->setup.timestep = step_of(rung);
     into->rung = rung;
-    into->attempt = world_attempt(ladder->engine, ladder->scene, &ladder->setup, terms,
-                                  &ladder->hook, into->results);
+    into->attempt = attempt_to_end(ladder->engine, ladder->scene, &ladder->setup, terms,
+                                   &ladder->hook, into->results);
     ladder->is_abandoned |= into->attempt.status == STATUS_NOT_RUN;
 }
 
@@ -252,7 +273,7 @@ Status world_run(Engine *engine, const Scene *scene, const Setup *setup, const S
     Ladder ladder = {engine, scene, .setup = *setup};
     if (setup->chosen_step > 0) {
         ladder.setup.timestep = setup->chosen_step;
-        return world_attempt(engine, scene, &ladder.setup, (Terms){0}, hook, results).status;
+        return attempt_to_end(engine, scene, &ladder.setup, (Terms){0}, hook, results).status;
     }
 
     Arena arena = {0};
@@ -269,7 +290,7 @@ Status world_run(Engine *engine, const Scene *scene, const Setup *setup, const S
     ladder.setup.timestep = step_of(ladder.fine.rung);
     if (ladder.is_abandoned)
         return STATUS_NOT_RUN;
-    if (hook && (hook->see || hook->see_end))
-        return world_attempt(engine, scene, &ladder.setup, (Terms){0}, hook, NULL).status;
+    if (is_watched(hook))
+        return attempt_to_end(engine, scene, &ladder.setup, (Terms){0}, hook, NULL).status;
     return ladder.fine.attempt.status;
 }

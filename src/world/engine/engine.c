@@ -149,6 +149,8 @@ void engine_move(Engine *engine, State *state, double dt) {
 
 double engine_choose_dt(Engine *engine, State *state, double dt) {
     double longest = stiffness_is_followed(engine) ? stiffness_dt(engine, dt) : dt;
+    if (state->longest_dt > 0)
+        longest = fmin(longest, state->longest_dt);
     engine->dt = engine->trends             ? pacing_dt(engine, state, longest)
                  : engine->stage->splitting ? lookahead_split(engine, state, longest)
                                             : longest;

@@ -160,7 +160,8 @@ static bool is_quiet(const Engine *engine, const State *state, int index, double
 static double quiet_dt(const Engine *engine, const State *state) {
     /* A dt that was cut to a limit would be the same at the next timestep, and hide its error. */
     double longest = LONGEST_QUIET_STEP * engine->substep;
-    if (longest > LONGEST_USUAL_STEP || rs_model_traits((int)engine->setup->model)->rocks)
+    if (longest > LONGEST_USUAL_STEP || state->longest_dt > 0 ||
+        rs_model_traits((int)engine->setup->model)->rocks)
         return 0;
     FOR_EACH(i, state->present_shapes)
         if (!is_quiet(engine, state, i, longest))
@@ -219,8 +220,10 @@ static bool may_cut(Engine *engine, const State *state) {
         engine->cuts_start = state->moment;
         engine->cut_count = 0;
     }
+    /* Short steps that were asked for are no sign of events without end. */
+    engine->cut_count += state->longest_dt == 0 || state->last_dt != state->longest_dt;
     return !engine->is_iterative &&
-           ++engine->cut_count < MOST_CUTS + MOST_CUTS_PER_BODY * engine->stage->body_count;
+           engine->cut_count < MOST_CUTS + MOST_CUTS_PER_BODY * engine->stage->body_count;
 }
 
 static double step_of_kind(Engine *engine, StepKind kind, double dt) {

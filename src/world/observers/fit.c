@@ -308,10 +308,20 @@ static void conclude_fit(const World *world, double *results) {
         results[DECELERATION_ERROR] = results[DECELERATION] / theory->deceleration - 1;
 }
 
+static bool is_final_fit(const void *notes, const World *world, int column) {
+    (void)world, (void)column;
+    return ((const Stretch *)notes)->phase == STRETCH_OVER;
+}
+
 const Observer OBSERVER_FIT = {
-    OBSERVER_COLUMNS(FIT_COLUMNS), .notes_size = sizeof(Stretch),          .begin = begin_fit,
-    .observe = observe_fit,        .observe_substep = observe_substep_fit, .report = report_fit,
+    OBSERVER_COLUMNS(FIT_COLUMNS),
+    .notes_size = sizeof(Stretch),
+    .begin = begin_fit,
+    .observe = observe_fit,
+    .observe_substep = observe_substep_fit,
+    .report = report_fit,
     .conclude = conclude_fit,
+    .is_final = is_final_fit,
 };
 
 /* ---- The term in the square of the speed */

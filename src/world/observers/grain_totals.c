@@ -11,7 +11,8 @@ static const ResultColumn TIME_COLUMNS[] = {
     {.name = "release_time",
      TIME,
      "release time",
-     "When the grains have settled, and the obstacles that wait for that start or vanish."},
+     "When the grains have settled, and the obstacles that wait for that start or vanish.",
+     .is_live = true},
     {.name = "stop_time",
      TIME,
      "stop time",
@@ -25,7 +26,13 @@ static void report_times(void *notes, World *world, double *results) {
     results[1] = world_outcome(world) == STATUS_STOPPED ? world->state.time : NAN;
 }
 
-const Observer OBSERVER_GRAIN_TIMES = {OBSERVER_COLUMNS(TIME_COLUMNS), .report = report_times};
+static bool is_final_time(const void *notes, const World *world, int column) {
+    (void)notes;
+    return column == 0 && !isnan(world->settled_time);
+}
+
+const Observer OBSERVER_GRAIN_TIMES = {OBSERVER_COLUMNS(TIME_COLUMNS), .is_final = is_final_time,
+                                       .report = report_times};
 
 static const ResultColumn LEFT_COLUMNS[] = {
     {.name = "grains_left",
@@ -33,7 +40,8 @@ static const ResultColumn LEFT_COLUMNS[] = {
      "grains left",
      "The grains that no region has removed by the end.",
      COLUMN_COUNT,
-     .needs_rest = true},
+     .needs_rest = true,
+     .is_live = true},
 };
 
 static void report_left(void *notes, World *world, double *results) {
@@ -178,11 +186,13 @@ static const ResultColumn POUR_COLUMNS[] = {
                  "grains waiting",
                  "Where grains are poured: those that have not entered by the end. They are not "
                  "among grains_left.",
-                 COLUMN_COUNT},
+                 COLUMN_COUNT,
+                 .is_live = true},
     [POURED_MASS] = {.name = "poured_mass",
                      MASS,
                      "poured mass",
-                     "The mass of the poured grains that have entered."},
+                     "The mass of the poured grains that have entered.",
+                     .is_live = true},
     [POURED_RATE] = {.name = "poured_rate",
                      MASS_FLOW,
                      "rate of pouring",
@@ -195,7 +205,8 @@ static const ResultColumn POUR_COLUMNS[] = {
     [END_TIME] = {.name = "pour_end_time",
                   TIME,
                   "end of the pour",
-                  "When the last grain enters; NaN if some still wait."},
+                  "When the last grain enters; NaN if some still wait.",
+                  .is_live = true},
 };
 
 static void report_pour(void *notes, World *world, double *results) {

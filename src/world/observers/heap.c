@@ -52,12 +52,14 @@ static const ResultColumn COLUMNS[] = {
     [PACKING_FRACTION] = {.name = "packing_fraction",
                           DIMENSIONLESS,
                           "packing fraction",
-                          "In the tube, of a column twice as high as its centre of mass."},
+                          "In the tube, of a column twice as high as its centre of mass.",
+                          .is_live = true},
     [RELEASE_TIME] =
         {.name = "release_time",
          TIME,
          "release time",
-         "When the grains have settled, and the obstacles that wait for that start or vanish."},
+         "When the grains have settled, and the obstacles that wait for that start or vanish.",
+         .is_live = true},
     [REST_TIME] = {.name = "stop_time",
                    TIME,
                    "stop time",
@@ -94,7 +96,8 @@ static const ResultColumn COLUMNS[] = {
                       DENSITY,
                       "bulk density",
                       "The mass of the grains over the volume of the column that gives "
-                      "packing_fraction."},
+                      "packing_fraction.",
+                      .is_live = true},
     [HEAP_FORM] = {.name = "heap_form",
                    DIMENSIONLESS,
                    "form of the heap",
@@ -186,11 +189,21 @@ static void measure_flank(const Heap *heap, Arena *arena, double *results) {
     results[FLANK_OUTER] = flank.outer;
 }
 
-static void report(void *notes, World *world, double *results) {
+static void glance(void *notes, World *world, double *results) {
     const Packing *packing = notes;
     results[PACKING_FRACTION] = packing->fraction;
     results[BULK_DENSITY] = packing->density;
     results[RELEASE_TIME] = world->settled_time;
+}
+
+/* All that a glance gives is of the column, as it was when it settled. */
+static bool is_final(const void *notes, const World *world, int column) {
+    (void)notes;
+    return COLUMNS[column].is_live && !isnan(world->settled_time);
+}
+
+static void report(void *notes, World *world, double *results) {
+    glance(notes, world, results);
     results[REST_TIME] = world_outcome(world) == STATUS_STOPPED ? world->state.time : NAN;
     Heap heap = heap_find(world);
     results[HEAP_BASE] = heap.base;
@@ -205,5 +218,6 @@ static void report(void *notes, World *world, double *results) {
         measure_flank(&heap, world->stage->arena, results);
 }
 
-const Observer OBSERVER_HEAP = {OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Packing),
-                                .begin = begin, .observe = observe, .report = report};
+const Observer OBSERVER_HEAP = {
+    OBSERVER_COLUMNS(COLUMNS), .notes_size = sizeof(Packing), .begin = begin,  .observe = observe,
+    .glance = glance,          .is_final = is_final,          .report = report};

@@ -9,16 +9,19 @@ static const ResultColumn IMPACT_COLUMNS[] = {
     [IMPACT_SPEED] = {.name = "impact_speed",
                       SPEED,
                       "impact speed",
-                      "Scene collision: of the launched ball, just before the impact."},
+                      "Scene collision: of the launched ball, just before the impact.",
+                      .is_live = true},
     [TARGET_SPEED] = {.name = "target_speed",
                       SPEED,
                       "speed of the struck ball",
-                      "Scene collision: when it first rolls after the impact."},
+                      "Scene collision: when it first rolls after the impact.",
+                      .is_live = true},
     [TARGET_DISTANCE] = {.name = "target_distance",
                          LENGTH,
                          "distance of the struck ball",
                          "Scene collision: at the end.",
-                         .needs_rest = true},
+                         .needs_rest = true,
+                         .is_live = true},
     [MOMENTUM_RATIO] =
         {.name = "momentum_ratio",
          DIMENSIONLESS,
@@ -96,9 +99,14 @@ static void report_impact(void *notes, World *world, double *results) {
         results[TARGET_SPEED] = impact->target_speed;
 }
 
-const Observer OBSERVER_IMPACT = {OBSERVER_COLUMNS(IMPACT_COLUMNS), .notes_size = sizeof(Impact),
-                                  .observe = observe_impact, .observe_substep = observe_impact,
-                                  .report = report_impact};
+static bool is_final_of_impact(const void *notes, const World *world, int column) {
+    (void)world;
+    return column != TARGET_DISTANCE && ((const Impact *)notes)->phase == IMPACT_OVER;
+}
+
+const Observer OBSERVER_IMPACT = {
+    OBSERVER_COLUMNS(IMPACT_COLUMNS),  .notes_size = sizeof(Impact),   .observe = observe_impact,
+    .observe_substep = observe_impact, .is_final = is_final_of_impact, .report = report_impact};
 
 /* ---- Checks on all impacts */
 

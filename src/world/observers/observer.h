@@ -30,6 +30,7 @@ typedef struct {
     bool is_size, is_share; /* it is never negative; and it is from 0 to 1 */
     bool counts_bodies;     /* so it is never more than there are */
     bool is_truth;          /* a real that is 1 or 0, so that it can be NaN too */
+    bool is_live;           /* it can be read while the world runs, as if that ended there */
     const char *unit;       /* where no dimension fits; or NULL */
 } ResultColumn;
 
@@ -84,6 +85,7 @@ typedef enum {
     UNREST_DRIVEN, /* it gives way to a fall */
     UNREST_REACHED_GAP,
     UNREST_POUR_BLOCKED,
+    UNREST_ENDED, /* early, as it was asked to */
     UNREST_COUNT
 } Unrest;
 
@@ -98,6 +100,7 @@ typedef enum {
     FLOW_JAMMED_LATE, /* it has a rate all the same */
     FLOW_DRAINED,     /* at rest too soon, but with no arch over the way out */
     FLOW_SORTED,      /* its rate is that of a few heavy grains */
+    FLOW_ENDED,       /* the world was ended before it had its share */
     FLOW_COUNT
 } Flow;
 
@@ -129,6 +132,7 @@ typedef struct {
     StillSpeeds still;
     Effort effort;        /* once it has ended */
     bool has_reached_gap; /* in a height map, which ends it */
+    bool is_ended_early;  /* as it was asked to; see ending.h */
 
     /* Observers may set these, and nothing else. The stage acts on them between steps. */
     Status status; /* moving, until one finds that it has stopped */
@@ -173,6 +177,11 @@ typedef struct {
     void (*observe_substep)(void *notes, World *world);
     /* Only for a world that ran to its end. */
     void (*report)(void *notes, World *world, double *results);
+    /* The live columns, at any step. It is needed only if `report` is costly or changes anything.
+     */
+    void (*glance)(void *notes, World *world, double *results);
+    /* Whether `report` would give that column the same value now as at any later step. */
+    bool (*is_final)(const void *notes, const World *world, int column);
     /* For every world, after all reports: what is known even if nothing could be measured. */
     void (*conclude)(const World *world, double *results);
 } Observer;
@@ -215,5 +224,6 @@ extern const Observer OBSERVER_BED_FLOW;
 extern const Observer OBSERVER_FINAL_SPIN;
 extern const Observer OBSERVER_STEP;
 extern const Observer OBSERVER_STIFFNESS;
+extern const Observer OBSERVER_ENDING;
 extern const Observer OBSERVER_FORCES;
 extern const Observer OBSERVER_COORDINATION;

@@ -134,7 +134,7 @@ static bool arch_is_above(const World *world, double lowest) {
 /* ---- Entries and the rate of flow */
 
 DEFINE_NAMES(flow_name, "not_measured", "flowed", "jammed", "out_of_time", "too_sudden", "missed",
-             "jammed_late", "drained", "sorted")
+             "jammed_late", "drained", "sorted", "ended")
 
 static DEFINE_NAMES(visit_name, "missed", "stayed", "came_out")
 
@@ -150,22 +150,26 @@ static const ResultColumn REGION_COLUMNS[] = {
                "removed.",
                COLUMN_COUNT,
                .needs_rest = true,
-               .counts_bodies = true},
+               .counts_bodies = true,
+               .is_live = true},
     [HELD_MASS] = {.name = "mass",
                    MASS,
                    "mass",
                    "The mass of the bodies that the region NAME holds at the end, or has"
                    " removed.",
-                   .needs_rest = true},
+                   .needs_rest = true,
+                   .is_live = true},
     [ENTRY_TIME] = {.name = "time",
                     TIME,
                     "entry time",
-                    "When a body first enters the region NAME; NaN if none does."},
+                    "When a body first enters the region NAME; NaN if none does.",
+                    .is_live = true},
     [ENTRY_SPEED] = {.name = "entry_speed",
                      SPEED,
                      "entry speed",
                      "The speed of the first body to enter the region NAME, as it enters.",
-                     .is_size = true},
+                     .is_size = true,
+                     .is_live = true},
     [MASS_RATE] = {.name = "rate",
                    MASS_FLOW,
                    "rate",
@@ -177,12 +181,13 @@ static const ResultColumn REGION_COLUMNS[] = {
                "The share of the grains' mass that has entered the region NAME by "
                "the end, whether or not it has stayed.",
                .needs_rest = true,
-               .is_share = true},
+               .is_share = true,
+               .is_live = true},
     [FLOW] = {.name = "flow",
               DIMENSIONLESS,
               "flow",
               "Why there is a rate or none: 0 not_measured, 1 flowed, 2 jammed, 3 out_of_time, "
-              "4 too_sudden, 5 missed, 6 jammed_late, 7 drained, 8 sorted.",
+              "4 too_sudden, 5 missed, 6 jammed_late, 7 drained, 8 sorted, 9 ended.",
               COLUMN_FLAG,
               flow_name},
     [VISIT] = {.name = "visit",
@@ -191,7 +196,8 @@ static const ResultColumn REGION_COLUMNS[] = {
                "0 missed, if no body entered; 1 stayed, if it has one at the end; 2 came_out.",
                COLUMN_FLAG,
                visit_name,
-               .needs_rest = true},
+               .needs_rest = true,
+               .is_live = true},
 };
 
 /* Shares of the grains' mass. The flow is steady between them. */
@@ -318,6 +324,8 @@ static Flow judge_flow(const Tally *tally, const World *world, double *rate) {
     double all = tally->all_grains, own = tally->taken;
     if (own >= FIT_TO * all)
         return fit_rate(tally, world, FIT_FROM * all, FIT_TO * all, rate);
+    if (world->is_ended_early)
+        return FLOW_ENDED;
     if (!has_enough_left(tally, world)) /* the others went elsewhere */
         return tally->grain_count < FEWEST_GRAINS
                    ? FLOW_MISSED
@@ -327,7 +335,7 @@ static Flow judge_flow(const Tally *tally, const World *world, double *rate) {
     return has_jammed(tally, world) ? FLOW_JAMMED : FLOW_DRAINED;
 }
 
-static void report_region(void *notes, World *world, double *results) {
+static void glance_at_region(void *notes, World *world, double *results) {
     Tally *tally = notes;
     Holding held = region_holding(tally->region, world->stage, &world->state);
     results[COUNT] = held.count;
@@ -337,16 +345,28 @@ static void report_region(void *notes, World *world, double *results) {
     results[VISIT] = results[COUNT] > 0         ? VISIT_STAYED
                      : isnan(tally->entry_time) ? VISIT_MISSED
                                                 : VISIT_CAME_OUT;
-    if (world->stage->grain_count == 0)
-        return;
-    results[SHARE] = fmin(1, tally->taken / tally->all_grains);
-    results[FLOW] = judge_flow(tally, world, &results[MASS_RATE]);
+    if (world->stage->grain_count > 0)
+        results[SHARE] = fmin(1, tally->taken / tally->all_grains);
+}
+
+static void report_region(void *notes, World *world, double *results) {
+    glance_at_region(notes, world, results);
+    if (world->stage->grain_count > 0)
+        results[FLOW] = judge_flow(notes, world, &results[MASS_RATE]);
+}
+
+static bool is_final_in_region(const void *notes, const World *world, int column) {
+    const Tally *tally = notes;
+    if (column == MASS_RATE)
+        return world->stage->grain_count > 0 && tally->taken >= FIT_TO * tally->all_grains;
+    return (column == ENTRY_TIME || column == ENTRY_SPEED) && !isnan(tally->entry_time);
 }
 
 const Observer OBSERVER_REGION = {
     OBSERVER_COLUMNS(REGION_COLUMNS), .subject = OF_EACH_REGION,
     .notes_size = sizeof(Tally),      .begin = begin_region,
     .observe_substep = note_entries,  .observe = observe_region,
+    .glance = glance_at_region,       .is_final = is_final_in_region,
     .report = report_region,
 };
 

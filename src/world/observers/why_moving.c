@@ -4,14 +4,15 @@
 #include "world/observers/observer.h"
 
 static DEFINE_NAMES(unrest_name, "not_moving", "spinning", "slowing", "in_the_air", "no_resistance",
-                    "model", "too_steep", "fell_off", "driven", "reached_gap", "pour_blocked")
+                    "model", "too_steep", "fell_off", "driven", "reached_gap", "pour_blocked",
+                    "ended")
 
 static const ResultColumn COLUMNS[] = {
     {.name = "why_moving",
      DIMENSIONLESS,
      "why it has not stopped",
      "0 not_moving, 1 spinning, 2 slowing, 3 in_the_air, 4 no_resistance, 5 model, 6 too_steep, "
-     "7 fell_off, 8 driven, 9 reached_gap, 10 pour_blocked.",
+     "7 fell_off, 8 driven, 9 reached_gap, 10 pour_blocked, 11 ended.",
      COLUMN_FLAG,
      unrest_name,
      .is_diagnostic = true},
@@ -89,6 +90,10 @@ static void report(void *notes, World *world, double *results) {
     (void)notes;
     if (world->status != STATUS_MOVING)
         return;
+    if (world->is_ended_early) {
+        results[0] = UNREST_ENDED;
+        return;
+    }
     for (int i = 0; i < world->stage->body_count; i++)
         results[0] = fmax(results[0], unrest_of(world, i));
     if (results[0] != UNREST_FELL_OFF && events_drive(world->stage, &world->state))

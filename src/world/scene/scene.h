@@ -55,6 +55,8 @@ typedef struct Scene {
     Derivation derivations[MOST_PARAMETERS];
     int instance_count;
     ObserverInstance *instances;
+
+    const struct Ending *ending; /* of the experiment's `ends_when`; or NULL */
 } Scene;
 
 /* How the first body slows, stops and strikes, and how its world ends. */
