@@ -68,6 +68,8 @@ obstacles: [{{kind: box, size: [1, 1, 0.1], position: [0, 0, -0.05]}}]
 bodies: [{{name: ball, position: [0, 0, 0.21], velocity: [2, 0, 0]}}]
 ends_when: ball_z < -0.49
 """,
+        "--set",
+        f"accuracy={ACCURACY}",
     )
     rebound = results.restitution.values * np.sqrt(2 * G * 0.2)
     landing = np.sqrt(rebound**2 + 2 * G * 0.5)
@@ -158,6 +160,13 @@ def test_the_answer_of_trials_that_end_early_is_a_whole_world(rollsweep):
     launch = 2 / 1.5 + SLOWING * 1.5 / 2
     assert float(results.speed) == pytest.approx(launch, rel=2e-3)
     assert float(results.stop_distance) == pytest.approx(launch**2 / (2 * SLOWING), rel=5e-3)
+
+
+def test_the_answer_among_grains_is_a_whole_world(rollsweep):
+    text = "scene: hopper\nparameters: {count: 60, tube_radius: 25 mm}\n"
+    solve = "solve: {for: {outlet_radius: [18 mm, 24 mm]}, until: {discharge_rate: 0.35}}\n"
+    results = run(rollsweep, text + solve)
+    assert results.discharge_share > 0.7 and results.why_moving == 0
 
 
 def test_trials_end_once_their_targets_are_final(rollsweep):

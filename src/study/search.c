@@ -59,8 +59,11 @@ static void note_step(Search *search) {
 }
 
 static Status run_world(Search *search, const Setup *setup) {
-    Trial trial = trial_run_for(search->experiment, setup, search->worker, search->solve->targets,
-                                search->solve->unknowns.count, search->last);
+    const Solve *solve = search->solve;
+    Trial trial = search->runs_whole_worlds
+                      ? trial_run(search->experiment, setup, search->worker, NULL, search->last)
+                      : trial_run_for(search->experiment, setup, search->worker, solve->targets,
+                                      solve->unknowns.count, search->last);
     search->has_partial_worlds |= trial.is_partial;
     if (trial.has_started && setup->has_auto_step)
         note_step(search);
@@ -145,7 +148,7 @@ bool search_try(Search *search, const double *shares, double *misses) {
 }
 
 void search_accept(Search *search) {
-    if (search->has_partial_worlds && !search->is_abandoned) {
+    if (search->has_partial_worlds && !search->runs_whole_worlds && !search->is_abandoned) {
         Setup setup = setup_at(search, search->best_shares);
         Trial whole = trial_run(search->experiment, &setup, search->worker, NULL, search->best);
         search->is_abandoned = whole.status == STATUS_NOT_RUN;

@@ -19,6 +19,7 @@ typedef struct {
     int runs, blanks; /* the latter ran to their end, but lacked a target */
     bool is_abandoned;
     bool has_partial_worlds; /* which ended once their targets were final */
+    bool runs_whole_worlds;  /* from now on, as the answer will be one of them */
     double wanted[MOST_UNKNOWNS];
     double scales[MOST_UNKNOWNS];                     /* of the targets; 0 until one is known */
     double least[MOST_UNKNOWNS], most[MOST_UNKNOWNS]; /* among worlds that could be answers */

@@ -28,6 +28,7 @@ static SolveStatus search_through_noise(Search *search) {
     NoisyRoot root = noisy_root_find(result_at, search, search->wanted[0], rounding_of(search));
     if (isnan(root.place))
         return root.has_curve ? SOLVE_OUT_OF_BOUNDS : SOLVE_NOT_CONVERGED;
+    search->runs_whole_worlds = true;
     if (isnan(result_at(search, root.place)))
         return SOLVE_NOT_CONVERGED;
 
