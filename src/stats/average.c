@@ -67,6 +67,15 @@ static double skew_from_bound(double sd, double distance) {
     return distance > 0 ? 2 * sd / distance : 0;
 }
 
+/* That tail may hold most of the mean. This is how far the mean of gamma variates could then lie
+ * from the one that was seen, with the quantile of Wilson and Hilferty. */
+static double reach_from_bound(double error, double distance) {
+    if (!(distance > 0) || isinf(distance))
+        return 0;
+    double third = fmin(1, error / distance) / 3;
+    return distance / pow(1 - third * third + gsl_cdf_ugaussian_Pinv(TAIL) * third, 3) - distance;
+}
+
 static Range interval_of(Moments of, Scale scale) {
     Range range = scale.range;
     double below = of.mean - range.least, above = range.most - of.mean;
@@ -77,6 +86,8 @@ static Range interval_of(Moments of, Scale scale) {
     double error = of.sd / sqrt(of.count);
     double down = error * reach_with_skew(of.count, fmax(-of.skew, skew_from_bound(of.sd, above)));
     double up = error * reach_with_skew(of.count, fmax(of.skew, skew_from_bound(of.sd, below)));
+    down = fmax(down, reach_from_bound(error, above));
+    up = fmax(up, reach_from_bound(error, below));
     if (scale.is_whole && of.sd == 0) /* counts that happen to agree may still differ by one */
         down = up = 1 - pow(TAIL, 1 / of.count);
     return (Range){fmax(range.least, of.mean - down), fmin(range.most, of.mean + up)};

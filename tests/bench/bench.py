@@ -136,6 +136,20 @@ def scale():
         judge(f"MB for {duration * 200:,} recorded steps", memory, most=100)
 
 
+def summary():
+    """A million worlds of 20 steps, with a summary of three outcomes and without"""
+    drawn = "duration: 0.1, speed: {distribution: normal, mean: 1, sd: 0.1}"
+    sample = "sample: {count: 1000000}\noutcomes: {a: distance > 0.1, b: distance, c: speed}\n"
+    names = [
+        experiment("summarised", drawn, sample),
+        experiment("plain", drawn, sample + "statistics: {summary: []}"),
+    ]
+    (time_with, memory), (time_without, _) = (seconds_and_megabytes(sweep(n, 2)) for n in names)
+    print(f"  {time_with} s with it, and {time_without} s without")
+    judge("MB", memory, most=200)
+    judge("time over that without", time_with / time_without, most=1.2)
+
+
 def kills():
     """kill -9 at 20 random moments"""
     name = experiment("kills", masses(30000), "record: {every: 0.5}")
@@ -398,7 +412,7 @@ def reuse():
 
 
 USUAL = ["speed", "threads", "scale", "kills", "refusals", "models", "grains", "crowds"]
-USUAL += ["idle", "auto", "estimates", "reuse"]
+USUAL += ["idle", "auto", "estimates", "reuse", "summary"]
 
 with SCRATCH:
     for part in sys.argv[2:] or USUAL:
