@@ -178,6 +178,7 @@ def test_a_summary_replaces_only_an_earlier_one(rollsweep):
         ("outcomes: {distance: 1}", "a result already"),
         ("outcomes: {speed: 1}", "a parameter"),
         ("outcomes: {=a: 1}", "cannot name an outcome"),
+        ("outcomes: {a: floor_force_z > 1 N}", "mass"),
         ("outcomes: {a: [1]}", "takes a formula"),
         ("outcomes: {a: tube_radius}", "no result or parameter"),
         ("outcomes: {a: " + "not " * 99 + "1}", "nested too deeply"),

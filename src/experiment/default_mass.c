@@ -269,6 +269,13 @@ static bool check_requests(const Experiment *experiment, Error *error) {
                                     &experiment->schema.measured[experiment->solve.targets[i]],
                                     until->place, error))
             return false;
+    for (const Outcome *each = experiment->outcomes;
+         each && each < experiment->outcomes + experiment->outcome_count; each++)
+        for (int i = 0; i < each->formula.result_count; i++)
+            if (!check_default_mass_for(experiment, experiment->is_given, &first,
+                                        &experiment->schema.measured[each->formula.positions[i]],
+                                        amount_formula(each->formula.amount)->place, error))
+                return false;
     const Ending *ending = experiment->scene->ending;
     for (int i = 0; ending && i < ending->result_count; i++)
         if (!check_default_mass_for(experiment, experiment->is_given, &first,
