@@ -254,10 +254,28 @@ void experiment_free(Experiment *experiment) {
     arena_free(&experiment->arena);
 }
 
+/* A pipe can be read only once, but a command borrows the outcomes and then the figures. */
+static bool read_lender_text(const char *path, const char **bytes, size_t *size, Error *error) {
+    static struct {
+        Arena arena;
+        const char *path, *bytes;
+        size_t size;
+    } last;
+    if (!last.path || strcmp(last.path, path) != 0) {
+        last.path = NULL;
+        if (!file_read(&last.arena, path, DOCUMENT_MOST_BYTES, &last.bytes, &last.size, error))
+            return false;
+        last.path = arena_format(&last.arena, "%s", path);
+    }
+    *bytes = last.bytes;
+    *size = last.size;
+    return true;
+}
+
 static bool read_lender(Arena *arena, const char *path, Node **root, Error *error) {
     const char *bytes;
     size_t size;
-    return file_read(arena, path, DOCUMENT_MOST_BYTES, &bytes, &size, error) &&
+    return read_lender_text(path, &bytes, &size, error) &&
            document_parse(arena, bytes, size, (Place){path, 1}, root, NULL, error) &&
            check_formulas_are_whole(*root, error) && move_solver(arena, *root, error) &&
            check_sections(*root, error);
