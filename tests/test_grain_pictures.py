@@ -76,7 +76,7 @@ def yellow(frame):
     return (frame[..., 1] - frame[..., 2] > 70) & (frame[..., 1] > 0.6 * frame[..., 0])
 
 
-def test_seeds_are_drawn_as_a_mean_with_students_interval(heap):
+def test_seeds_are_drawn_as_a_mean_with_at_least_students_interval(heap):
     angles = xr.load_dataset(heap).repose_angle.values
     mean, margin = angles.mean(axis=1), STUDENT * angles.std(axis=1, ddof=1) / 3**0.5
     assert np.isfinite(mean).all()
@@ -84,7 +84,12 @@ def test_seeds_are_drawn_as_a_mean_with_students_interval(heap):
     (curve,) = [line for line in axes.lines if line.get_label() == "simulated"]
     np.testing.assert_allclose(curve.get_ydata(), mean)
     bars = np.array(axes.collections[0].get_segments())[..., 1]
-    np.testing.assert_allclose(bars.T, [mean - margin, mean + margin], atol=0.01)
+    reaches = np.array([mean - bars[:, 0], bars[:, 1] - mean])
+    np.testing.assert_allclose(reaches.min(axis=0), margin, atol=0.01)  # the other allows for skew
+    config = Shell(heap.parent).write("summary.yaml", "statistics: {summary: [repose_angle]}")
+    Shell(heap.parent)("export", heap, "--summary", "--config", config, "-o", "summary.csv")
+    summary = pd.read_csv(heap.parent / "summary.csv")
+    np.testing.assert_allclose(bars, summary[["repose_angle_low", "repose_angle_high"]])
 
 
 def test_the_flank_is_drawn_at_the_stored_angle(heap):

@@ -1,6 +1,5 @@
 """The kinds `line`, `trajectory` and `layers`."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,17 @@ from .data import read_data
 from .formulas import evaluate
 from .overlay import over_curves, with_points
 from .paths import all_points, read_path
-from .repeats import MARGIN, average
+from .repeats import (
+    HIGH,
+    LACKING,
+    LOW,
+    as_probability,
+    average,
+    mark_partly_lacking,
+    reaches,
+    say_means,
+    table_of_means,
+)
 from .results import FAILURES, Results, load, load_shown, reading, recorded, select
 from .scenery import is_spatial, keys_to_ends, mark_ends, set_scene
 from .signs import broken, mark_negative, quadrants
@@ -32,6 +41,7 @@ from .style import (
 
 MOST_MARKERS, MOST_NAMED_BODIES = 60, 16
 MARKS_ON_A_LONG_CURVE = 6
+CHANCE_AXES = ("seed", "draw")
 COINCIDENT = 0.01  # of the figure's height: nearer marks would hide each other
 THEORY = {"color": "#c4c4c4", "lw": 3.5, "zorder": 1.8}
 MEAN = "mean, with its\n95 % interval"
@@ -85,7 +95,7 @@ def frame(axes: Any, data: xr.Dataset, spec: FigureSpec) -> None:
             say_empty(axes)
             return
         axes.set(**{f"{side}scale": scale})
-    if spec.x == "seed":
+    if spec.x in CHANCE_AXES:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
@@ -94,6 +104,13 @@ def widen_if_flat(axes: Any, values: xr.DataArray) -> None:
     low, high = float(values.min()), float(values.max())
     if high - low < 1e-6 * abs(high):
         axes.set_ylim(sorted([0.5 * high, 1.5 * high]))
+
+
+def show_from_zero(axes: Any) -> None:
+    """For a probability. One that is always 0 gets the whole range."""
+    top = axes.get_ylim()[1]
+    top = top if any(each.dataLim.y1 > 0 for each in axes.figure.axes) else 1.03
+    axes.set_ylim(-0.03 * top, top)
 
 
 def add_legend(figure: Page, data: xr.Dataset, spec: FigureSpec, handles: list[Any]) -> None:
@@ -109,21 +126,21 @@ def curve_name(curve: xr.Dataset, spec: FigureSpec) -> str:
 
 def draw_interval(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any) -> None:
     x, y = drawable(curve[spec.x], spec.xscale), drawable(curve[spec.y], spec.yscale)
-    margin = curve[MARGIN].values
+    down, up = reaches(curve[spec.y].values, curve[LOW].values, curve[HIGH].values, spec.yscale)
     if x.size > MOST_MARKERS:
-        axes.fill_between(x, y - margin, y + margin, color=colour, alpha=0.2, lw=0)
-    elif np.isfinite(y + margin).any():
-        axes.errorbar(x, y, margin, fmt="none", color=colour, lw=1, capsize=3)
+        axes.fill_between(x, y - down, y + up, color=colour, alpha=0.2, lw=0)
+    elif np.isfinite(y + up).any():
+        axes.errorbar(x, y, [down, up], fmt="none", color=colour, lw=1, capsize=3)
 
 
-def draw_mean_of_seeds(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any) -> list[Any]:
+def draw_mean_along_x(axes: Any, curve: xr.Dataset, means: xr.Dataset, colour: Any) -> list[Any]:
     """Returns its entry for the legend, if it has a value."""
-    pooled = average(curve[[spec.y]], spec.y, replace(spec, repeats=spec.along_x))
-    mean, margin = float(pooled[spec.y]), float(pooled[MARGIN])
-    if not np.isfinite(margin) or "flag_values" in curve[spec.y].attrs:
+    own = means.sel({axis: curve[axis].item() for axis in means.dims})
+    if not np.isfinite(own[HIGH]):
         return []
-    axes.axhline(mean, color=colour, lw=1)
-    return [axes.axhspan(mean - margin, mean + margin, color=colour, alpha=0.15, lw=0, label=MEAN)]
+    axes.axhline(float(own["mean"]), color=colour, lw=1)
+    ends = float(own[LOW]), float(own[HIGH])
+    return [axes.axhspan(*ends, color=colour, alpha=0.15, lw=0, label=MEAN)]
 
 
 def staggered(shown: Any, index: int, count: int) -> list[int]:
@@ -202,9 +219,18 @@ def draw_flows(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any, row:
         x = drawable(curve[spec.x], spec.xscale)[curve[f"is {cause}"].values > 0]
         look = {**UNSOLVED, "marker": marker}
         mark_foot(axes, x, {**look, "color": colour}, row)
-        words = cause.replace("_", " ") + (",\nfor one seed or more" if spec.repeats else "")
+        words = cause.replace("_", " ") + (",\nin one world or more" if spec.repeats else "")
         keys.append(Line2D([], [], color=GREY, label=words, **look))
     return keys
+
+
+def mark_empty(axes: Any, curve: xr.Dataset, spec: FigureSpec, colour: Any, row: int) -> list[Any]:
+    """Marks on the x axis where no repeat has a value. Returns their entry for the legend."""
+    x = drawable(curve[spec.x], spec.xscale)[curve[spec.y].isnull().values]
+    if not spec.means or not x.size or "solve_status" in curve:
+        return []
+    mark_foot(axes, x, {**UNSOLVED, "color": colour}, row)
+    return [Line2D([], [], color=GREY, label="no world\nhas a value", **UNSOLVED)]
 
 
 def theory_name(theory: xr.DataArray) -> str:
@@ -214,7 +240,7 @@ def theory_name(theory: xr.DataArray) -> str:
 
 def draw_curve(axes: Any, curve: xr.Dataset, spec: FigureSpec, look: dict[str, Any]) -> Any:
     x, y = line_of(curve, spec.y, spec)
-    are_apart = is_text(curve[spec.x]) or spec.x == "seed"  # a line would mean nothing
+    are_apart = is_text(curve[spec.x]) or spec.x in CHANCE_AXES  # a line would mean nothing
     if f"{spec.y}_theory" in curve:
         marks = {"ls": "", "marker": "_", "ms": 22, "mew": 3} if are_apart else {}
         axes.plot(*line_of(curve, f"{spec.y}_theory", spec), **THEORY, **marks)
@@ -251,7 +277,8 @@ def load_lines(results: Results, spec: FigureSpec) -> xr.Dataset:
     names = [spec.y, f"{spec.y}_theory", "solve_status", f"{spec.y}_low", f"{spec.y}_high"]
     names.append(flow_flag(spec.y))
     data = with_flows(load_shown(results.root, list(dict.fromkeys(names)), spec), spec)
-    data = average(with_theory(data, results, spec), spec.y, spec)
+    data = average(with_theory(data, results, spec), spec.y, results.root, spec)
+    data = as_probability(data, spec.y, spec)
     along = spec.x if spec.x in data.dims else spec.formulas[spec.x]["axis"]
     return data if is_text(data[along]) else data.sortby(along)
 
@@ -273,10 +300,16 @@ def draw_line(figure: Page, results: Results, spec: FigureSpec) -> None:
                 look |= {"ms": 5, "markevery": marked if spec.color else []}
             handles.append(draw_curve(axes, curve, spec, look))
             others += mark_signs(axes, curve[spec.x].values, curve[spec.y].values, spec)
-            others += draw_mean_of_seeds(axes, curve, spec, colour) if spec.along_x else []
+            if spec.means:
+                x, y = drawable(curve[spec.x], spec.xscale), drawable(curve[spec.y], spec.yscale)
+                others += mark_partly_lacking(axes, x, y, curve[LACKING].values, colour)
+            if spec.along_x:
+                means = table_of_means(spec.along_x, results.root)
+                others += draw_mean_along_x(axes, curve, means, colour)
             if "solve_status" in curve:
                 unsolved += draw_solving(axes, curve, spec, colour, unsolved)
-            if keys := draw_flows(axes, curve, spec, colour, stalled):
+            keys = draw_flows(axes, curve, spec, colour, stalled)
+            if keys := keys or mark_empty(axes, curve, spec, colour, stalled):
                 others, stalled = others + keys, stalled + 1
         if unsolved:
             others.append(Line2D([], [], color=GREY, label="not solved", **UNSOLVED))
@@ -288,7 +321,12 @@ def draw_line(figure: Page, results: Results, spec: FigureSpec) -> None:
         others += over_curves(axes, found, part, spec)
         frame(axes, data, spec)
     name_absent_curves(handles, data, spec)
-    if not found:
+    say_means(figure, results.root, spec)
+    if spec.y in spec.truths and spec.yscale != "log":
+        show_from_zero(figure.axes[0])
+    elif not found and not (
+        LOW in data and (data[HIGH] - data[LOW] > 1e-6 * abs(data[HIGH])).any()
+    ):
         widen_if_flat(figure.axes[0], data[[n for n in (spec.y, theory) if n in data]].to_array())
     add_legend(figure, data, spec, handles + others)
 

@@ -14,12 +14,12 @@ import xarray as xr
 from .formulas import sources, worked_out
 from .paths import read_path
 from .profiles import profile
-from .repeats import MARGIN, average
+from .repeats import HIGH, LACKING, LOW, table_of_means, with_means
 from .results import Results, UnreadableResults, reading, recorded
 from .spec import FigureSpec, slices
 from .style import is_text, note
 
-Columns = dict[str, Any]  # x and y, and perhaps color, panel, x_error and y_error
+Columns = dict[str, Any]  # x and y, and perhaps color, panel, x_error, y_error and those of a mean
 SAME_VALUE = 5e-4  # as for a table
 MOST_WORLDS, MOST_PATHS = 100000, 200
 # For each kind: its key in `resolved`, its dimension, and what to say if it is missing.
@@ -96,7 +96,7 @@ def parts_of(spec: FigureSpec, dataset: xr.Dataset) -> dict[str, str]:
 
 
 def from_worlds(
-    other: Results, spec: FigureSpec, at: dict[str, Any], reaches: list[float]
+    other: Results, spec: FigureSpec, at: dict[str, Any], means: dict[str, Any] | None
 ) -> Columns:
     result = spec.color if spec.kind == "heatmap" else spec.y
     for name in sources(spec, spec.x, spec.y, result):
@@ -107,30 +107,27 @@ def from_worlds(
         worlds = worked_out(worlds, spec)
     parts = parts_of(spec, worlds)
     worlds = worlds[list(parts.values())]
-    has_mean = "flag_meanings" not in worlds[result].attrs and "seed" not in parts.values()
-    has_mean = has_mean and worlds.sizes.get("seed", 1) > 1
-    check_axes(
-        worlds, [*sources(spec, *parts.values()), *parts.values(), *(["seed"] if has_mean else [])]
-    )
-    if worlds[result].size > MOST_WORLDS:
+    over = means["over"] if means else []
+    check_axes(worlds, [*sources(spec, *parts.values()), *parts.values(), *over])
+    if worlds[result].size > MOST_WORLDS * np.prod([worlds.sizes[axis] for axis in over]):
         raise UnfitData(f"it has too many worlds to draw: the limit is {MOST_WORLDS}")
     with reading():
         worlds = worlds.load()
-    if has_mean:
-        reach = reaches[min(worlds.sizes["seed"] - 2, len(reaches) - 1)]
-        repeats = {"axis": "seed", "reach": reach}
-        worlds = average(worlds, result, FigureSpec("", "", {}, repeats=repeats))
-        parts |= {"y_error": MARGIN} if result == spec.y else {}
+    if means:
+        table = held(table_of_means(means, other.root), at)
+        worlds = with_means(worlds, result, table, over, spec)
+        parts |= {name: name for name in ([LOW, HIGH, LACKING] if result == spec.y else [LACKING])}
+        for name in (name for name in parts.values() if name not in worlds.variables):
+            raise UnfitData(f"its {name} differs from draw to draw")
     columns = xr.broadcast(*(worlds[name] for name in parts.values()))
     return {part: column.values.ravel() for part, column in zip(parts, columns)}
 
 
-def curve_of(world: xr.Dataset, prefix: str, spec: FigureSpec) -> Any:
+def curve_of(world: xr.Dataset, prefix: str, spec: FigureSpec, repeats: list[str]) -> Any:
     """Its x and y, as two rows."""
     if spec.kind != "pressure":
         return read_path(world, prefix, spec)
-    repeats = {"axis": "seed", "reach": np.nan} if "seed" in world.dims else None
-    curve = profile(world, replace(spec, theory=None, repeats=repeats, progress=""))
+    curve = profile(world, replace(spec, theory=None, repeats=repeats, student=None))
     return np.array([curve[spec.x], curve[spec.y]])
 
 
@@ -143,15 +140,18 @@ def from_paths(other: Results, spec: FigureSpec, at: dict[str, Any]) -> Columns:
     for prefix, name in product(spec.prefixes, sources(spec, spec.x, spec.y)):
         if prefix + name not in curves.variables and name not in curves.coords:
             raise UnfitData(f"it has no {prefix + name}")
-    is_averaged = spec.kind == "pressure" and "seed" not in (spec.color, spec.panel)
-    within_curve = [along, "seed"] if is_averaged else [along]
+    repeats = [axis for axis in other.repeats if axis in curves.dims and spec.kind == "pressure"]
+    repeats = [axis for axis in repeats if axis not in (spec.color, spec.panel)]
+    within_curve = [along, *repeats]
     check_axes(curves, [spec.color, spec.panel, *within_curve])
     worlds = [curves.isel(world=slice(MOST_PATHS), missing_dims="ignore")]
     for axis in (str(axis) for axis in curves.dims if axis not in within_curve):
         worlds = [world for each in worlds for world in slices(each, axis)]
     pieces = []
     for world, prefix in product(worlds, spec.prefixes):
-        x, y = np.pad(curve_of(world, prefix, spec), [(0, 0), (0, 1)], constant_values=np.nan)
+        x, y = np.pad(
+            curve_of(world, prefix, spec, repeats), [(0, 0), (0, 1)], constant_values=np.nan
+        )
         parts = parts_of(spec, world).items()
         splits = {part: np.full(x.size, world[n].item()) for part, n in parts if part not in "xy"}
         pieces.append({"x": x, "y": y, **splits})
@@ -166,7 +166,7 @@ def from_results(results: Results, spec: FigureSpec, entry: dict[str, Any]) -> C
         columns = (
             from_paths(other, spec, at)
             if is_path
-            else from_worlds(other, spec, at, entry["reaches"])
+            else from_worlds(other, spec, at, entry.get("means"))
         )
     if "sample" in results.resolved and spec.kind != "heatmap":
         columns.pop("color", None)

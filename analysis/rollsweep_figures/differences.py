@@ -1,7 +1,7 @@
 """How far the curves of a figure are from its data."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from .data import MOST_WORLDS, Columns, UnfitData, matches, read_data
 from .overlay import rows
 from .paths import all_points, whole_path
 from .profiles import profile
+from .repeats import HIGH, LACKING, LOW
 from .results import Results, load, load_some_worlds, recorded, select
 from .spec import FigureSpec, slices
 from .style import is_text, value_text
@@ -64,6 +65,15 @@ def value_at(curve: Curve, place: Any) -> float:
     return np.nan
 
 
+def interval_at(curve: Curve, place: Any) -> dict[str, float | None]:
+    """Nothing, unless the curve is a mean."""
+    names = {"low": LOW, "high": HIGH} if LOW in curve.world else {}
+    ends = {
+        end: value_at(replace(curve, y=curve.world[name]), place) for end, name in names.items()
+    }
+    return {end: value if np.isfinite(value) else None for end, value in ends.items()}
+
+
 def points_of(curve: Curve, columns: Columns, spec: FigureSpec) -> Columns:
     """Data that names no colour or panel is compared with every curve."""
     for part, axis in (("color", spec.color), ("panel", spec.panel)):
@@ -109,7 +119,8 @@ def compare_curves(results: Results, spec: FigureSpec) -> Iterator[Comparison]:
             for x, y in zip(columns["x"].tolist(), columns["y"].tolist()):
                 if np.isfinite(y):
                     words = x if isinstance(x, str) else unit_of(curve.x).written(x)
-                    points.append(difference(x, words, value_at(curve, x), y, spec.within))
+                    point = difference(x, words, value_at(curve, x), y, spec.within)
+                    points.append(point | interval_at(curve, x))
             if points:
                 yield {
                     "of": spec.ylabel or curve.y.attrs["long_name"],
@@ -118,6 +129,7 @@ def compare_curves(results: Results, spec: FigureSpec) -> Iterator[Comparison]:
                     "data": data.label,
                     "unit": vars(unit_of(curve.y)),
                     "within": spec.within,
+                    **({"lacking": int(curve.world[LACKING].sum())} if spec.means else {}),
                     "points": points,
                 }
 
@@ -151,9 +163,10 @@ def table_of(comparison: Comparison) -> str:
         filter(None, [comparison["figure"] + ": " + comparison["of"], comparison["curve"]])
     )
     lines = [f"{heading}, against {comparison['data']}"]
-    cells = [["at", "simulated", "measured", "difference", "", ""]]
+    ends = ["low", "high"] if "lacking" in comparison else []
+    cells = [["at", "simulated", *ends, "measured", "difference", "", ""]]
     for point in comparison["points"]:
-        values = [written(comparison, point[name], ".4g") for name in ("simulated", "measured")]
+        values = [written(comparison, point[n], ".4g") for n in ("simulated", *ends, "measured")]
         gap = written(comparison, point["difference"], "+.3g")
         verdict = "miss" if point["is_within"] is False else ""
         if point["simulated"] is None:
@@ -161,6 +174,8 @@ def table_of(comparison: Comparison) -> str:
         cells.append([point["at_text"], *values, gap, share_text(point), verdict])
     widths = [max(map(len, column)) for column in zip(*cells)]
     lines += ["  " + "  ".join(map(str.rjust, row, widths)).rstrip() for row in cells]
+    if comparison.get("lacking"):
+        lines.append(f"  worlds that have no value, and are left out: {comparison['lacking']}")
     if comparison["within"]:
         judged = [p["is_within"] for p in comparison["points"] if p["is_within"] is not None]
         lines.append(f"  {sum(judged)} of {len(judged)} within {limit_text(comparison)}")

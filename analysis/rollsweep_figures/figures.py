@@ -8,10 +8,12 @@ from matplotlib.figure import Figure
 from .curves import draw_line, draw_trajectory
 from .grains import draw_grains
 from .heatmap import draw_heatmap
+from .histogram import draw_histogram
 from .page import SMALL_LETTERS, fit_to_page, is_narrow
 from .pressure import draw_pressure
 from .results import Results
 from .sampled import draw_paths, draw_points
+from .scatter import draw_scatter
 from .spec import FigureSpec
 from .statistics import draw_convergence, draw_power_law, draw_sobol
 from .style import Page, note_missing_letters
@@ -21,6 +23,8 @@ Drawer = Callable[[Page, Results, FigureSpec], None]
 KINDS: dict[str, Drawer] = {
     "line": draw_line,
     "heatmap": draw_heatmap,
+    "histogram": draw_histogram,
+    "scatter": draw_scatter,
     "trajectory": draw_trajectory,
     "layers": draw_trajectory,
     "pressure": draw_pressure,

@@ -14,7 +14,7 @@ from .curves import drawable, needs_magnitude
 from .data import UnfitData, read_data
 from .holding import draw_holding_limit
 from .overlay import over_map
-from .repeats import MARGIN, average
+from .repeats import HIGH, LACKING, LOW, as_flags, as_probability, average, say_means
 from .results import Results, load_shown
 from .signs import mark_cells
 from .spec import FigureSpec, panels
@@ -116,32 +116,45 @@ def draw_contours(axes: Any, part: xr.Dataset, spec: FigureSpec) -> None:
         else:
             for text in axes.clabel(lines, fmt={level: name}, fontsize=9):
                 text.set_path_effects(HALO)
-        for side in (-1, 1) if spec.repeats else ():
-            trace(axes, values + side * part[MARGIN], level, spec, linewidths=0.8, linestyles="--")
+        for end in (LOW, HIGH) if spec.repeats else ():
+            trace(axes, part[end], level, spec, linewidths=0.8, linestyles="--")
     if spec.repeats:
         keys.append(Line2D([], [], color="black", lw=0.8, ls="--", label="95 % interval"))
     if keys:
         axes.legend(handles=keys, loc="lower left", frameon=True, fontsize=8, framealpha=0.9)
 
 
+def reach_text(down: float, up: float, between: str) -> str:
+    below, above = (f"{float(f'{length:.2g}'):g}" for length in (down, up))
+    return f"±{above}" if below == above else f"+{above}{between}−{below}"
+
+
 def write_intervals(axes: Any, part: xr.Dataset, spec: FigureSpec, edges: list[Any]) -> None:
     """In each cell if there is room, and otherwise the widest."""
-    margins = part[MARGIN].transpose(spec.y, spec.x)
-    if not margins.notnull().any():
+    mean, low, high = (part[n].transpose(spec.y, spec.x).values for n in (spec.color, LOW, HIGH))
+    if np.isnan(high).all():
         return
     look, size = {"fontsize": 7, "path_effects": HALO}, unit_of(part[spec.color]).size
-    if spec.panel or max(margins.shape) > MOST_WRITTEN_SIDE:
-        words = f"intervals up to ±{float(margins.max()) / size:.2g}"
+    down, up = (mean - low) / size, (high - mean) / size
+    if spec.panel or max(mean.shape) > MOST_WRITTEN_SIDE:
+        words = f"intervals up to {reach_text(np.nanmax(down), np.nanmax(up), ' and ')}"
         axes.text(0.98, 0.97, words, ha="right", va="top", transform=axes.transAxes, **look)
         return
     x, y = ((side[1:] + side[:-1]) / 2 for side in edges)
-    for (row, column), margin in np.ndenumerate(margins.values):
-        if np.isfinite(margin):
-            axes.text(x[column], y[row], f"±{margin / size:.2g}", ha="center", va="center", **look)
+    for row, column in np.argwhere(np.isfinite(high)):
+        words = reach_text(down[row, column], up[row, column], "\n")
+        axes.text(x[column], y[row], words, ha="center", va="center", **look)
+
+
+def load_cells(results: Results, spec: FigureSpec) -> xr.Dataset:
+    data = load_shown(results.root, [spec.color], spec)
+    if not spec.means:
+        return as_flags(data, spec)
+    return as_probability(average(data, spec.color, results.root, spec), spec.color, spec)
 
 
 def draw_heatmap(figure: Page, results: Results, spec: FigureSpec) -> None:
-    data = average(load_shown(results.root, [spec.color], spec), spec.color, spec)
+    data = load_cells(results, spec)
     data = data.sortby([axis for axis in (spec.x, spec.y) if not is_text(data[axis])] or [])
     values = data[spec.color]
     scale = "linear" if listed_values(values) else spec.colorscale
@@ -164,7 +177,8 @@ def draw_heatmap(figure: Page, results: Results, spec: FigureSpec) -> None:
         if np.isnan(cells).all():
             say_empty(axes)
         else:
-            keys += mark_cells(axes, stored.values, edges, scale)
+            lacking = part[LACKING].transpose(spec.y, spec.x).values if spec.means else 0
+            keys += mark_cells(axes, stored.values, edges, scale, lacking)
         if spec.contour:
             draw_contours(axes, part, spec)
         elif spec.repeats:
@@ -175,3 +189,4 @@ def draw_heatmap(figure: Page, results: Results, spec: FigureSpec) -> None:
 
     figure.keys = list({key.get_label(): key for key in keys}.values())
     add_colour_key(figure, mesh, values, scale)
+    say_means(figure, results.root, spec)

@@ -8,6 +8,7 @@ import xarray as xr
 from matplotlib.lines import Line2D
 
 from .data import Columns, Data, matches
+from .repeats import HIGH, LACKING, LOW, mark_partly_lacking, reaches
 from .signs import broken, mark_negative, quadrants
 from .spec import FigureSpec
 from .style import MARKERS, colours, literal, note, value_text
@@ -44,8 +45,10 @@ def places(columns: Columns, part: xr.Dataset, spec: FigureSpec) -> tuple[Any, A
     )
 
 
-def draw_errors(axes: Any, x: Any, y: Any, columns: Columns) -> None:
+def draw_errors(axes: Any, x: Any, y: Any, columns: Columns, spec: FigureSpec) -> None:
     errors = [columns.get(name) for name in ("y_error", "x_error")]
+    if LOW in columns:
+        errors[0] = reaches(columns["y"], columns[LOW], columns[HIGH], spec.yscale)
     errors = [None if each is None or np.isnan(each).all() else each for each in errors]
     if any(each is not None for each in errors):
         look = {"color": "black", "lw": 0.7, "capsize": 2 * (x.size <= MANY_POINTS), "zorder": 4}
@@ -77,6 +80,11 @@ def groups(
     yield rows(columns, left), None, ", other"
 
 
+def name_of(data: Data) -> str:
+    lacking = int(np.sum(data.columns.get(LACKING, 0)))
+    return literal(data.label, 30) + (f"\n({lacking:,} with no value)" if lacking else "")
+
+
 def look_of(data: Data, number: int, count: int) -> dict[str, Any]:
     """Only data has a black edge around a filled mark."""
     if data.is_path:
@@ -99,7 +107,7 @@ def over_curves(axes: Any, found: list[Data], part: xr.Dataset, spec: FigureSpec
                 strays += 1
                 look["marker"] = SYMBOLS[(len(found) - 1 + strays) % len(SYMBOLS)]
             key = {**look, "color": look["color"] if curve is None else "#999999"}
-            keys.append(Line2D([], [], label=literal(data.label, 30) + words, **key))
+            keys.append(Line2D([], [], label=name_of(data) + words, **key))
             if curve is not None:
                 look["color"] = colours(part[spec.color].size)[curve]
                 if len(found) == 1 and not data.is_path:
@@ -110,7 +118,8 @@ def over_curves(axes: Any, found: list[Data], part: xr.Dataset, spec: FigureSpec
             line = (broken(x, signs), broken(y, signs)) if data.is_path else (x, y)
             axes.plot(*line, zorder=5, rasterized=x.size > MOST_VECTOR_POINTS, **look)
             keys += mark_negative(axes, x, y, signs, data.is_path)
-            draw_errors(axes, x, y, columns)
+            draw_errors(axes, x, y, columns, spec)
+            keys += mark_partly_lacking(axes, x, y, columns.get(LACKING, 0), "black")
     return keys
 
 
@@ -131,14 +140,15 @@ def over_map(
         )
         size = 6 if x.size <= MANY_POINTS else 3
         look = {"marker": SYMBOLS[number], "ls": "", "ms": size, "mec": "black", "mfc": "white"}
-        keys.append(Line2D([], [], label=literal(data.label, 30), **look))
+        keys.append(Line2D([], [], label=name_of(data), **look))
         axes.plot(x, y, zorder=4.5, **{**look, "ms": size + 2, "mec": "white"})
         fill: dict[str, Any] = {"c": "white"}
         if "color" in columns:
             values = on_side(columns["color"], part, spec.color, spec.colorscale)
             fill = {"c": values, "plotnonfinite": True, **colouring}
         axes.scatter(x, y, size**2, marker=SYMBOLS[number], edgecolors="black", zorder=5, **fill)
-        draw_errors(axes, x, y, columns)
+        draw_errors(axes, x, y, columns, spec)
+        keys += mark_partly_lacking(axes, x, y, columns.get(LACKING, 0), "black")
     return keys
 
 

@@ -94,12 +94,9 @@ def wrap_labels(figure: Figure) -> None:
             text.set_text("\n".join(wrapped(line, room, text.get_fontsize()) for line in lines))
 
 
-def held_values(root: xr.Dataset, spec: FigureSpec) -> str:
+def caption_of(root: xr.Dataset, spec: FigureSpec, remarks: list[str]) -> str:
     held = [f"{axis} {value_text(root[axis].sel({axis: at}))}" for axis, at in spec.at.items()]
-    if spec.repeats:
-        interval = "" if spec.kind == "convergence" else " with its 95 % interval"
-        held.append(f"mean of {root.sizes[spec.repeats['axis']]} seeds{interval}")
-    return ", ".join(filter(None, [*held, spec.progress]))
+    return ", ".join(filter(None, [*held, *remarks, spec.progress]))
 
 
 def inches_of(artist: Any) -> Any:
@@ -160,4 +157,5 @@ def fit_to_page(figure: Any, root: xr.Dataset, spec: FigureSpec) -> None:
         last_in_first_row = next(a for a in figure.axes if a.get_subplotspec().is_last_col())
         look = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "ncol": 1 + len(keys) // 15}
         last_in_first_row.legend(handles=keys, title=key_title, **look)
-    add_footer(figure, spec, held_values(root, spec), [] if is_beside else keys, key_title)
+    caption = caption_of(root, spec, figure.remarks)
+    add_footer(figure, spec, caption, [] if is_beside else keys, key_title)

@@ -10,7 +10,7 @@ from .curves import THEORY, add_legend, curve_name, draw_interval, frame, line_o
 from .data import read_data
 from .overlay import over_curves
 from .profiles import BAND, margin_of, profile
-from .repeats import MARGIN
+from .repeats import HIGH, LOW, say_means
 from .results import Results, recorded, select
 from .spec import FigureSpec, panels, slices
 from .style import DASHES, GREY, MARKERS, Page, colours, literal
@@ -32,8 +32,9 @@ def draw_profile(
     for side, name in enumerate(spec.ys):
         axes.plot(*line_of(curve, name, spec), **look_of(side, index, colour))
         keys += mark_signs(axes, curve[spec.x].values, curve[name].values, spec)
-        if spec.repeats:
-            own = curve.assign({MARGIN: curve[margin_of(name)]})
+        if spec.student:
+            margin = curve[margin_of(name)]
+            own = curve.assign({LOW: curve[name] - margin, HIGH: curve[name] + margin})
             draw_interval(axes, own, replace(spec, y=name), colour)
     return keys
 
@@ -42,6 +43,7 @@ def draw_pressure(figure: Page, results: Results, spec: FigureSpec) -> None:
     data, found = select(recorded(results, spec), spec.at), read_data(results, spec)
     handles: list[Any] = []
     others: list[Any] = []
+    partial = 0
     for axes, part in panels(figure, data, spec):
         worlds = slices(part, spec.color)
         curves = [profile(world, spec).reset_coords(drop=True) for world in worlds]
@@ -52,6 +54,7 @@ def draw_pressure(figure: Page, results: Results, spec: FigureSpec) -> None:
                 handles.append(Line2D([], [], label=name, **look_of(0, index, colour)))
         others += over_curves(axes, found, part, spec)
         points = xr.concat(curves, BAND)
+        partial += int(points[spec.x].isnull().sum())
         if spec.second_y:
             points[spec.y].attrs["long_name"] = "stress"
         frame(axes, points, spec)
@@ -63,3 +66,6 @@ def draw_pressure(figure: Page, results: Results, spec: FigureSpec) -> None:
     if spec.theory:
         handles.append(Line2D([], [], label=literal(spec.theory["label"], 30), **THEORY))
     add_legend(figure, data, spec, handles + others)
+    say_means(figure, results.root, spec)
+    if spec.repeats and partial:
+        figure.remarks.append(f"bands left out, since not every world loads them: {partial}")

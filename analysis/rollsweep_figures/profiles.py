@@ -6,7 +6,6 @@ import numpy as np
 import xarray as xr
 
 from .formulas import attributes, evaluate, names_in, sources
-from .repeats import MARGIN, average
 from .results import reading
 from .spec import FigureSpec
 
@@ -21,7 +20,7 @@ def names_needed(spec: FigureSpec) -> list[str]:
 
 
 def margin_of(name: str) -> str:
-    return f"{MARGIN} of {name}"
+    return f"95 % margin of {name}"
 
 
 def shown_values(patches: xr.Dataset, spec: FigureSpec) -> xr.Dataset:
@@ -49,7 +48,7 @@ def band_numbers(x: xr.DataArray, areas: xr.DataArray) -> Any:
 
 
 def profile(world: xr.Dataset, spec: FigureSpec) -> xr.Dataset:
-    """One curve, of the surface that is loaded. `world` may still have an axis of seeds."""
+    """One curve, of the surface that is loaded. `world` may still have axes of repeats."""
     with reading():
         patches = world[["area", "normal_stress", *names_needed(spec)]].compute()
     shown = shown_values(patches, spec)
@@ -59,7 +58,12 @@ def profile(world: xr.Dataset, spec: FigureSpec) -> xr.Dataset:
     used = np.unique(numbers.values[np.isfinite(numbers.values)])
     weights = areas * (numbers == xr.DataArray(used if used.size else [0], dims=BAND))
     means = shown.where(np.isfinite(shown)).weighted(weights).mean("patch", keep_attrs=True)
-    curve = average(means, spec.y, spec).drop_vars(MARGIN, errors="ignore")
-    for name in spec.ys if spec.repeats else []:
-        curve[margin_of(name)] = average(means, name, spec)[MARGIN]
+    # A band that only some repeats load has no mean, since those are no fair sample.
+    curve = means.mean(list(spec.repeats), skipna=False, keep_attrs=True) if spec.repeats else means
+    if spec.student:
+        axis = spec.student["axis"]
+        groups = means.mean([each for each in spec.repeats if each != axis], skipna=False)
+        errors = groups.std(axis, ddof=1, skipna=False) / np.sqrt(means.sizes[axis])
+        reach = spec.student["reach"] or np.nan
+        curve = curve.assign({margin_of(name): reach * errors[name] for name in spec.ys})
     return curve.squeeze([axis for axis in curve.dims if axis != BAND])

@@ -48,6 +48,12 @@ class Results(ExitStack):
             if name in self.units:
                 variable.attrs["shown"] = self.units[str(name)]
 
+    @property
+    def repeats(self) -> list[str]:
+        """The axes along which its worlds differ only by chance."""
+        axes = ["draw", "seed"] if "draws" in self.resolved else ["seed"]
+        return [axis for axis in axes if axis in self.root.dims]
+
     def show_in(self, units: Mapping[str, Any]) -> None:
         """For the figure in hand."""
         self.units = units
@@ -73,7 +79,6 @@ def load(dataset: xr.Dataset, names: list[str], at: Mapping[str, Any]) -> xr.Dat
 
 def load_shown(dataset: xr.Dataset, names: list[str], spec: FigureSpec) -> xr.Dataset:
     """As load(), where the figure holds its axes, and with its formulas worked out."""
-    names = [*names, "status"] if spec.progress and "status" not in names else names
     if not spec.formulas:
         return load(dataset, names, spec.at)
     data = worked_out(load(dataset, [*sources(spec, *names), "status"], spec.at), spec)
@@ -92,7 +97,6 @@ def recorded(results: Results, spec: FigureSpec) -> xr.Dataset:
     """The group with the figure's curves, and the results that its formulas name."""
     group = results.group(spec.kind)
     wanted = [*sources(spec, *spec.formulas), *names_in(spec.theory and spec.theory["tree"])]
-    wanted += ["status"] if spec.repeats else []
     named = [name for name in wanted if name not in group.variables]
     with reading():
         return group.assign_coords(

@@ -12,6 +12,7 @@ from .data import read_data
 from .heatmap import add_colour_key, colouring
 from .overlay import over_curves, over_map, with_points
 from .paths import all_points, read_path
+from .repeats import as_flags
 from .results import Results, load_some_worlds, recorded
 from .scenery import END, START, ends_of, is_spatial, keys_to_ends, set_scene
 from .signs import is_hidden_negative, mark_negative, quadrants
@@ -56,7 +57,7 @@ def draw_few_points(figure: Page, axes: Any, data: xr.Dataset, spec: FigureSpec)
 
 
 def draw_points(figure: Page, results: Results, spec: FigureSpec) -> None:
-    data = load_some_worlds(results.root, spec, MOST_POINTS)
+    data = as_flags(load_some_worlds(results.root, spec, MOST_POINTS), spec)
     axes = figure.add_subplot()
     x, y = drawable(data[spec.x], spec.xscale), drawable(data[spec.y], spec.yscale)
     has_few_colours = not spec.color or np.unique(data[spec.color].values).size <= len(PALETTE)

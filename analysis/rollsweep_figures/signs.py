@@ -12,6 +12,7 @@ from .style import GREY
 NEGATIVE: dict[str, Any] = {"marker": "v", "ls": "", "ms": 6.5, "color": "black", "mew": 0}
 CELLS: dict[str, dict[str, Any]] = {
     "no value": {"facecolor": "#dddddd", "edgecolor": GREY, "hatch": "xxx"},
+    "some worlds have no value": {"facecolor": "none", "edgecolor": "#999999", "hatch": "\\\\"},
     "zero": {"facecolor": "white", "edgecolor": GREY, "hatch": ".."},
     "negative": {"facecolor": "none", "edgecolor": "#e8590c", "hatch": "///"},
 }
@@ -56,10 +57,11 @@ def outline(cells: Any, x: Any, y: Any) -> Path:
     return Path.make_compound_path_from_polys(np.stack([across, up], axis=-1))
 
 
-def mark_cells(axes: Any, values: Any, edges: list[Any], scale: str) -> list[Any]:
+def mark_cells(axes: Any, values: Any, edges: list[Any], scale: str, lacking: Any) -> list[Any]:
     """Hatches the cells of a map that their colour does not explain. Returns legend entries."""
     chosen = {
         "no value": np.isnan(values),
+        "some worlds have no value": np.isfinite(values) & (lacking > 0),
         "zero": (values == 0) & (scale == "log"),
         "negative": is_hidden_negative(values, scale),
     }

@@ -29,8 +29,12 @@ class FigureSpec:
     colorscale: str = "linear"
     bodies: Sequence[str] = ()
     contour: Sequence[float] = ()
-    repeats: dict[str, Any] | None = None  # the axis to average over, and Student's factor
-    along_x: dict[str, Any] | None = None  # the same, where that axis is the x
+    bins: int = 0  # of a histogram, if the user chose how many
+    repeats: Sequence[str] = ()  # the axes to average over, or to pool
+    means: dict[str, Any] | None = None  # over those, with their intervals and counts
+    along_x: dict[str, Any] | None = None  # the same, over an x of seeds or draws as well
+    student: dict[str, Any] | None = None  # for the pressure: an axis, and Student's factor
+    truths: Sequence[str] = ()  # those of x, y and color that are true or false
     scenery: dict[str, Any] = field(default_factory=dict)  # what its worlds have in common
     ground: Sequence[dict[str, Any]] = ()  # the heights of each profile and map
     data: Sequence[dict[str, Any]] = ()  # the files that are drawn on top

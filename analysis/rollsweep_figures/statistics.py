@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from .curves import THEORY, add_legend, curve_look, curve_name
+from .repeats import repeats_text
 from .results import Results, load, reading
 from .sampled import MOST_POINTS
 from .spec import FigureSpec, panels, slices
@@ -96,17 +97,18 @@ def draw_sobol(figure: Page, results: Results, _: FigureSpec) -> None:
 def load_errors(results: Results, spec: FigureSpec) -> xr.Dataset:
     """The `error` at each timestep and what is `allowed`; relative, unless a tolerance is not."""
     names = ["extrapolated", "convergence_order", "finest_value", "scatter_margin"]
-    at = {axis: value for axis, value in spec.at.items() if axis != "seed"}
+    repeat = next(iter(results.repeats), "")
+    at = {axis: value for axis, value in spec.at.items() if axis != repeat}
     found, wanted = load(results.group("statistics"), names, at), results.resolved["statistics"]
     name, absolute = wanted["convergence"]["result"], wanted["convergence"].get(
         "absolute_tolerance"
     )
     data = load(results.root, [name], at).sortby("timestep")
-    if "seed" in data.dims and spec.color != "seed" and spec.panel != "seed":
-        own = {"seed": spec.at.get("seed", data.seed.values[0])}
+    if repeat and repeat not in (spec.color, spec.panel):
+        own = {repeat: spec.at.get(repeat, data[repeat].values[0])}
         found = found.sel(own, drop=True)
         data = (
-            data.sel(own) if absolute is None else data.mean("seed", skipna=False, keep_attrs=True)
+            data.sel(own) if absolute is None else data.mean(repeat, skipna=False, keep_attrs=True)
         )
     reference = found.extrapolated.fillna(found.get("finest_value", np.nan))
     scale = 1 if absolute else abs(reference)
@@ -125,6 +127,8 @@ def load_errors(results: Results, spec: FigureSpec) -> xr.Dataset:
 
 def draw_convergence(figure: Page, results: Results, spec: FigureSpec) -> None:
     data = load_errors(results, spec)
+    if spec.repeats:
+        figure.remarks.append(f"mean of {repeats_text(results.root, spec.repeats)}")
     handles: list[Any] = []
     limit = {"color": GREY, "ls": "--", "lw": 1, "label": "tolerance"}
     for axes, part in panels(figure, data, spec):

@@ -67,6 +67,7 @@ class Page(Figure):  # type: ignore[misc]  # matplotlib 3.6 has no types
         FigureCanvasAgg(self)  # to measure text
         self.keys: list[Any] = []
         self.key_title: str | None = None
+        self.remarks: list[str] = []  # for the caption
 
 
 def note_missing_letters(figure: Figure) -> None:
@@ -101,10 +102,10 @@ def literal(text: str, width: int = 75, lines: int = 3) -> str:
     return textwrap.fill(printable, width, max_lines=lines).replace("$", r"\$")
 
 
-def label(variable: xr.DataArray, absolute: bool = False) -> str:
+def label(variable: xr.DataArray, absolute: bool = False, with_unit: bool = True) -> str:
     name, unit = variable.attrs.get("long_name", variable.name), unit_of(variable).text
     name = f"|{name}|" if absolute else name
-    return literal(f"{name} ({unit})" if unit else str(name))
+    return literal(f"{name} ({unit})" if unit and with_unit else str(name))
 
 
 def is_text(variable: xr.DataArray) -> bool:

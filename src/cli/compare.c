@@ -1,7 +1,7 @@
 #include "cli/python.h"
 #include "cli/reading.h"
-#include "experiment/figure_json.h"
 #include "experiment/load.h"
+#include "study/figure_means.h"
 
 #include <string.h>
 
@@ -28,8 +28,11 @@ static bool compare(Arguments *arguments, Stored *stored, Error *error) {
                            "file given as --config");
     for (int i = stored_notes; i < experiment->note_count; i++)
         fprintf(stderr, "note: %s\n", experiment->notes[i].text);
-    json_t *job = json_pack("{s:o, s:b}", "figures", figures_to_draw(experiment), "json",
-                            option_text(arguments, "json") != NULL);
+    json_t *figures = figures_with_means(stored, error);
+    if (!figures)
+        return false;
+    json_t *job =
+        json_pack("{s:o, s:b}", "figures", figures, "json", option_text(arguments, "json") != NULL);
     return python_run(&arguments->arena, "compare", stored->file, "-",
                       json_text(&arguments->arena, job), error);
 }

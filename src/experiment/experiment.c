@@ -316,15 +316,17 @@ void experiment_mark_ingredients(const Experiment *experiment, bool *is_marked) 
     }
 }
 
+Range experiment_parameter_range(const Experiment *experiment, ParameterId id) {
+    bool is_known = !experiment_links(experiment, id) && !isnan(extreme(experiment, id, true));
+    const Parameter *parameter = &experiment->schema.parameters[id];
+    return is_known ? (Range){extreme(experiment, id, false), extreme(experiment, id, true)}
+                    : (Range){parameter->least, parameter->most};
+}
+
 static Range range_of_outcome(const Experiment *experiment, const Outcome *outcome, Range *known) {
     Range ranges[FORMULA_ID_COUNT];
-    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++) {
-        bool is_known = !experiment_links(experiment, id) && !isnan(extreme(experiment, id, true));
-        const Parameter *parameter = &experiment->schema.parameters[id];
-        ranges[id] = is_known
-                         ? (Range){extreme(experiment, id, false), extreme(experiment, id, true)}
-                         : (Range){parameter->least, parameter->most};
-    }
+    for (ParameterId id = 0; id < experiment->schema.parameter_count; id++)
+        ranges[id] = experiment_parameter_range(experiment, id);
     for (int i = 0; i < outcome->formula.result_count; i++) {
         const Outcome *named = experiment_outcome(experiment, outcome->formula.positions[i]);
         ranges[FIRST_RESULT_ID + i] =

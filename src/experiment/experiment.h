@@ -169,6 +169,7 @@ void experiment_mark_ingredients(const Experiment *experiment, bool *is_marked);
 
 /* What the value at such a position can never leave. */
 Range experiment_range(const Experiment *experiment, int position);
+Range experiment_parameter_range(const Experiment *experiment, ParameterId id);
 
 /* Fills in the parameters that follow from others, once each axis has its value. */
 void experiment_complete(const Experiment *experiment, Setup *setup);

@@ -1,16 +1,18 @@
 #include "experiment/figure_json.h"
 
 #include "experiment/ground_samples.h"
+#include "experiment/repeats.h"
 #include "experiment/resolved.h"
 #include "stats/student.h"
 
 #include <string.h>
 
-static json_t *repeats_json(const Axis *axis) {
-    if (!axis)
-        return NULL;
-    return json_pack("{s:s, s:f}", "axis", axis->parameter->name, "reach",
-                     student_reach(axis->count));
+json_t *axis_names_json(const Experiment *experiment, AxisSet axes) {
+    json_t *names = json_array();
+    FOR_EACH_AXIS(axis, experiment)
+        if (axes & axis_bit(axis))
+            json_array_append_new(names, json_string(axis->parameter->name));
+    return names;
 }
 
 static json_t *with_frame(json_t *json, const Figure *figure) {
@@ -45,12 +47,14 @@ static json_t *figure_json(const Experiment *experiment, const Figure *figure) {
     for (int i = 0; i < figure->contour_count; i++)
         json_array_append_new(contours, json_real(figure->contours[i]));
     return json_pack(
-        "{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:o*, s:o*, s:s*}",
+        "{s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:s*, s:o, s:o*, s:o*, s:o*, s:s*, "
+        "s:o*}",
         "name", figure->name, "kind", figure->kind, "title", figure->title, "x", figure->x, "y",
         figure->y, "color", figure->color, "panel", figure->panel, "xscale", figure->x_scale,
         "yscale", figure->y_scale, "colorscale", figure->color_scale, "at",
         resolved_selection(experiment, &figure->at), "bodies", bodies, "contour", contours,
-        "repeats", repeats_json(figure->repeats), "second_y", figure->second_y);
+        "repeats", figure->repeats ? axis_names_json(experiment, figure->repeats) : NULL,
+        "second_y", figure->second_y, "bins", figure->bins ? json_integer(figure->bins) : NULL);
 }
 
 json_t *figures_as_stored(const Experiment *experiment) {
@@ -86,15 +90,6 @@ static json_t *points_json(const FigureData *data) {
     return json_pack("{s:o}", "points", points);
 }
 
-/* Student's factor for two seeds, three, and so on. After these it changes by under 1 %. */
-static json_t *reaches_json(void) {
-    enum { MOST_SEEDS = 200 };
-    json_t *reaches = json_array();
-    for (int count = 2; count <= MOST_SEEDS; count++)
-        json_array_append_new(reaches, json_real(student_reach(count)));
-    return reaches;
-}
-
 /* Where to find it, what to take of it, and whom to blame if that fails. */
 static json_t *other_results_json(const FigureData *data) {
     json_t *at = json_object();
@@ -103,7 +98,7 @@ static json_t *other_results_json(const FigureData *data) {
                             resolved_value(data->at[i].parameter, data->at[i].value));
     const Attachment *file = &data->file;
     const char *source = json_can_hold(data->place.source) ? data->place.source : "figures";
-    return json_pack("{s:o, s:o, s:o, s:s, s:o*}", "reaches", reaches_json(), "at", at, "place",
+    return json_pack("{s:o, s:o, s:s, s:o*}", "at", at, "place",
                      data->place.line ? json_sprintf("%s:%d", source, data->place.line)
                                       : json_string(source),
                      "path", json_can_hold(file->path) ? file->path : file->name, "attachment",
@@ -117,14 +112,59 @@ static void set_unit(json_t *units, const char *name, ShownUnit unit) {
                                       "is_slope", unit.is_slope));
 }
 
-/* Arithmetic takes the unit of the first parameter in it that has its dimension. A plain number
+static ShownUnit typed_unit(const Experiment *experiment, const char *name, Dimension dimension) {
+    for (int i = 0; i < experiment->outcome_count; i++) {
+        const Outcome *outcome = &experiment->outcomes[i];
+        if (strcmp(outcome->name, name) == 0 && powers_dimension(outcome->powers) == dimension)
+            return outcome->unit;
+    }
+    return experiment_typed_unit(experiment, name, dimension);
+}
+
+/* Arithmetic takes the unit of the first name in it that has its dimension. A plain number
  * does not, since a ratio has nothing to do with a share that was typed in per cent. */
 static ShownUnit unit_of_formula(const Experiment *experiment, const FigureFormula *formula) {
     Dimension dimension = powers_dimension(formula->powers);
     ShownUnit unit = {0};
     for (int i = 0; i < formula->name_count && !unit.symbol && dimension != DIMENSIONLESS; i++)
-        unit = experiment_typed_unit(experiment, formula->names[i], dimension);
+        unit = typed_unit(experiment, formula->names[i], dimension);
     return unit.is_slope ? (ShownUnit){0} : unit;
+}
+
+static const char *name_of_part(const Figure *figure, int part) {
+    return part == DATA_X ? figure->x : part == DATA_Y ? figure->y : figure->color;
+}
+
+static bool is_truth(const Experiment *experiment, const Figure *figure, int part) {
+    const char *name = name_of_part(figure, part);
+    if (figure->formulas[part])
+        return figure->formulas[part]->is_truth;
+    int result = name ? schema_result(&experiment->schema, name) : -1;
+    return result >= 0 && experiment->schema.results.items[result].is_truth;
+}
+
+/* Elsewhere, each world is shown as true or as false. */
+static bool is_probability(const Experiment *experiment, const Figure *figure, int part) {
+    return is_truth(experiment, figure, part) && !experiment_is_sampled(experiment) &&
+           (strcmp(figure->kind, "line") == 0 ||
+            (strcmp(figure->kind, "heatmap") == 0 && figure->repeats)) &&
+           !(figure->formulas[part] && figure->formulas[part]->axis);
+}
+
+static json_t *truths_json(const Experiment *experiment, const Figure *figure) {
+    json_t *names = json_array();
+    for (int part = DATA_X; part <= DATA_COLOR; part++)
+        if (is_truth(experiment, figure, part))
+            json_array_append_new(names, json_string(name_of_part(figure, part)));
+    return names;
+}
+
+/* The bands of a figure of the pressure are made as it is drawn, so it gets Student's factor. */
+static json_t *band_reach_json(const Experiment *experiment, const Figure *figure) {
+    Repeats repeats = repeats_over(experiment, figure->repeats);
+    return json_pack(
+        "{s:s, s:o}", "axis", repeats.across->parameter->name, "reach",
+        json_number(repeats.group_count > 1 ? student_reach(repeats.group_count) : NAN));
 }
 
 static json_t *units_json(const Experiment *experiment, const Figure *figure) {
@@ -133,12 +173,16 @@ static json_t *units_json(const Experiment *experiment, const Figure *figure) {
         const Parameter *each = &experiment->schema.parameters[id];
         set_unit(units, each->name, experiment_typed_unit(experiment, each->name, each->dimension));
     }
+    for (int i = 0; i < experiment->outcome_count; i++)
+        set_unit(units, experiment->outcomes[i].name, experiment->outcomes[i].unit);
     bool is_convergence = strcmp(figure->kind, "convergence") == 0;
     const char *names[] = {is_convergence ? "timestep" : figure->x,
                            is_convergence ? "error" : figure->y, figure->color};
     for (int i = 0; i < COUNT_OF(names); i++) {
         if (figure->formulas[i])
             set_unit(units, names[i], unit_of_formula(experiment, figure->formulas[i]));
+        if (is_probability(experiment, figure, i))
+            set_unit(units, names[i], shown_unit("%", DIMENSIONLESS));
         if (names[i])
             set_unit(units, names[i], figure->units[i]);
     }
@@ -204,9 +248,9 @@ json_t *figures_to_draw(const Experiment *experiment) {
         json_t *ground = is_over_ground(figure) ? ground_samples_at(experiment, &figure->at) : NULL;
         if (ground)
             json_object_set_new(job, "ground", ground);
-        const Axis *seeds = experiment_axis(experiment, PARAMETER_seed);
-        if (seeds && seeds->count > 1 && figure->x && strcmp(figure->x, "seed") == 0)
-            json_object_set_new(job, "along_x", repeats_json(seeds));
+        json_object_set_new(job, "truths", truths_json(experiment, figure));
+        if (figure->repeats && strcmp(figure->kind, "pressure") == 0)
+            json_object_set_new(job, "student", band_reach_json(experiment, figure));
         json_t *files = json_object_get(job, "data");
         for (int k = 0; k < figure->data_count; k++) {
             const FigureData *data = &figure->data[k];

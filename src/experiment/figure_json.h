@@ -4,6 +4,8 @@
 #include "document/json.h"
 #include "experiment/experiment.h"
 
+json_t *axis_names_json(const Experiment *experiment, AxisSet axes);
+
 /* As `resolved` lists them in the results file. */
 json_t *figures_as_stored(const Experiment *experiment);
 

@@ -38,7 +38,13 @@ typedef struct {
     } summary;
 } StatisticsRequest;
 
-enum { MOST_FIGURES = 100, MOST_CURVES = 24, MOST_PANELS = 12, MOST_CONTOURS = 24 };
+enum {
+    MOST_FIGURES = 100,
+    MOST_CURVES = 24,
+    MOST_PANELS = 12,
+    MOST_CONTOURS = 24,
+    MOST_BINS = 1000
+};
 
 enum { MOST_DATA_FILES = 8, MOST_DATA_ROWS = 100000 };
 
@@ -69,6 +75,7 @@ typedef struct {
     const char **names;
     Dimension dimensions[MOST_FORMULA_NAMES]; /* of those */
     Powers powers;
+    bool is_truth;
     const Axis *axis; /* that it runs along, on the side of a grid's figure; or NULL */
 } FigureFormula;
 
@@ -85,8 +92,9 @@ typedef struct {
     const char *x, *y, *color, *panel;
     const char *second_y; /* drawn beside y, in its unit */
     const char *x_scale, *y_scale, *color_scale;
-    Selection at;        /* the axes that it shows one value of */
-    const Axis *repeats; /* the axis that it shows the mean over, or NULL */
+    Selection at;    /* the axes that it shows one value of */
+    AxisSet repeats; /* those that it shows the mean over, or pools */
+    int64_t bins;    /* of a histogram; 0 leaves them to the drawing */
     int contour_count;
     double *contours; /* levels of `color` */
     int body_count;

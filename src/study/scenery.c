@@ -1,7 +1,7 @@
 #include "study/scenery.h"
 
-#include "experiment/figure_json.h"
 #include "experiment/resolved.h"
+#include "study/figure_means.h"
 #include "study/shapes.h"
 
 #include <string.h>
@@ -177,8 +177,8 @@ static json_t *scenery_of_grains(Stored *stored, const Figure *figure, Error *er
 
 json_t *figures_with_scenery(Stored *stored, Error *error) {
     const Experiment *experiment = &stored->experiment;
-    json_t *figures = figures_to_draw(experiment);
-    for (int i = 0; i < experiment->figure_count; i++) {
+    json_t *figures = figures_with_means(stored, error);
+    for (int i = 0; figures && i < experiment->figure_count; i++) {
         const Figure *figure = &experiment->figures[i];
         bool has_paths = strcmp(figure->kind, "trajectory") == 0 && is_position(figure->x) &&
                          is_position(figure->y);

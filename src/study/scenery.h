@@ -4,7 +4,7 @@
 #include "document/json.h"
 #include "store/read.h"
 
-/* The resolved figures, some with `scenery`; NULL if the file cannot be read.
+/* Those of figures_with_means(), some with `scenery`; NULL if the file cannot be read.
  *
  * For one of a position against another, that is the obstacles and regions that are the same in
  * all the worlds that it draws, the radius of each ball that it follows (null if that varies), the

@@ -31,7 +31,8 @@ const char *grains_main_result(const Experiment *experiment) {
 static const char *show_axis(const Experiment *experiment, int64_t most, Figure *figure) {
     FOR_EACH_AXIS(axis, experiment) {
         bool fits = experiment_is_sampled(experiment) || (axis->count > 1 && axis->count <= most);
-        if (fits && figure->at.held & axis_bit(axis) && axis != repeats_axis(experiment)) {
+        if (fits && figure->at.held & axis_bit(axis) &&
+            !(experiment_repeats(experiment) & axis_bit(axis))) {
             figure->at.held &= ~axis_bit(axis);
             return axis->parameter->name;
         }
@@ -57,18 +58,32 @@ static Figure line_figure(const Experiment *experiment, const char *name, const 
         return figure;
     }
     figure.panel = show_axis(experiment, MOST_PANELS, &figure);
-    const Axis *seeds = repeats_axis(experiment);
-    figure.at.held &= ~axis_bit(seeds);
-    if (figure.x)
-        figure.repeats = seeds;
-    else if (seeds)
-        figure.x = seeds->parameter->name;
+    figure.repeats = experiment_repeats(experiment);
+    figure.at.held &= ~figure.repeats;
     return figure;
 }
 
+/* Against the first axis. With none, a few seeds are shown one by one, and draws are counted. */
 static void add_line_figure(Experiment *experiment, const char *name, const char *result) {
+    if (schema_result(&experiment->schema, result) < 0)
+        return;
     Figure figure = line_figure(experiment, name, result);
-    if (figure.x && schema_result(&experiment->schema, result) >= 0)
+    bool is_outcome = experiment_outcome(
+        experiment, experiment->schema.sources[schema_result(&experiment->schema, result)]);
+    bool is_counted = is_outcome
+                          ? experiment_is_sampled(experiment) || (!figure.x && figure.repeats)
+                          : !figure.x && experiment->draws;
+    if (is_counted) {
+        figure = (Figure){.name = name,
+                          .kind = "histogram",
+                          .x = result,
+                          .at = figure.at,
+                          .repeats = figure.repeats};
+    } else if (!figure.x && figure.repeats) {
+        figure.x = "seed";
+        figure.repeats = 0;
+    }
+    if (figure.x)
         experiment->figures[experiment->figure_count++] = figure;
 }
 
@@ -95,26 +110,36 @@ static void add_pressure_figure(Experiment *experiment) {
     show_stresses(&figure);
     figure.color = show_axis(experiment, MOST_CURVES, &figure);
     figure.panel = show_axis(experiment, MOST_PANELS, &figure);
-    figure.repeats = repeats_axis(experiment);
-    figure.at.held &= ~axis_bit(figure.repeats);
+    figure.repeats = experiment_repeats(experiment);
+    figure.at.held &= ~figure.repeats;
     experiment->figures[experiment->figure_count++] = figure;
 }
 
-void add_default_figures(Experiment *experiment) {
-    if (experiment->solve.unknowns.count > 0) {
-        add_figures_of_unknowns(experiment);
-        add_pressure_figure(experiment);
-        return;
-    }
+static void add_figures_of_main_results(Experiment *experiment) {
     const char *result = grains_main_result(experiment);
     const Schema *schema = &experiment->schema;
     Dimension dimension =
         result ? schema->results.items[schema_result(schema, result)].dimension : TIME;
     const char *name = dimension == ANGLE ? "angle" : dimension == MASS_FLOW ? "rate" : "time";
-    experiment->figures = ARENA_NEW(&experiment->arena, Figure, 4);
     add_line_figure(experiment, result ? name : "distance", result ? result : "stop_distance");
     if (!result)
         add_line_figure(experiment, "deceleration", "deceleration");
+}
+
+void add_default_figures(Experiment *experiment) {
+    enum { MOST_OTHERS = 5 }; /* of the main results and the recordings */
+    if (experiment->solve.unknowns.count > 0) {
+        add_figures_of_unknowns(experiment);
+        add_pressure_figure(experiment);
+        return;
+    }
+    const Schema *schema = &experiment->schema;
+    experiment->figures =
+        ARENA_NEW(&experiment->arena, Figure, (size_t)experiment->outcome_count + MOST_OTHERS);
+    for (int i = 0; i < experiment->outcome_count; i++)
+        add_line_figure(experiment, experiment->outcomes[i].name, experiment->outcomes[i].name);
+    if (experiment->outcome_count == 0)
+        add_figures_of_main_results(experiment);
     if (schema_recording(schema, RECORD_GRAINS) && !experiment_is_sampled(experiment)) {
         Figure figure = begin_figure(experiment, "grains", "grains");
         figure.panel = show_axis(experiment, MOST_PANELS, &figure);

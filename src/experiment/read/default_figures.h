@@ -2,7 +2,8 @@
 
 #include "experiment/experiment.h"
 
-/* For an experiment that lists none: its main results, and its grains if they are recorded. */
+/* For an experiment that lists none: its outcomes or else its main results, and its grains if they
+ * are recorded. */
 void add_default_figures(Experiment *experiment);
 
 /* What a figure of the pressure shows, unless it says otherwise. */

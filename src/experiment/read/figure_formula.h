@@ -6,6 +6,9 @@
 /* Whether it is more than one name. */
 bool is_arithmetic(const Node *node);
 
+/* These columns, and then the parameters in the results file. A choice is like a flag. */
+ResultColumns with_parameters(Experiment *experiment, ResultColumns columns, bool has_choices);
+
 /* It can name any parameter or variable, and any of `columns`, which come first. */
 FigureFormula *read_figure_formula(const Node *node, const char *key, Experiment *experiment,
                                    ResultColumns columns, Error *error);

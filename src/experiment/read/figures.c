@@ -11,11 +11,13 @@
 
 static DEFINE_NAMES(figure_key, "name", "kind", "title", "x", "y", "color", "panel", "at", "xscale",
                     "yscale", "colorscale", "bodies", "contour", "data", "size", "xlabel", "ylabel",
-                    "xlim", "ylim", "xunit", "yunit", "colorunit", "within", "exponents", "theory")
+                    "xlim", "ylim", "xunit", "yunit", "colorunit", "within", "exponents", "theory",
+                    "bins")
 static DEFINE_NAMES(theory_key, "formula", "label")
 static DEFINE_NAMES(part_key, "x", "y", "color")
 static DEFINE_NAMES(scale_name, "linear", "log")
 static DEFINE_NAMES(variable_key, "x", "y")
+static DEFINE_NAMES(histogram_lacks, "y", "yunit", "colorscale")
 static DEFINE_NAMES(grid_key, "at", "panel")
 static DEFINE_NAMES(selection_key, "x", "y", "color", "at", "panel")
 static DEFINE_NAMES(plot_key, "x", "y", "color", "xscale", "yscale", "colorscale")
@@ -27,7 +29,8 @@ typedef struct {
     AxisSet shown;
     Shown parts[DATA_SHOWN];
     ResultColumns named_in_theory; /* none, if it takes no theory */
-    bool takes_data, is_of_all_seeds;
+    AxisSet pooled;                /* the axes that it can average over, or show together */
+    bool takes_data;
     Error *error;
 } Reader;
 
@@ -50,6 +53,12 @@ static bool read_axis_name(Reader *reader, const char *key, int64_t most, const 
     if (!read_name(reader, key, "parameter", schema_parameter_names(schema), name))
         return false;
     const Axis *axis = experiment_axis(reader->experiment, schema_parameter(schema, *name));
+    if (!axis && experiment_axes_of(reader->experiment, schema_parameter(schema, *name)) &
+                     axis_bit(reader->experiment->draws))
+        return refuse(
+            reader->error, node->place,
+            "%s: %s differs from draw to draw, so it is no axis; 'kind: scatter' shows it", key,
+            *name);
     if (!axis)
         return refuse(reader->error, node->place, "%s: %s is not an axis of this sweep", key,
                       *name);
@@ -113,6 +122,24 @@ static bool show_column(Reader *reader, int part, const char *what, ResultColumn
 
 static bool show_result(Reader *reader, int part) {
     return show_column(reader, part, "result", reader->experiment->schema.results);
+}
+
+/* Whatever each world has one value of. */
+static bool show_result_or_input(Reader *reader, int part) {
+    ResultColumns results = reader->experiment->schema.results;
+    const Node *node = map_get(reader->node, part_key(part));
+    return !node ||
+           show_column(reader, part, "result or parameter",
+                       is_arithmetic(node) ? results
+                                           : with_parameters(reader->experiment, results, true));
+}
+
+/* A flag has no mean. */
+static bool show_mean(Reader *reader, int part) {
+    if (!show_result(reader, part))
+        return false;
+    reader->pooled = reader->parts[part].choices ? 0 : experiment_repeats(reader->experiment);
+    return true;
 }
 
 /* Whether the figure holds the axis at one value, or has a curve or a panel for each. */
@@ -188,7 +215,7 @@ static bool read_line(Reader *reader) {
     if (!experiment_is_sampled(reader->experiment))
         reader->named_in_theory = reader->experiment->schema.results;
     return require(reader, "x") && require(reader, "y") && show_side(reader, DATA_X, true) &&
-           show_result(reader, DATA_Y) && show_curves(reader);
+           show_mean(reader, DATA_Y) && show_curves(reader);
 }
 
 static bool read_contours(Reader *reader) {
@@ -224,8 +251,52 @@ static bool read_heatmap(Reader *reader) {
     figure->color = usual ? usual : experiment_result_name(reader->experiment, 0);
     reader->takes_data = true;
     return require(reader, "x") && require(reader, "y") && show_side(reader, DATA_X, false) &&
-           show_side(reader, DATA_Y, false) && show_result(reader, DATA_COLOR) &&
+           show_side(reader, DATA_Y, false) && show_mean(reader, DATA_COLOR) &&
            read_contours(reader);
+}
+
+/* A histogram has one colour for each value of a short axis, a flag or a condition. */
+static bool show_groups(Reader *reader) {
+    const Experiment *experiment = reader->experiment;
+    const Schema *schema = &experiment->schema;
+    const Node *node = map_get(reader->node, "color");
+    Figure *figure = reader->figure;
+    if (!node || !show_result_or_input(reader, DATA_COLOR))
+        return !node;
+    const FigureFormula *formula = figure->formulas[DATA_COLOR];
+    ParameterId id = schema_parameter(schema, figure->color);
+    int result = schema_result(schema, figure->color);
+    const Axis *varied = experiment_varied(experiment, id);
+    reader->shown |= axis_bit(experiment_axis(experiment, id));
+    return reader->parts[DATA_COLOR].choices || (formula && formula->is_truth) ||
+           (result >= 0 && schema->results.items[result].is_truth) ||
+           (varied && varied->count > 0 && varied->count <= MOST_CURVES) ||
+           refuse(
+               reader->error, node->place,
+               "color: a histogram takes an axis of up to %d values, a flag or a condition, such "
+               "as 'speed > 2 m/s'",
+               MOST_CURVES);
+}
+
+static bool read_histogram(Reader *reader) {
+    const Node *bins = map_get(reader->node, "bins");
+    reader->pooled = experiment_repeats(reader->experiment);
+    reader->parts[DATA_Y] = (Shown){.name = "worlds"};
+    return need(reader, reader->pooled || experiment_is_sampled(reader->experiment),
+                "a sample, or several seeds") &&
+           require(reader, "x") && forbid(reader, histogram_lacks, "in a histogram") &&
+           show_result_or_input(reader, DATA_X) && show_groups(reader) &&
+           read_whole(bins, "bins", 1, MOST_BINS, &reader->figure->bins, reader->error) &&
+           (!bins || !reader->parts[DATA_X].choices ||
+            refuse(reader->error, bins->place, "bins: %s has a bar for each of its names",
+                   reader->figure->x));
+}
+
+/* Each world is a point, so no axis is hidden. */
+static bool read_scatter(Reader *reader) {
+    reader->pooled = ALL_AXES;
+    return require(reader, "x") && require(reader, "y") && show_result_or_input(reader, DATA_X) &&
+           show_result_or_input(reader, DATA_Y) && show_result_or_input(reader, DATA_COLOR);
 }
 
 static bool read_bodies(Reader *reader) {
@@ -286,7 +357,7 @@ static bool read_pressure(Reader *reader) {
     if (map_get(reader->node, "y"))
         reader->figure->second_y = NULL;
     reader->named_in_theory = with_results(reader, recording->fields);
-    reader->is_of_all_seeds = true;
+    reader->pooled = experiment_repeats(reader->experiment);
     return show_column(reader, DATA_X, "field of the patches", recording->fields) &&
            show_column(reader, DATA_Y, "field of the patches", recording->fields) &&
            show_curves(reader);
@@ -344,7 +415,7 @@ static bool read_sobol(Reader *reader) {
 static bool read_convergence(Reader *reader) {
     const Axis *timesteps = reader->experiment->statistics.convergence.timesteps;
     reader->shown = axis_bit(timesteps);
-    reader->is_of_all_seeds = reader->experiment->statistics.convergence.seeds;
+    reader->pooled = axis_bit(reader->experiment->statistics.convergence.seeds);
     reader->parts[DATA_X] = (Shown){.name = "timestep", .dimension = TIME};
     const Experiment *experiment = reader->experiment;
     const ResultColumn *result =
@@ -364,6 +435,8 @@ static const struct {
 } KINDS[] = {
     {"line", read_line, NULL},
     {"heatmap", read_heatmap, "contour"},
+    {"histogram", read_histogram, "bins"},
+    {"scatter", read_scatter, NULL},
     {"trajectory", read_trajectory, "bodies"},
     {"power_law", read_power_law, "exponents"},
     {"sobol", read_sobol, NULL},
@@ -373,24 +446,18 @@ static const struct {
     {"pressure", read_pressure, NULL},
 };
 
-static bool can_average(const Reader *reader, int kind) {
-    return reader->is_of_all_seeds ||
-           (KINDS[kind].read == read_line && !reader->parts[DATA_Y].choices) ||
-           (KINDS[kind].read == read_heatmap && !reader->parts[DATA_COLOR].choices);
-}
-
 /* Averaging over an axis, or taking its first value, would hide a choice from the reader. Seeds
- * are no choice: one is as good as another, and their mean is better. */
+ * and draws are no choice: one is as good as another, and their mean is better. */
 static bool check_every_axis_is_placed(const Reader *reader, int kind) {
-    const Axis *seeds = repeats_axis(reader->experiment);
+    AxisSet repeats = experiment_repeats(reader->experiment);
     FOR_EACH_AXIS(axis, reader->experiment) {
         if ((reader->shown | reader->figure->at.held) & axis_bit(axis))
             continue;
-        if (axis == seeds && can_average(reader, kind)) {
-            reader->figure->repeats = axis;
+        if (reader->pooled & axis_bit(axis)) {
+            reader->figure->repeats |= axis_bit(axis);
             continue;
         }
-        if (axis->count > 1 && !(axis == seeds && KINDS[kind].read == read_grains))
+        if (axis->count > 1 && !(repeats & axis_bit(axis) && KINDS[kind].read == read_grains))
             return refuse(reader->error, reader->node->place,
                           "figure '%s' needs one value of %s in 'at'; it is %s",
                           reader->figure->name, axis->parameter->name, axis_text(axis, 8).text);
