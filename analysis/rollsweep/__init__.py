@@ -3,7 +3,7 @@ does all the physics, units and checking."""
 
 import rollsweep_figures  # noqa: F401  # it sets up HDF5, before xarray loads that
 
-from .files import plot, save, verify
+from .files import plot, save, summary, verify
 from .measurements import calibrate, fit
 from .program import ExperimentError, RollsweepError, RollsweepFinding, RollsweepNote
 from .reading import findings, open
@@ -21,5 +21,6 @@ __all__ = [
     "plot",
     "run",
     "save",
+    "summary",
     "verify",
 ]

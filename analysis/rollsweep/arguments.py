@@ -14,7 +14,7 @@ from .units import unit_of, with_unit
 UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 REPEATED, COLUMNS = ("predict", "reuse"), ("position", "speed")  # options that take a list
-MERGED = ("parameters", "variables")
+MERGED = ("parameters", "variables", "outcomes")
 
 
 def plain(value: Any) -> Any:
@@ -101,7 +101,7 @@ def experiment_arguments(
     path: FilePath | Mapping[str, Any] | None, sections: Mapping[str, Any]
 ) -> tuple[list[str], str]:
     """The words that name an experiment, and the text to send it. With a file or a dict, each
-    parameter or variable overrides its own entry, and any other section is replaced."""
+    parameter, variable or outcome overrides its own entry, and any other section is replaced."""
     given = {name: value for name, value in sections.items() if value is not None}
     if isinstance(path, Mapping):
         for name in given.keys() & path.keys() & set(MERGED):

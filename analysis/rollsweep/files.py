@@ -6,7 +6,7 @@ import secrets
 import shutil
 import tempfile
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,11 +22,13 @@ from .program import (
 )
 from .reading import Source, is_changed, path_of, read, whole_file
 
-# matplotlib is loaded late, since the command of a wheel passes through this package.
+# These are loaded late, since the command of a wheel passes through this package.
 if TYPE_CHECKING:
+    import xarray as xr
     from matplotlib.figure import Figure
 
 DIFFERENT = 3
+SUMMARY_PARTS = ("mean", "low", "high", "sd", "p5", "p50", "p95", "n")
 
 
 def is_input(target: Path, source: Path) -> bool:
@@ -76,11 +78,59 @@ def verify(results: Source, *, sample: int | None = None, threads: int | None = 
     return code == 0
 
 
-def plot(results: Source, figures: object = None) -> dict[str, "Figure"]:
-    """Draws the experiment's figures, or others in the same form, by their names."""
+def revised(path: Path, folder: str, **sections: object) -> Path:
+    """A copy of the results with more outcomes, or another summary. No world runs again."""
+    text = "".join(f"{name}: {as_yaml(value)}\n" for name, value in sections.items() if value)
+    if not text:
+        return path
+    copy = Path(tempfile.mkdtemp(dir=folder), path.name)
+    call(["merge", operand(path), *options(config=PIPE, output=copy)], text)
+    return copy
+
+
+def summarised(path: Path) -> list[str]:
+    return list(json.loads(read(path, whole=False).resolved)["statistics"].get("summary", []))
+
+
+def main_results(path: Path) -> list[str]:
+    """Those that the program summarises if the experiment names none."""
+    heading = call(["export", operand(path), "--summary"])[1].partition("\n")[0]
+    return [name.removesuffix("_p95") for name in heading.split(",") if name.endswith("_p95")]
+
+
+def summary(
+    results: Source,
+    names: str | Sequence[str] | None = None,
+    *,
+    outcomes: Mapping[str, str] | None = None,
+) -> "xr.Dataset":
+    """The means over draws and seeds, with their intervals, deviations, quantiles and counts.
+
+    They are of `names`, or else of new `outcomes`, or else of what `export --summary` gives.
+    """
+    path = whole_file(results, "summary")
+    wanted = [names] if isinstance(names, str) else list(names or outcomes or [])
+    wanted = wanted or summarised(path) or main_results(path)
+    with tempfile.TemporaryDirectory() as folder:
+        if outcomes or wanted != summarised(path):
+            path = revised(path, folder, outcomes=outcomes, statistics={"summary": wanted})
+        statistics = read(path, "statistics")
+        stored = summarised(path)  # as the program spells them
+    return statistics[[f"{name}_{part}" for name in stored for part in SUMMARY_PARTS]]
+
+
+def plot(
+    results: Source, figures: object = None, *, outcomes: Mapping[str, str] | None = None
+) -> dict[str, "Figure"]:
+    """Draws the experiment's figures, or others in the same form, by their names.
+
+    They can show `outcomes` that the file does not have.
+    """
     from .drawing import draw_all
 
-    path = whole_file(results, "plot")
     figures = [figures] if isinstance(figures, Mapping) else figures
-    words = ["plot", operand(path), *options(json=True, config=None if figures is None else PIPE)]
-    return draw_all(path, json.loads(call(words, f"figures: {as_yaml(figures)}\n")[1]))
+    with tempfile.TemporaryDirectory() as folder:
+        path = revised(whole_file(results, "plot"), folder, outcomes=outcomes)
+        config = None if figures is None else PIPE
+        words = ["plot", operand(path), *options(json=True, config=config)]
+        return draw_all(path, json.loads(call(words, f"figures: {as_yaml(figures)}\n")[1]))
