@@ -26,6 +26,7 @@ SECTIONS = {
         "chute": "load",
     },
     "Forces": {"silo_wall": "pressure", "drum_torque": "torque"},
+    "Chances": {"putt_chance": "chance"},
     "Asking backwards": {"putt": "paths", "onset": "slope", "stimpmeter": "coefficient"},
 }
 
