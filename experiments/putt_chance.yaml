@@ -25,6 +25,6 @@ statistics: {summary: [holed]}
 figures:
   - {name: chance, x: aim, y: holed, xlabel: aim uphill (°)}
   - {name: speeds, kind: histogram, x: speed, color: holed, at: {aim: 1 deg},
-     title: "Aimed too low, the firmer putts drop"}
+     title: "Aimed too low, firm putts drop more often"}
   - {name: putts, kind: scatter, x: miss, y: speed, color: holed, at: {aim: 3 deg},
      title: "Which putts drop at the best aim?", xlabel: error of direction (°)}

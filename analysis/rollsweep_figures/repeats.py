@@ -33,11 +33,10 @@ def with_means(
     """`name` becomes its mean, beside LOW, HIGH and LACKING. All else is plainly averaged."""
     swapped = {each["axis"]: text for text, each in spec.formulas.items() if text in data.dims}
     parts: dict[str, Any] = {
-        str(part): xr.Variable([swapped.get(axis, axis) for axis in values.dims], values.values)
+        str(part): ([swapped.get(axis, axis) for axis in values.dims], values.values)
         for part, values in table.data_vars.items()
     }
-    parts[name] = parts.pop("mean")
-    parts[name].attrs = data[name].attrs
+    parts[name] = (*parts.pop("mean"), data[name].attrs)
     return data.mean(list(over), skipna=False, keep_attrs=True).assign(parts)
 
 

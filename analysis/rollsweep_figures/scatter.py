@@ -98,7 +98,7 @@ class Paint:
             axes.scatter(x[has_none], y[has_none], **UNCOLOURED, **look)
         if self.ramp:
             axes.scatter(x, y, c=values, cmap=self.ramp.cmap, norm=self.ramp.norm, **look)
-        for value in sorted(self.looks, key=lambda each: -np.sum(values == each)):
+        for value in sorted(self.looks, key=lambda each: -int(np.sum(values == each))):
             axes.scatter(x[values == value], y[values == value], **self.looks[value], **look)
         return bool(has_none.any())
 

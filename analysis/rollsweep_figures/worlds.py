@@ -28,16 +28,16 @@ def load_worlds(results: Results, spec: FigureSpec) -> xr.Dataset:
     parts = {part: getattr(spec, part) for part in ("x", "y", "color") if getattr(spec, part)}
     data = load_shown(results.root, list(dict.fromkeys(["status", *parts.values()])), spec)
     data = as_flags(data, spec)
-    status = data["status"]
-    is_sound = status.isin([status.flag_meanings.split().index(name) for name in SOUND]).variable
+    status = data["status"].reset_coords(drop=True)
+    is_sound = status.isin([status.flag_meanings.split().index(name) for name in SOUND]).values
     columns = {}
     for part, name in parts.items():
         values = as_numbered(data[name]) if is_text(data[name]) else data[name]
-        column = xr.Variable(values.dims, values.values.astype(float)).set_dims(dict(status.sizes))
+        spread = values.reset_coords(drop=True).broadcast_like(status).transpose(*status.dims)
+        numbers = spread.values.astype(float)
         if name != "status" and any(each in results.root.data_vars for each in sources(spec, name)):
-            column = column.where(is_sound)
-        column.attrs = values.attrs
-        columns[f"{part} shown"] = column
+            numbers[~is_sound] = np.nan
+        columns[f"{part} shown"] = (status.dims, numbers, values.attrs)
     return xr.Dataset(columns, {spec.panel: data[spec.panel].variable} if spec.panel else {})
 
 
