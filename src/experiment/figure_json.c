@@ -2,7 +2,7 @@
 
 #include "experiment/ground_samples.h"
 #include "experiment/repeats.h"
-#include "experiment/resolved.h"
+#include "experiment/resolved_values.h"
 #include "stats/student.h"
 
 #include <string.h>

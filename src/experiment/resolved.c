@@ -9,15 +9,6 @@
 /* A longer range is given by its ends; its values are in the axis's own dataset. */
 enum { LONGEST_RANGE_WRITTEN_OUT = 10000 };
 
-json_t *resolved_value(const Parameter *parameter, double value) {
-    NameAt *choices = parameter->choices;
-    return choices ? json_string(choices((int)value)) : json_real(value);
-}
-
-json_t *resolved_vector(Vec3 vector) {
-    return json_pack("[f,f,f]", VEC3_XYZ(vector));
-}
-
 static json_t *axis_json(const Axis *axis) {
     if (!axis->values)
         return json_pack("{s:s, s:f, s:f, s:o*, s:o*}", "distribution",
@@ -313,16 +304,6 @@ static json_t *worlds_json(const Experiment *experiment) {
         if (!experiment->has_old_recordings)
             json_object_set_new(json, "grains_keep_rows", json_true());
     }
-    return json;
-}
-
-json_t *resolved_selection(const Experiment *experiment, const Selection *selection) {
-    json_t *json = json_object();
-    FOR_EACH_AXIS(axis, experiment)
-        if (selection->held & axis_bit(axis))
-            json_object_set_new(
-                json, axis->parameter->name,
-                resolved_value(axis->parameter, axis->values[selection->positions[axis->number]]));
     return json;
 }
 
