@@ -234,3 +234,14 @@ def test_the_summary_of_a_file_that_stores_none():
     expected = 0.7 * 2.5 / 9.81 / np.array([0.2, 0.4])
     assert package.summary(results).stop_distance_mean.values == pytest.approx(expected, rel=0.01)
     assert list(package.summary(results, "stop_time"))[:2] == ["stop_time_mean", "stop_time_low"]
+
+
+def test_the_new_sections_are_keywords(rollsweep):
+    path = rollsweep.write("a.yaml", "parameters: {crr: 0.01}\noutcomes: {far: distance > 2 m}")
+    results = package.run(
+        path,
+        ends_when="distance > 1 m",
+        outcomes={"left_over": "distance - 1 m"},
+        statistics={"summary": ["left_over"]},
+    )
+    assert results.far == 0 and 0 <= package.summary(results).left_over_mean < 0.01
