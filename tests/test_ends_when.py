@@ -39,6 +39,7 @@ def speed_at(distance, launch):
         "ends_when: past\n",
         GATE + "ends_when: gate_count > 0\n",
         GATE + "ends_when: gate_visit != missed\n",
+        GATE.replace("2.1", "1.9") + "ends_when: gate_visit == came_out\n",
     ],
 )
 def test_a_ball_ends_at_its_mark(rollsweep, text):

@@ -88,7 +88,7 @@ static bool is_watched(const StepHook *hook) {
     return hook && (hook->see || hook->see_end);
 }
 
-/* An end that nothing foretold, such as an entry into a region, is placed by running the world
+/* An end that nothing foretold, such as an exit from a region, is placed by running the world
  * again, with short steps there. Only the last run is watched. */
 static Attempt attempt_to_end(Engine *engine, const Scene *scene, const Setup *setup, Terms terms,
                               const StepHook *hook, double *results) {
