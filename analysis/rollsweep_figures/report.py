@@ -250,5 +250,9 @@ def write_page(results: Results, job: dict[str, Any]) -> str:
         parts += fit(job["fit"]) if "fit" in job else []
         parts += answers(results) if "solve" in results.resolved else []
         parts += [*tables(job), *figures(results, job), *statistics(results, job)]
-        parts += [*what_was_run(results, job), *worst_worlds(results, job), *provenance(results, job)]
+        parts += [
+            *what_was_run(results, job),
+            *worst_worlds(results, job),
+            *provenance(results, job),
+        ]
     return "\n".join([*parts, "</body></html>\n"])

@@ -8,8 +8,8 @@ typedef struct {
     const Experiment *experiment;
     AxisSet point_axes; /* the axes that are kept; none, for a whole sample */
     int64_t point_count;
-    /* With both draws and seeds, the longer axis counts as independent, and the other lies within
-     * its groups. So do the worlds of one row of a Sobol design. */
+    /* With both draws and seeds, the shorter axis lies within the groups of the longer. So do the
+     * worlds of one row of a Sobol design. */
     const Axis *across, *within;
     int64_t group_count, group_size;
 } Repeats;

@@ -109,17 +109,21 @@ static size_t keep_numbers(double *values, size_t count) {
     return kept;
 }
 
-/* The mean of each group stands for it, with its weight, where some of its values are missing. */
-static Moments moments_of_groups(const double *values, size_t group_count, size_t group_size) {
+typedef struct {
+    size_t count, stride;
+} Side;
+
+/* Of the means along one side of the table. Each has its weight, where some values are missing. */
+static Moments moments_along(const double *values, Side along, Side across) {
     Arena arena = {0};
-    double *sums = ARENA_NEW(&arena, double, group_count), total = 0, count = 0;
-    double *sizes = ARENA_NEW(&arena, double, group_count);
+    double *sums = ARENA_NEW(&arena, double, along.count), total = 0, count = 0;
+    double *sizes = ARENA_NEW(&arena, double, along.count);
     size_t kept = 0;
-    for (const double *group = values; group < values + group_count * group_size;
-         group += group_size) {
-        for (size_t i = 0; i < group_size; i++) {
-            sums[kept] += isnan(group[i]) ? 0 : group[i];
-            sizes[kept] += !isnan(group[i]);
+    for (size_t line = 0; line < along.count; line++) {
+        for (size_t i = 0; i < across.count; i++) {
+            double value = values[line * along.stride + i * across.stride];
+            sums[kept] += isnan(value) ? 0 : value;
+            sizes[kept] += !isnan(value);
         }
         total += sums[kept];
         count += sizes[kept];
@@ -132,16 +136,31 @@ static Moments moments_of_groups(const double *values, size_t group_count, size_
     return moments;
 }
 
+/* The errors that come from the rows and from the columns add up. Columns that agree tell nothing
+ * of rare values, which the rows' interval allows for already. */
+static Range with_columns(Range interval, Moments columns, Range range) {
+    double reach = columns.count > 1
+                       ? student_reach((int64_t)columns.count) * columns.sd / sqrt(columns.count)
+                       : 0;
+    return (Range){fmax(range.least, columns.mean - hypot(columns.mean - interval.least, reach)),
+                   fmin(range.most, columns.mean + hypot(interval.most - columns.mean, reach))};
+}
+
 Average average_of(double *values, int64_t group_count, int64_t group_size, Scale scale) {
-    Moments groups = {0};
-    if (group_size > 1)
-        groups = moments_of_groups(values, (size_t)group_count, (size_t)group_size);
+    Side down = {(size_t)group_count, (size_t)group_size}, across = {(size_t)group_size, 1};
+    Moments rows = {0}, columns = {0};
+    if (group_size > 1) {
+        rows = moments_along(values, down, across);
+        columns = moments_along(values, across, down);
+    }
     size_t count = keep_numbers(values, (size_t)(group_count * group_size));
     if (count == 0)
         return (Average){{NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0}};
     gsl_sort(values, 1, count);
     Moments all = moments_of(values, count);
-    Range interval = interval_of(group_size > 1 ? groups : all, scale);
+    Range interval = interval_of(group_size > 1 ? rows : all, scale);
+    if (group_size > 1 && !isnan(interval.least))
+        interval = with_columns(interval, columns, scale.range);
     return (Average){{all.mean, interval.least, interval.most, count > 1 ? all.sd : NAN,
                       gsl_stats_quantile_from_sorted_data(values, 1, count, 0.05),
                       gsl_stats_quantile_from_sorted_data(values, 1, count, 0.5),

@@ -28,6 +28,7 @@ typedef struct {
     bool is_whole; /* a count, or true and false */
 } Scale;
 
-/* `values` has `group_count` runs of `group_size`, and is reordered. The groups are independent,
- * but the values in one need not be. Those that are NaN are left out. */
+/* `values` has `group_count` runs of `group_size`, and is reordered. The values of one group may
+ * have a chance in common, and so may those at one place in every group. Those that are NaN are
+ * left out. */
 Average average_of(double *values, int64_t group_count, int64_t group_size, Scale scale);

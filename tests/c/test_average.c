@@ -66,7 +66,17 @@ static void test_even_values_get_students_interval(void **state) {
     assert_near(found.p50, 3, 0);
 }
 
-typedef enum { NORMAL, LOGNORMAL, EXPONENTIAL, NEAR_ONE, JAMMING, CLIPPED, SHARED, LAWS } Law;
+typedef enum {
+    NORMAL,
+    LOGNORMAL,
+    EXPONENTIAL,
+    NEAR_ONE,
+    JAMMING,
+    CLIPPED,
+    SHARED,
+    CROSSED,
+    LAWS
+} Law;
 
 static double draw(gsl_rng *random, Law law) {
     switch (law) {
@@ -87,16 +97,21 @@ static double draw(gsl_rng *random, Law law) {
 
 static void test_intervals_hold_the_true_mean(void **state) {
     (void)state;
-    const double truths[] = {0, 1, 1, 0.97, 0.95, 1 / sqrt(2 * M_PI), 0};
-    const Scale scales[] = {ANY, SIZE, SIZE, SHARE, SHARE, SIZE, ANY};
+    const double truths[] = {0, 1, 1, 0.97, 0.95, 1 / sqrt(2 * M_PI), 0, 0};
+    const Scale scales[] = {ANY, SIZE, SIZE, SHARE, SHARE, SIZE, ANY, ANY};
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     for (Law law = 0; law < LAWS; law++) {
         for (int count = 6; count <= 96; count *= 4) {
-            int held = 0, size = law == SHARED ? 4 : 1;
+            int held = 0, size = law >= SHARED ? 4 : 1;
             for (int trial = 0; trial < TRIALS; trial++) {
                 double values[MOST_VALUES];
                 for (int i = 0; i < count * size; i++)
                     values[i] = i % size ? values[i - 1] : draw(random, law);
+                for (int place = 0; place < size && law == CROSSED; place++) {
+                    double common = draw(random, law);
+                    for (int i = place; i < count * size; i += size)
+                        values[i] += common;
+                }
                 Average found = average_of(values, count, size, scales[law]);
                 assert_true(found.low >= scales[law].range.least);
                 assert_true(found.high <= scales[law].range.most);
