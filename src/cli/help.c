@@ -109,6 +109,7 @@ static void print_results(bool markdown) {
         for (const Observer *const *each = scene_at(i)->observers; *each; each++)
             if (!is_in_earlier_scene(*each, i))
                 print_columns(markdown, *each);
+    print_columns(markdown, &OBSERVER_ENDING);
 }
 
 static void print_keys(bool markdown, const char *list, int most, const LayoutKey *key_at(int)) {
