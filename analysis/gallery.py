@@ -23,6 +23,7 @@ SECTIONS = {
         "heap_map": "angle",
         "drum": "end",
         "hopper": "rate",
+        "jam_chance": "chance",
         "chute": "load",
     },
     "Forces": {"silo_wall": "pressure", "drum_torque": "torque"},

@@ -33,7 +33,9 @@ static void print_plan(const Experiment *experiment, int threads) {
     Estimate estimate = estimate_size(experiment, WHOLE_SWEEP);
     double runs = estimate_runs_per_point(experiment), worlds = (double)experiment->world_count;
     Duration duration = estimate_seconds(experiment, estimate);
-    int busy = (int)fmin(threads, worlds); /* a world has one thread */
+    /* A world has one thread, but a search for a chance runs many at once. */
+    worlds *= fmax(1, (double)experiment->solve.repeats);
+    int busy = (int)fmin(threads, worlds);
     Phrase steps = {""};
     if (!experiment_chooses_steps(experiment))
         phrase_append(&steps, " (%s%.2g steps)", experiment->scene->has_layout ? "at most " : "",

@@ -92,10 +92,39 @@ static void print_solve_request(const Experiment *experiment) {
         Amount wanted = solve->wanted[i];
         const ResultColumn *column = solve_target(experiment, i);
         printf("%-10s %s is ", i ? "" : "until", column->name);
-        puts(amount_varies(wanted) ? amount_formula(wanted)->text
-             : column->flags       ? column->flags((int)amount_number(wanted))
-                                   : quantity_text(amount_number(wanted), column->dimension).text);
+        if (solve->repeats > 0 && amount_varies(wanted))
+            printf("true with the chance ");
+        if (solve->repeats > 0 && !amount_varies(wanted))
+            printf("true %g %% of the time\n", 100 * amount_number(wanted));
+        else
+            puts(amount_varies(wanted) ? amount_formula(wanted)->text
+                 : column->is_truth    ? (amount_number(wanted) == 1 ? "true" : "false")
+                 : column->flags       ? column->flags((int)amount_number(wanted))
+                                 : quantity_text(amount_number(wanted), column->dimension).text);
     }
+}
+
+/* `answer` is a value, with its low and high. */
+static void print_answer_for_chance(const Experiment *experiment, const char *label,
+                                    const double answer[3]) {
+    const Solve *solve = &experiment->solve;
+    bool is_cut = answer[1] == solve->unknowns.lows[0] || answer[2] == solve->unknowns.highs[0];
+    bool is_seeds =
+        experiment->drawn_count == (experiment_varied(experiment, PARAMETER_seed) != NULL);
+    printf("%-10s %s = %s%s, from %" PRId64 " %s)", label, solve_unknown(experiment, 0)->name,
+           solve_interval_text(experiment, answer[0], answer[1], answer[2]).text,
+           is_cut ? ", cut at a bound" : "", solve->repeats, is_seeds ? "seeds" : "draws");
+}
+
+static void print_answers_for_chance(const Experiment *experiment, const SolvedPoint *point) {
+    print_answer_for_chance(experiment, "answer",
+                            (double[]){point->sums[0], point->low, point->high});
+    if (!isnan(point->other[1]))
+        print_answer_for_chance(experiment, "\n  and also", point->other);
+    Arena arena = {0};
+    const char *place = experiment_world_label(experiment, point->world, ALL_AXES, &arena);
+    printf("%s%s\n", *place ? ", at " : "", place);
+    arena_free(&arena);
 }
 
 static void print_answer(const Experiment *experiment, const SolvedPoint *point) {
@@ -130,7 +159,8 @@ static void print_solve_counts(const SolveSummary *summary) {
 static void print_solve_answers(const Experiment *experiment, const SolveSummary *summary) {
     for (int i = 0; i < summary->first_count; i++)
         if (!isnan(summary->first[i].sums[0]))
-            print_answer(experiment, &summary->first[i]);
+            (experiment->solve.repeats > 0 ? print_answers_for_chance
+                                           : print_answer)(experiment, &summary->first[i]);
     if (summary->first_count == POINTS_SHOWN && experiment->world_count > POINTS_SHOWN)
         print_field("points", "the file has them all");
 }
@@ -210,7 +240,7 @@ void print_experiment(const Experiment *experiment) {
         printf("%-10s %s, %" PRId64 " %s, seed %" PRIu64 "\n", "sample",
                sample_method_name(sampling->method), sampling->count,
                experiment->statistics.sobol.is_wanted ? "rows of (inputs + 2) worlds"
-               : experiment->draws                    ? "draws at each point"
+               : experiment->drawn_count > 0          ? "draws at each point"
                                                       : "worlds",
                sampling->seed);
     for (int i = 0; i < experiment->schema.recording_count; i++) {

@@ -106,7 +106,8 @@ static double drawn_value(const Experiment *experiment, int64_t draw, const Axis
     return axis->parameter->is_whole ? round(value) : value;
 }
 
-Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const double *unknowns) {
+Setup experiment_setup_repeat(const Experiment *experiment, int64_t world, const double *unknowns,
+                              int64_t repeat) {
     Setup setup = experiment->fixed;
     for (int i = 0; unknowns && i < experiment->solve.unknowns.count; i++)
         setup.values[experiment->solve.unknowns.ids[i]] = unknowns[i];
@@ -119,11 +120,18 @@ Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const
             world /= axis->count;
         }
     }
+    if (repeat > 0) /* each has a seed of its own, unless that is drawn */
+        setup.values[PARAMETER_seed] = fmod(setup.values[PARAMETER_seed] + (double)repeat,
+                                            PARAMETERS[PARAMETER_seed].most + 1);
+    int64_t draw = experiment->draws ? (int64_t)setup.values[experiment->draws->id] : repeat;
     FOR_EACH_DRAWN(axis, experiment)
-        setup.values[axis->id] =
-            drawn_value(experiment, (int64_t)setup.values[experiment->draws->id], axis);
+        setup.values[axis->id] = drawn_value(experiment, draw, axis);
     experiment_complete(experiment, &setup);
     return setup;
+}
+
+Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const double *unknowns) {
+    return experiment_setup_repeat(experiment, world, unknowns, 0);
 }
 
 Setup experiment_setup(const Experiment *experiment, int64_t world) {

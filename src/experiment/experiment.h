@@ -79,7 +79,8 @@ typedef struct {
                                 `grain_radius`, and has no forces over time */
     Sampling sampling;
     /* A sample that is crossed with a grid is one more axis of it: a variable that numbers the
-     * draws. The inputs that are drawn get their values from that. */
+     * draws. The inputs that are drawn get their values from that. A search for a chance takes
+     * the draws itself, and so has no such axis. */
     const Axis *draws; /* or NULL */
     int drawn_count;
     Axis drawn[MOST_AXES];
@@ -107,7 +108,7 @@ typedef struct {
 
 /* Whether all its axes are drawn, so that its worlds are a list, and no grid. */
 static inline bool experiment_is_sampled(const Experiment *experiment) {
-    return experiment->sampling.count > 0 && !experiment->draws;
+    return experiment->sampling.count > 0 && experiment->drawn_count == 0;
 }
 
 static inline const char *experiment_result_name(const Experiment *experiment, int result) {
@@ -153,6 +154,10 @@ Setup experiment_setup(const Experiment *experiment, int64_t world);
 
 /* With these values of the unknowns of `solve`. */
 Setup experiment_setup_solved(const Experiment *experiment, int64_t world, const double *unknowns);
+
+/* One of the repeats that a search for a chance tries there. The first is the world above. */
+Setup experiment_setup_repeat(const Experiment *experiment, int64_t world, const double *unknowns,
+                              int64_t repeat);
 
 /* The world that gave these stored results. */
 Setup experiment_setup_of_results(const Experiment *experiment, int64_t world,

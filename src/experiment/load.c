@@ -154,7 +154,7 @@ static bool read_worlds(Experiment *experiment, Error *error) {
         !read_parameters(experiment, error) || !read_solve_unknowns(experiment, error) ||
         !complete_schema(experiment, error) || !check_variables_are_used(experiment, error))
         return false;
-    if (experiment->draws)
+    if (experiment->drawn_count > 0)
         sampling_prepare(&experiment->sampling, experiment->drawn_count);
     if (experiment_is_sampled(experiment))
         sampling_prepare(&experiment->sampling,

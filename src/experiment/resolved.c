@@ -247,6 +247,16 @@ static json_t *draws_json(const Experiment *experiment) {
                      "over", over);
 }
 
+/* Of a search for a chance. Each answer rests on them all, so none is reused with others. */
+static json_t *repeats_json(const Experiment *experiment) {
+    json_t *json = draws_json(experiment), *values = json_array();
+    FOR_EACH_DRAWN(axis, experiment)
+        json_array_append_new(values, axis_json(axis));
+    json_object_set_new(json, "values", values);
+    json_object_set_new(json, "count", json_integer(experiment->solve.repeats));
+    return json;
+}
+
 static json_t *outcomes_json(const Experiment *experiment) {
     json_t *json = json_object();
     for (int i = 0; i < experiment->outcome_count; i++)
@@ -287,6 +297,8 @@ static json_t *worlds_json(const Experiment *experiment) {
                       "saltelli_design", experiment->statistics.sobol.is_wanted));
     if (experiment->draws)
         json_object_set_new(json, "draws", draws_json(experiment));
+    if (experiment->solve.repeats > 0)
+        json_object_set_new(json, "repeats", repeats_json(experiment));
     if (experiment->outcome_count > 0)
         json_object_set_new(json, "outcomes", outcomes_json(experiment));
     if (experiment->scene->ending)

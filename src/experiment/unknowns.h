@@ -57,8 +57,11 @@ typedef struct {
     Unknowns unknowns; /* none, if nothing is solved */
     int targets[MOST_UNKNOWNS];
     Amount wanted[MOST_UNKNOWNS];
-    bool is_boundary; /* the one target is a count or a flag */
-    bool is_noisy;    /* the results scatter from seed to seed */
+    bool is_boundary; /* the one target is a count, a flag or a truth */
+    bool is_noisy;    /* the results scatter, so the answer has an interval */
+    /* The draws or seeds that are tried at each value, if the target is a chance; or 0. They are
+     * then no axis of the sweep. */
+    int64_t repeats;
     double tolerance; /* as a share of the target */
 
     int solved_count; /* the unknowns, and then the parameters that follow from them */
@@ -70,4 +73,5 @@ typedef struct {
     int interval;              /* low and high, if it is noisy */
     int ambiguity, blanks;
     int others[MOST_UNKNOWNS]; /* a second answer */
+    int other_interval;        /* its low and high, if the target is a chance */
 } Solve;

@@ -9,6 +9,14 @@
 
 enum { REPORTS_PER_SECOND = 5, SECONDS_BETWEEN_CHORES = 5, PARTS_PER_TASK = 1024 };
 
+/* The pieces of a task that are open to other threads. */
+typedef struct Offer {
+    void (*piece)(void *context, Worker *worker, int64_t index);
+    void *context;
+    int64_t count, taken, done;
+    struct Offer *next;
+} Offer;
+
 typedef struct Team {
     const Batch *batch;
     const Control *control;
@@ -19,6 +27,11 @@ typedef struct Team {
     pthread_mutex_t mutex;
     pthread_cond_t wake;
     bool finished;
+
+    /* These are under the mutex too. */
+    pthread_cond_t offers_change;
+    Offer *offers;
+    int with_tasks, idle; /* threads */
 } Team;
 
 int batch_default_threads(void) {
@@ -45,10 +58,73 @@ void worker_advance(Worker *worker, double share) {
     }
 }
 
+/* The mutex is held before and after, but not meanwhile. */
+static void do_piece(const Worker *worker, Offer *offer) {
+    Team *team = worker->team;
+    int64_t index = offer->taken++;
+    pthread_mutex_unlock(&team->mutex);
+    Worker own = {.engine = worker->engine, .team = team, .progress = PARTS_PER_TASK};
+    offer->piece(offer->context, &own, index);
+    arena_free(&own.arena);
+    pthread_mutex_lock(&team->mutex);
+    if (++offer->done == offer->count)
+        pthread_cond_broadcast(&team->offers_change);
+}
+
+void worker_share(Worker *worker, int64_t count,
+                  void (*piece)(void *context, Worker *worker, int64_t index), void *context) {
+    Team *team = worker->team;
+    pthread_mutex_lock(&team->mutex);
+    Offer offer = {piece, context, count, .next = team->offers};
+    team->offers = &offer;
+    pthread_cond_broadcast(&team->offers_change);
+    while (offer.taken < count)
+        do_piece(worker, &offer);
+    while (offer.done < count)
+        pthread_cond_wait(&team->offers_change, &team->mutex);
+    Offer **link = &team->offers;
+    while (*link != &offer)
+        link = &(*link)->next;
+    *link = offer.next;
+    pthread_mutex_unlock(&team->mutex);
+}
+
+int worker_idle_helpers(const Worker *worker) {
+    pthread_mutex_lock(&worker->team->mutex);
+    int idle = worker->team->idle;
+    pthread_mutex_unlock(&worker->team->mutex);
+    return idle;
+}
+
+/* For a thread that has no task left, until no other has one. */
+static void help_others(const Worker *worker) {
+    Team *team = worker->team;
+    pthread_mutex_lock(&team->mutex);
+    if (--team->with_tasks == 0)
+        pthread_cond_broadcast(&team->offers_change);
+    while (team->with_tasks > 0) {
+        Offer *offer = team->offers;
+        while (offer && offer->taken == offer->count)
+            offer = offer->next;
+        if (offer) {
+            do_piece(worker, offer);
+        } else {
+            team->idle++;
+            pthread_cond_wait(&team->offers_change, &team->mutex);
+            team->idle--;
+        }
+    }
+    pthread_mutex_unlock(&team->mutex);
+}
+
 /* Takes one task at a time, so that a slow one holds up no other. Unlike an OpenMP loop, this
  * can be left at once. */
 static void work(Team *team) {
     Worker worker = {.engine = engine_create(), .team = team};
+    pthread_mutex_lock(&team->mutex);
+    team->with_tasks++;
+    pthread_mutex_unlock(&team->mutex);
+#pragma omp barrier /* or a thread might leave before the one that it could help has begun */
     while (worker_goes_on(&worker)) {
         int64_t index = team->next_index++;
         if (index >= team->batch->count)
@@ -59,6 +135,7 @@ static void work(Team *team) {
             *team->error = worker.error;
         arena_free(&worker.arena);
     }
+    help_others(&worker);
     engine_destroy(worker.engine);
 }
 
@@ -99,7 +176,8 @@ bool batch_run(const Batch *batch, const Control *control, const char *name, Err
                  .control = control,
                  .error = error,
                  .mutex = PTHREAD_MUTEX_INITIALIZER,
-                 .wake = PTHREAD_COND_INITIALIZER};
+                 .wake = PTHREAD_COND_INITIALIZER,
+                 .offers_change = PTHREAD_COND_INITIALIZER};
     const ProgressHooks *progress = control->progress;
     if (progress)
         progress->begin(progress->context, batch->count - batch->left_out,

@@ -44,6 +44,14 @@ int batch_default_threads(void);
 /* Fails if a task does, or if it is interrupted; `name` is then the place of the error. */
 bool batch_run(const Batch *batch, const Control *control, const char *name, Error *error);
 
+/* Does `count` pieces of the task in hand, with the help of any threads that have no task left.
+ * Each piece gets a worker with an empty arena, whose progress counts for nothing. */
+void worker_share(Worker *worker, int64_t count,
+                  void (*piece)(void *context, Worker *worker, int64_t index), void *context);
+
+/* How many threads wait for such pieces just now. No result may depend on it. */
+int worker_idle_helpers(const Worker *worker);
+
 /* Whether the batch still wants the task in hand. */
 bool worker_goes_on(const Worker *worker);
 

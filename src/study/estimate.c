@@ -268,5 +268,7 @@ Duration estimate_seconds(const Experiment *experiment, Estimate size) {
 
 double estimate_runs_per_point(const Experiment *experiment) {
     const Solve *solve = &experiment->solve;
+    if (solve->repeats > 0)
+        return (scene_has_grains(experiment->scene) ? 5 : 20) * (double)solve->repeats;
     return solve->is_boundary ? 20 : fmax(1, 10 * solve->unknowns.count);
 }

@@ -58,6 +58,9 @@ Experiment perturbed_experiment(const Experiment *experiment, int64_t world, dou
         if (experiment_varied(experiment, id))
             alone.fixed.values[id] = setup.values[id];
     alone.axis_count = alone.drawn_count = 0;
+    FOR_EACH_DRAWN(axis, experiment) /* a search for a chance keeps its draws, but not its seeds */
+        if (experiment->solve.repeats > 0 && axis->id != PARAMETER_seed)
+            alone.drawn[alone.drawn_count++] = *axis;
     alone.is_layout_checked = true; /* when it ran undisturbed */
 
     setup.chosen_step = chosen_step;

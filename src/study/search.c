@@ -109,7 +109,8 @@ static Setup setup_at(const Search *search, const double *shares) {
     double values[MOST_UNKNOWNS];
     for (int i = 0; i < solve->unknowns.count; i++)
         values[i] = unknown_at(&solve->unknowns, i, shares[i]);
-    Setup setup = experiment_setup_solved(search->experiment, search->world, values);
+    Setup setup =
+        experiment_setup_repeat(search->experiment, search->world, values, search->repeat);
     setup.chosen_step = search->held_step;
     return setup;
 }

@@ -9,7 +9,7 @@
 typedef struct {
     const Experiment *experiment;
     const Solve *solve;
-    int64_t world;
+    int64_t world, repeat; /* the latter is 0 unless the target is a chance */
     Worker *worker;
 
     double held_step;  /* of all its worlds, under `timestep: auto`; or 0 if each finds its own */
@@ -77,3 +77,4 @@ bool search_is_flat(const Search *search, int unknown, double share, double chan
 SolveStatus search_one(Search *search);
 SolveStatus search_boundary(Search *search);
 SolveStatus search_several(Search *search);
+SolveStatus search_chance(Search *search);

@@ -49,6 +49,8 @@ static SolveStatus find_answer(Search *search) {
     const Solve *solve = search->solve;
     if (solve->is_boundary)
         return search_boundary(search);
+    if (solve->repeats > 0)
+        return search_chance(search);
     if (solve->is_noisy)
         return search_through_noise(search);
     return solve->unknowns.count == 1 ? search_one(search) : search_several(search);
@@ -64,7 +66,7 @@ const double *solve_point(const Experiment *experiment, int64_t world, Worker *w
     const Schema *schema = &experiment->schema;
     Search search = search_begin(experiment, world, worker);
     SolveStatus outcome = find_answer(&search);
-    if (experiment_chooses_steps(experiment))
+    if (experiment_chooses_steps(experiment) && solve->repeats == 0)
         outcome = search_again_held(&search, outcome, find_answer);
     if (search.is_abandoned)
         return NULL;
@@ -76,7 +78,8 @@ const double *solve_point(const Experiment *experiment, int64_t world, Worker *w
     measured[solve->runs] = search.runs;
     measured[solve->outcome] = outcome;
     put(measured, solve->hindrance,
-        outcome != SOLVE_SOLVED || solve->is_boundary ? search.hindrance : UNREST_NONE);
+        outcome != SOLVE_SOLVED || solve->is_boundary || solve->repeats > 0 ? search.hindrance
+                                                                            : UNREST_NONE);
     put(measured, solve->jump, search.jump);
     put(measured, solve->ambiguity, search.ambiguity);
     put(measured, solve->blanks, search.blanks);

@@ -53,6 +53,17 @@ static void append_reach(Text *text, const Experiment *experiment, const SolvedP
     }
 }
 
+static void append_chances(Text *text, const Experiment *experiment, const SolvedPoint *point) {
+    if (point->counts[SOLVE_OUT_OF_BOUNDS] == 0)
+        text_append(text, "the world at the answer diverges or cannot start");
+    else
+        text_append(
+            text,
+            "the chance of %s was seen to reach from %.3g to %.3g %%; if it meets the target "
+            "only in a narrow window, give narrower bounds",
+            solve_target(experiment, 0)->name, 100 * point->least[0], 100 * point->most[0]);
+}
+
 static void append_cause(Text *text, const Experiment *experiment, const SolvedPoint *point) {
     const Solve *solve = &experiment->solve;
     const Parameter *unknown = solve_unknown(experiment, 0);
@@ -73,6 +84,8 @@ static void append_cause(Text *text, const Experiment *experiment, const SolvedP
                                         : "the status is the same throughout");
     else if (isnan(point->least[0]))
         text_append(text, "no world that was tried both stopped and gave %s", target);
+    else if (solve->repeats > 0)
+        append_chances(text, experiment, point);
     else
         append_reach(text, experiment, point);
 }
@@ -128,6 +141,15 @@ static void find_ambiguity(Findings *findings, const Experiment *experiment,
     if (doubt->count == 0)
         return;
     Text text = begin_message(experiment, summary, doubt->count, findings->arena);
+    if (ambiguity == AMBIGUITY_NO_EFFECT && experiment->solve.repeats > 0) {
+        findings_add(
+            findings, "solve_chance_unsure", doubt->count,
+            "%sthe chance of %s may never pass its target, since it was not clearly above "
+            "it at one end of the interval and below it at the other; widen the bounds, or "
+            "give more draws or seeds",
+            text.text, solve_target(experiment, 0)->name);
+        return;
+    }
     text_append(&text, "the answer is not unique: ");
     if (ambiguity == AMBIGUITY_NO_EFFECT)
         text_append(&text, "%s changes nothing there%s; solve for another unknown",
@@ -154,6 +176,15 @@ static void find_blanks(Findings *findings, const Experiment *experiment,
     if (summary->blanks == 0 || (!solve->is_noisy && summary->unsolved_count == 0))
         return;
     const char *target = solve_target(experiment, 0)->name;
+    if (solve->repeats > 0) {
+        findings_add(
+            findings, "solve_blanks", summary->points_with_blanks,
+            "Of the %" PRId64 " worlds that were tried, %" PRId64
+            " did not tell whether %s is true; the search leaves them out, and any interval "
+            "allows for either",
+            summary->runs, summary->blanks, target);
+        return;
+    }
     findings_add(
         findings, "solve_blanks", summary->points_with_blanks,
         "Of the %" PRId64 " worlds that were tried, %" PRId64

@@ -8,6 +8,27 @@ Phrase solve_value_text(double value, Dimension dimension, int digits) {
     return text;
 }
 
+static double in_unit(double value, ShownUnit unit) {
+    return (unit.is_slope ? tan(radians(value)) : value) / unit.size;
+}
+
+Phrase solve_interval_text(const Experiment *experiment, double value, double low, double high) {
+    const Parameter *unknown = solve_unknown(experiment, 0);
+    ShownUnit unit = experiment_typed_unit(experiment, unknown->name, unknown->dimension);
+    if (!unit.symbol)
+        unit = (ShownUnit){
+            .symbol = unknown->dimension == DIMENSIONLESS ? "" : dimension_unit(unknown->dimension),
+            .size = 1};
+    const char *space = *unit.symbol ? " " : "";
+    double width = in_unit(high, unit) - in_unit(low, unit);
+    int decimals = (int)fmin(12, fmax(0, 1 - floor(log10(width))));
+    Phrase text = {""};
+    phrase_append(&text, "%.*f%s%s (95 %%: %.*f to %.*f%s%s", decimals, in_unit(value, unit), space,
+                  unit.symbol, decimals, in_unit(low, unit), decimals, in_unit(high, unit), space,
+                  unit.symbol);
+    return text;
+}
+
 Phrase solve_unknowns_text(const Experiment *experiment, const double *values) {
     Phrase text = {""};
     int digits = experiment->solve.is_noisy ? 3 : 6;
@@ -84,6 +105,9 @@ static void add_to_point(SolvedPoint *point, const Experiment *experiment, const
     point->has_moving |=
         solve->hindrance >= 0 && schema_measured(schema, results, solve->hindrance) > 0;
     point->jump = solve->jump < 0 ? NAN : schema_measured(schema, results, solve->jump);
+    for (int i = 0; i < COUNT_OF(point->other) && solve->repeats > 0; i++)
+        point->other[i] =
+            schema_measured(schema, results, i ? solve->other_interval + i - 1 : solve->others[0]);
     if (solve->is_noisy) {
         point->sum_of_squares += pow(schema_measured(schema, results, solve->first_solved), 2);
         point->low = schema_measured(schema, results, solve->interval);

@@ -12,7 +12,8 @@ typedef struct {
     int64_t world; /* the first */
     int64_t counts[SOLVE_OUTCOMES];
     double sums[MOST_UNKNOWNS], sum_of_squares; /* of the answers */
-    double low, high;                           /* the interval of one noisy answer */
+    double other[3];  /* a second value at which a chance is met, with its low and high */
+    double low, high; /* the interval of one noisy answer */
     double least[MOST_UNKNOWNS], most[MOST_UNKNOWNS];
     double jump;
     int64_t blanks;
@@ -43,6 +44,10 @@ static inline const ResultColumn *solve_target(const Experiment *experiment, int
 
 /* In SI, with its unit. */
 Phrase solve_value_text(double value, Dimension dimension, int digits);
+
+/* "23.1 mm (95 %: 22.4 to 24.0 mm": a value of the one unknown in the unit of its bounds, to as
+ * many digits as its interval needs. The bracket is left open. */
+Phrase solve_interval_text(const Experiment *experiment, double value, double low, double high);
 
 /* "speed = 2 m/s, crr = 0.1", to as many digits as the search can tell. */
 Phrase solve_unknowns_text(const Experiment *experiment, const double *values);

@@ -1,5 +1,6 @@
 #include "experiment/read/solve.h"
 
+#include "experiment/read/chance.h"
 #include "experiment/read/formulas.h"
 #include "experiment/read/namesakes.h"
 #include "experiment/read/unknowns.h"
@@ -7,6 +8,7 @@
 static DEFINE_NAMES(solve_key, "for", "until", "tolerance")
 static DEFINE_NAMES(solve_status_name, "solved", "out_of_bounds", "not_converged")
 static DEFINE_NAMES(ambiguity_name, "unique", "no_effect", "dependent", "separate")
+static DEFINE_NAMES(truth_name, "false", "true")
 static DEFINE_NAMES(ending_name, "stopped", "moving", "left")
 
 static const double USUAL_TOLERANCE = 1e-4;
@@ -47,6 +49,8 @@ bool link_solve_targets(Experiment *experiment, Error *error) {
         ResultColumns results = scene_columns(experiment->scene, &experiment->arena);
         int result = 0;
         Amount wanted;
+        if (map_get(map_get(experiment->root, "outcomes"), until->items[i]->text))
+            continue; /* its dimension is not known yet */
         if (!read_choice(until->items[i], "result", column_names(&results), &result, error) ||
             (results.items[result].type == COLUMN_REAL &&
              !read_wanted(experiment, &results.items[result], until->items[i + 1], &wanted, error)))
@@ -90,6 +94,46 @@ static bool is_of_region(const Experiment *experiment, const ResultColumn *colum
     return false;
 }
 
+static bool read_number(Experiment *experiment, const ResultColumn *column, const Node *value,
+                        Amount *wanted, Error *error) {
+    if (!read_wanted(experiment, column, value, wanted, error))
+        return false;
+    for (const ParameterId *id = amount_sources(*wanted); *id != NO_PARAMETER; id++)
+        if (follows_from_unknowns(experiment, *id))
+            return refuse(error, value->place, "an unknown cannot be a target too");
+    return true;
+}
+
+/* -1 unless it is true, false, 1 or 0. */
+static int truth_in(const Node *node) {
+    double number;
+    if (node->kind != NODE_SCALAR)
+        return -1;
+    if (number_parse(node->text, &number))
+        return number == 1 ? 1 : number == 0 ? 0 : -1;
+    return name_index(truth_name, node->text);
+}
+
+static bool read_truth_target(Experiment *experiment, const ResultColumn *column, const Node *value,
+                              Error *error) {
+    Solve *solve = &experiment->solve;
+    int truth = truth_in(value);
+    if (solve->unknowns.count > 1)
+        return refuse(error, value->place,
+                      "%s is true or false, so it takes one unknown; sweep the others",
+                      column->name);
+    if (truth < 0)
+        return read_number(experiment, column, value, &solve->wanted[0], error) &&
+               take_repeats_for_chance(experiment, column->name, value->place, error);
+    if (scene_has_grains(experiment->scene))
+        return refuse(error, value->place,
+                      "with grains, %s is a matter of chance; give a probability, such as 5 %%",
+                      column->name);
+    solve->wanted[0] = amount_of(truth);
+    solve->is_boundary = true;
+    return true;
+}
+
 static bool read_target(Experiment *experiment, const Node *key, const Node *value, int number,
                         Error *error) {
     const ResultColumns *results = &experiment->schema.results;
@@ -98,14 +142,10 @@ static bool read_target(Experiment *experiment, const Node *key, const Node *val
         return false;
     const ResultColumn *column = &results->items[solve->targets[number]];
     Amount *wanted = &solve->wanted[number];
-    if (column->type == COLUMN_REAL) {
-        if (!read_wanted(experiment, column, value, wanted, error))
-            return false;
-        for (const ParameterId *id = amount_sources(*wanted); *id != NO_PARAMETER; id++)
-            if (follows_from_unknowns(experiment, *id))
-                return refuse(error, value->place, "an unknown cannot be a target too");
-        return true;
-    }
+    if (column->is_truth)
+        return read_truth_target(experiment, column, value, error);
+    if (column->type == COLUMN_REAL)
+        return read_number(experiment, column, value, wanted, error);
     bool is_status = solve->targets[number] == solve->status;
     if (!is_status && (!is_of_region(experiment, column) || scene_has_grains(experiment->scene)))
         return refuse(error, key->place, "%s cannot be a target, since it does not change smoothly",
@@ -196,6 +236,9 @@ static void add_doubts(Experiment *experiment) {
         other.long_name = arena_format(arena, "%s, in another answer", other.long_name);
         solve->others[i] = add_column(experiment, other);
     }
+    if (solve->repeats > 0)
+        solve->other_interval =
+            add_pair(experiment, experiment->schema.results.items[solve->others[0]], "low", "high");
     solve->blanks = add_column(experiment, COLUMNS[3]);
 }
 
@@ -216,7 +259,8 @@ bool read_solve_targets(Experiment *experiment, Error *error) {
         if (!read_target(experiment, until->items[2 * (size_t)i], until->items[2 * i + 1], i,
                          error))
             return false;
-    solve->is_noisy = scene_has_grains(experiment->scene) && !solve->is_boundary;
+    solve->is_noisy =
+        solve->repeats > 0 || (scene_has_grains(experiment->scene) && !solve->is_boundary);
     if (solve->is_noisy && count > 1)
         return refuse(
             error, until->place,
