@@ -22,10 +22,60 @@ static void print_meshes(const Layout *layout) {
     }
 }
 
+static const char *substance_name(const Layout *layout, int substance) {
+    return substance ? layout->substances[substance - 1].name : "no material";
+}
+
+static void print_material(const char *first, const char *second, const Material *material,
+                           double radius) {
+    Phrase pair = {""};
+    phrase_append(&pair, "%s on %s", first, second);
+    printf("%-10s %-36s %9.4g %9.4g %12.4g %13.4g\n", "", pair.text, material->friction,
+           material_lever(material, radius) / radius, material->restitution, material->cohesion);
+}
+
+/* For each two that the first world has. */
+static void print_materials(const Experiment *experiment) {
+    const Layout *layout = &experiment->layout;
+    if (layout->substance_count == 0)
+        return;
+    Arena arena = {0};
+    Setup setup = experiment_setup(experiment, 0);
+    Stage stage = scene_build(experiment->scene, &setup, &arena);
+    int counts[1 + MOST_SUBSTANCES] = {0}, examples[1 + MOST_SUBSTANCES] = {0};
+    for (int i = 0; i < stage.body_count; i++) {
+        counts[stage.bodies[i].substance]++;
+        examples[stage.bodies[i].substance] = i;
+    }
+    printf("%-10s %-36s %9s %9s %12s %13s\n", "contacts",
+           experiment->world_count > 1 ? "in the first world" : "", "friction", "crr",
+           "restitution", "cohesion (N)");
+    for (int a = 0; a < stage.substance_count; a++) {
+        const char *name = substance_name(layout, a);
+        double radius = stage.bodies[examples[a]].solid.radius;
+        for (int b = a; b < stage.substance_count && counts[a] > 0; b++)
+            if (counts[b] > (a == b))
+                print_material(name, substance_name(layout, b),
+                               stage_between(&stage, examples[a], examples[b]), radius);
+        for (int i = 0; i < stage.obstacle_count && counts[a] > 0; i++) {
+            const ObstacleLayout *wall = stage.obstacles[i].written;
+            const char *label = wall->name ? wall->name
+                                           : arena_format(&arena, "obstacle %d",
+                                                          (int)(wall - layout->obstacles) + 1);
+            if (wall->substance)
+                label =
+                    arena_format(&arena, "%s (%s)", label, substance_name(layout, wall->substance));
+            print_material(name, label, stage_wall(&stage, examples[a], i), radius);
+        }
+    }
+    arena_free(&arena);
+}
+
 static void print_plan(const Experiment *experiment, int threads) {
     print_experiment(experiment);
     print_meshes(&experiment->layout);
     print_groups(experiment);
+    print_materials(experiment);
     for (int i = 0; i < experiment->figure_count; i++)
         print_field(i ? "" : "figures", experiment->figures[i].name);
     printf("%-10s %" PRId64 "\n", "worlds", experiment->world_count);

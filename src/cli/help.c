@@ -3,6 +3,7 @@
 #include "experiment/load.h"
 #include "experiment/read/groups.h"
 #include "experiment/read/layout.h"
+#include "experiment/read/materials.h"
 #include "experiment/read/obstacles.h"
 #include "experiment/read/volumes.h"
 #include "rolling/rollsweep.h"
@@ -112,11 +113,15 @@ static void print_results(bool markdown) {
     print_columns(markdown, &OBSERVER_ENDING);
 }
 
-static void print_keys(bool markdown, const char *list, int most, const LayoutKey *key_at(int)) {
-    printf("Scene `custom` takes a list of up to %d `%s`, each with these keys.\n\n", most, list);
+static void print_key_rows(bool markdown, const LayoutKey *key_at(int)) {
     print_header(markdown, "key", NULL, "meaning");
     for (int i = 0; key_at(i); i++)
         print_row(markdown, key_at(i)->name, NULL, key_at(i)->meaning);
+}
+
+static void print_keys(bool markdown, const char *list, int most, const LayoutKey *key_at(int)) {
+    printf("Scene `custom` takes a list of up to %d `%s`, each with these keys.\n\n", most, list);
+    print_key_rows(markdown, key_at);
 }
 
 static void print_obstacles(bool markdown) {
@@ -136,6 +141,14 @@ static void print_bodies(bool markdown) {
 static void print_grains(bool markdown) {
     print_keys(markdown, "grains", MOST_GROUPS, group_key_at);
     puts("\nWith grains, `measure: [heap]` or `measure: [drum]` adds the results of that scene.");
+}
+
+static void print_materials(bool markdown) {
+    printf("Scene `custom` takes up to %d `materials`, each with a name and these keys.\n\n",
+           MOST_SUBSTANCES);
+    print_key_rows(markdown, material_key_at);
+    putchar('\n');
+    print_keys(markdown, "pairs", MOST_PAIRS, pair_key_at);
 }
 
 static void print_regions(bool markdown) {
@@ -183,10 +196,10 @@ static void print_options(bool markdown, const Command *command) {
 }
 
 DEFINE_NAMES(help_topic_name, "parameters", "units", "scenes", "models", "results", "obstacles",
-             "bodies", "grains", "regions", "variables")
+             "bodies", "grains", "materials", "regions", "variables")
 static void (*const PRINT_TOPIC[])(bool markdown) = {
-    print_parameters, print_units,  print_scenes, print_models,  print_results,
-    print_obstacles,  print_bodies, print_grains, print_regions, print_variables};
+    print_parameters, print_units,  print_scenes,    print_models,  print_results,  print_obstacles,
+    print_bodies,     print_grains, print_materials, print_regions, print_variables};
 
 void print_overview(FILE *stream) {
     fputs("rollsweep: sweeps of rolling friction in ODE, fitted with GSL and stored as HDF5\n\n"

@@ -73,6 +73,13 @@ static json_t *with_values(const Experiment *experiment, json_t *json, const Loc
     return json;
 }
 
+static json_t *with_substance(const Experiment *experiment, json_t *json, int substance) {
+    if (substance > 0)
+        json_object_set_new(json, "material",
+                            json_string(experiment->layout.substances[substance - 1].name));
+    return json;
+}
+
 static json_t *turn_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
     const Amount *direction = obstacle->direction;
     if (!obstacle->is_turned_by_normal)
@@ -145,7 +152,8 @@ static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout 
     set_unless_zero(experiment, json, "unless", obstacle->unless);
     if (obstacle->stays)
         json_object_set_new(json, "stays", json_true());
-    return with_values(experiment, json, &obstacle->values);
+    return with_values(experiment, with_substance(experiment, json, obstacle->substance),
+                       &obstacle->values);
 }
 
 static json_t *volume_json(const Experiment *experiment, const VolumeLayout *volume) {
@@ -173,7 +181,9 @@ static void add_volumes(json_t *json, const Experiment *experiment) {
                                   "sieve", pairs_json(experiment, each->sieves, each->sieve_count),
                                   "velocity", motion_json(experiment, each->velocity));
         set_unless_zero(experiment, group, "rate", each->rate);
-        append_under(json, "grains", with_values(experiment, group, &layout->groups[i].values));
+        append_under(json, "grains",
+                     with_values(experiment, with_substance(experiment, group, each->substance),
+                                 &layout->groups[i].values));
     }
     for (int i = 0; i < layout->region_count; i++) {
         const RegionLayout *each = &layout->regions[i];
@@ -184,6 +194,22 @@ static void add_volumes(json_t *json, const Experiment *experiment) {
     for (int i = 0; i < MEASURE_COUNT; i++)
         if (layout->measures[i])
             append_under(json, "measure", json_string(measure_name(i)));
+}
+
+static void add_materials(json_t *json, const Experiment *experiment) {
+    const Layout *layout = &experiment->layout;
+    if (layout->substance_count > 0)
+        json_object_set_new(json, "materials", json_object());
+    for (int i = 0; i < layout->substance_count; i++)
+        json_object_set_new(json_object_get(json, "materials"), layout->substances[i].name,
+                            with_values(experiment, json_object(), &layout->substances[i].values));
+    for (int i = 0; i < layout->pair_count; i++) {
+        const PairLayout *each = &layout->pairs[i];
+        json_t *pair =
+            json_pack("{s:[s,s]}", "between", layout->substances[each->between[0] - 1].name,
+                      layout->substances[each->between[1] - 1].name);
+        append_under(json, "pairs", with_values(experiment, pair, &each->values));
+    }
 }
 
 static void add_layout(json_t *json, const Experiment *experiment) {
@@ -203,12 +229,15 @@ static void add_layout(json_t *json, const Experiment *experiment) {
             "angular_velocity",
             body->has_angular_velocity ? amounts_json(experiment, body->angular_velocity, 3)
                                        : NULL);
-        json_array_append_new(bodies, with_values(experiment, entry, &body->values));
+        json_array_append_new(
+            bodies, with_values(experiment, with_substance(experiment, entry, body->substance),
+                                &body->values));
     }
     if (!layout->has_start)
         json_object_set(json, "bodies", bodies);
     json_decref(bodies);
     add_volumes(json, experiment);
+    add_materials(json, experiment);
 }
 
 static json_t *schema_json(const Schema *schema) {

@@ -156,7 +156,7 @@ static json_t *obstacles_json(const World *world, Bounds window) {
                             : obstacle_shape_json(each);
         json_object_set_new(
             shape, "lever",
-            json_real(material_lever(&each->material, stage->bodies[0].solid.radius)));
+            json_real(material_lever(stage_wall(stage, 0, i), stage->bodies[0].solid.radius)));
         Bounds own = finite_part(each, starting_bounds(stage));
         json_object_set_new(
             shape, "bounds",

@@ -1,6 +1,6 @@
 #include "experiment/read/groups.h"
 
-#include "experiment/read/amounts.h"
+#include "experiment/read/materials.h"
 #include "experiment/read/sieve_file.h"
 #include "experiment/read/volumes.h"
 
@@ -111,7 +111,8 @@ static const LayoutKey GROUP_KEYS[] = {
     {"sieve", "[[diameter, share of the mass that passes], ...], in place of radius and "
               "size_spread. The shares reach 1, 100 % or 100. Or a table, as {file: lab.csv}, "
               "which also takes unit, shares, size_column and share_column."},
-    {"density", "By default the parameter."},
+    {"material", "The name of one of the materials."},
+    {"density", "By default that of the material, or else the parameter."},
     {"rate", "The mass that is poured into the fill in each second, until all of the count is in. "
              "By default all are there from the start."},
     {"velocity", "[x, y, z] of the grains as they start or enter. By default they are at rest."},
@@ -140,7 +141,8 @@ static bool read_group(Experiment *experiment, const Node *node, GroupLayout *gr
            read_vector(experiment, map_get(node, "velocity"),
                        amount_role("velocity", SPEED, -FARTHEST_PLACE), 3, group->velocity,
                        error) &&
-           read_local_values(experiment, node, OF_GROUP, &group->values, error);
+           read_local_values(experiment, node, OF_GROUP, &group->values, error) &&
+           read_substance_of_body(experiment, node, &group->substance, &group->values, error);
 }
 
 bool read_grains(Experiment *experiment, Error *error) {

@@ -1,6 +1,7 @@
 #include "experiment/read/layout.h"
 
 #include "experiment/read/groups.h"
+#include "experiment/read/materials.h"
 #include "experiment/read/namesakes.h"
 #include "experiment/read/obstacles.h"
 #include "experiment/read/volumes.h"
@@ -9,6 +10,7 @@ static const LayoutKey BODY_KEYS[] = {
     {"name", "A plain word. It gives the body results and trajectories of its own, as NAME_x."},
     {"position",
      "Needed: [x, y, z] of its centre, or [x, y] to rest on the highest surface there."},
+    {"material", "The name of one of the materials."},
     {"shape", "By default the parameter."},
     {"radius", "By default the parameter. The word radius in its position means this one."},
     {"mass", "By default the parameter. Or give density."},
@@ -77,7 +79,8 @@ static bool read_body(Experiment *experiment, const Node *node, BodyLayout *body
                                error)) &&
            read_position(experiment, map_get(node, "position"), "position", body, error) &&
            read_launch(experiment, node, body, error) &&
-           read_local_values(experiment, node, OF_BODY, &body->values, error);
+           read_local_values(experiment, node, OF_BODY, &body->values, error) &&
+           read_substance_of_body(experiment, node, &body->substance, &body->values, error);
 }
 
 static bool read_bodies(Experiment *experiment, const Node *start, const Node *list, Error *error) {
@@ -100,7 +103,8 @@ static bool read_bodies(Experiment *experiment, const Node *start, const Node *l
     return true;
 }
 
-static DEFINE_NAMES(layout_section, "obstacles", "start", "bodies", "grains", "regions", "measure")
+static DEFINE_NAMES(layout_section, "obstacles", "start", "bodies", "grains", "regions", "measure",
+                    "materials", "pairs")
 
 bool read_layout(Experiment *experiment, Error *error) {
     const Node *root = experiment->root, *obstacles = map_get(root, "obstacles");
@@ -119,10 +123,10 @@ bool read_layout(Experiment *experiment, Error *error) {
                       "scene custom needs 'obstacles', and 'start' or 'bodies' or 'grains'%s%s",
                       obstacles ? "" : "; for a floor, write obstacles: [{kind: plane}]",
                       has_bodies ? "" : "; for one body, write start: [0, 0]");
-    bool is_read = read_obstacles(experiment, obstacles, error) &&
-                   read_bodies(experiment, start, bodies, error) &&
-                   read_grains(experiment, error) && read_regions(experiment, error) &&
-                   read_measure(experiment, error);
+    bool is_read =
+        read_materials(experiment, error) && read_obstacles(experiment, obstacles, error) &&
+        read_bodies(experiment, start, bodies, error) && read_grains(experiment, error) &&
+        read_regions(experiment, error) && read_measure(experiment, error);
     experiment->layout.uses = experiment->uses;
     experiment->layout.use_count = experiment->use_count;
     return is_read;

@@ -1,6 +1,7 @@
 #include "experiment/read/obstacles.h"
 
 #include "experiment/read/ground.h"
+#include "experiment/read/materials.h"
 #include "experiment/read/mesh_file.h"
 #include "experiment/read/namesakes.h"
 
@@ -43,20 +44,23 @@ static const LayoutKey OBSTACLE_KEYS[] = {
     {"only_if",
      "A parameter or a variable. The obstacle is there only where that has a value, and not 0."},
     {"unless", "The opposite of only_if."},
+    {"material", "The name of one of the materials."},
     {"coefficient", "The lever arm f on this obstacle. By default the parameter. Or give crr."},
     {"crr", "Its f/r, with the radius of whichever body touches it. By default the parameter."},
     {"spin_coefficient", "The lever arm that brakes spin on it. By default the parameter."},
     {"friction", "Its sliding friction. By default the parameter."},
     {"restitution", "The rebound from it. By default the parameter."},
+    {"cohesion", "The force that it takes to pull a body off it. By default none."},
+    {"bond_number", "In place of cohesion: that force over the weight of a mean grain."},
 };
 
 const LayoutKey *obstacle_key_at(int index) {
     return index < COUNT_OF(OBSTACLE_KEYS) ? &OBSTACLE_KEYS[index] : NULL;
 }
 
-static const ParameterId *const OF_OBSTACLE =
-    PARAMETER_LIST(PARAMETER_coefficient, PARAMETER_crr, PARAMETER_spin_coefficient,
-                   PARAMETER_friction, PARAMETER_restitution);
+static const ParameterId *const OF_OBSTACLE = PARAMETER_LIST(
+    PARAMETER_coefficient, PARAMETER_crr, PARAMETER_spin_coefficient, PARAMETER_friction,
+    PARAMETER_restitution, PARAMETER_cohesion, PARAMETER_bond_number);
 
 static DEFINE_NAMES(extent_key, "size", "points", "file", "format", "unit", "radius", "height")
 
@@ -219,6 +223,7 @@ static bool read_obstacle(Experiment *experiment, const Node *node, ObstacleLayo
                                                : read_ground)(experiment, node, obstacle, error) &&
            read_turn(experiment, node, obstacle, error) &&
            read_motion(experiment, node, obstacle, error) &&
+           read_substance(&experiment->layout, node, &obstacle->substance, error) &&
            read_local_values(experiment, node, OF_OBSTACLE, &obstacle->values, error) &&
            read_condition(experiment, map_get(node, "only_if"), "only_if", &obstacle->only_if,
                           error) &&

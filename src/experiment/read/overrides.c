@@ -7,7 +7,7 @@
 
 DEFINE_NAMES(section_name, "title", "scene", "variables", "parameters", "obstacles", "start",
              "bodies", "sample", "solve", "fit", "record", "statistics", "figures", "grains",
-             "regions", "measure", "outcomes", "ends_when")
+             "regions", "measure", "outcomes", "ends_when", "materials", "pairs")
 
 bool open_section(Arena *arena, Node *root, const char *name, Place place, Node **section,
                   Error *error) {

@@ -4,11 +4,34 @@ static bool has_own(const LocalValues *values, ParameterId id) {
     return local_value(values, id) || local_value(values, parameter_rival(id));
 }
 
+static bool substance_has(const Layout *layout, int substance, ParameterId id) {
+    return substance > 0 && has_own(&layout->substances[substance - 1].values, id);
+}
+
 static bool every_obstacle_has_own(const Layout *layout, ParameterId id) {
     for (int i = 0; i < layout->obstacle_count; i++)
-        if (!has_own(&layout->obstacles[i].values, id))
+        if (!has_own(&layout->obstacles[i].values, id) &&
+            !substance_has(layout, layout->obstacles[i].substance, id))
             return false;
     return true;
+}
+
+static bool every_material_has(const Layout *layout, ParameterId id) {
+    for (int i = 0; i < layout->body_count; i++)
+        if (!substance_has(layout, layout->bodies[i].substance, id))
+            return false;
+    for (int i = 0; i < layout->group_count; i++)
+        if (!substance_has(layout, layout->groups[i].substance, id))
+            return false;
+    return true;
+}
+
+/* Of friction, or of the rolling coefficient. */
+static bool no_wall_takes(const Experiment *experiment, ParameterId id) {
+    bool rolls = id == PARAMETER_crr || id == PARAMETER_coefficient;
+    return (rolls && experiment->is_given[PARAMETER_wall_crr]) ||
+           (id == PARAMETER_friction && experiment->is_given[PARAMETER_wall_friction]) ||
+           every_obstacle_has_own(&experiment->layout, id);
 }
 
 static bool may_lie_on_its_side(const Experiment *experiment, int body) {
@@ -45,8 +68,9 @@ static const char *why_unused_among_grains(const Experiment *experiment, Paramet
                       : id == PARAMETER_crr || id == PARAMETER_coefficient
                           ? !experiment->is_given[PARAMETER_ball_crr]
                           : true;
-    if (!is_between)
-        return every_obstacle_has_own(layout, id)
+    if (!is_between ||
+        (id != PARAMETER_density && id != PARAMETER_mass && every_material_has(layout, id)))
+        return no_wall_takes(experiment, id)
                    ? "every obstacle has a value of its own, and so have the grains"
                    : NULL;
     bool is_size = id == PARAMETER_radius || id == PARAMETER_size_spread;
@@ -74,6 +98,16 @@ const char *why_unused(const Experiment *experiment, ParameterId id) {
         experiment_most(experiment, PARAMETER_solver) != SOLVER_ITERATIVE &&
         experiment_setup(experiment, 0).solver == SOLVER_EXACT)
         return "the solver is exact, and does not iterate";
+    if (id == PARAMETER_wall_friction || id == PARAMETER_wall_crr)
+        return every_obstacle_has_own(layout,
+                                      id == PARAMETER_wall_crr ? PARAMETER_crr : PARAMETER_friction)
+                   ? "every obstacle has a value of its own"
+                   : NULL;
+    if (id == PARAMETER_cohesion || id == PARAMETER_bond_number)
+        return layout->body_count == 1 && layout->group_count == 0
+                   ? "it acts between bodies, and there is only one"
+               : every_material_has(layout, id) ? "every material has a value of its own"
+                                                : NULL;
     if (layout->group_count > 0)
         return why_unused_among_grains(experiment, id);
     if (id == PARAMETER_ball_friction || id == PARAMETER_ball_crr)
@@ -86,7 +120,7 @@ const char *why_unused(const Experiment *experiment, ParameterId id) {
         return "every body that it would act on has a value of its own";
     if (id == PARAMETER_restitution && layout->body_count > 1)
         return NULL;
-    return every_obstacle_has_own(layout, id) ? "every obstacle has a value of its own" : NULL;
+    return no_wall_takes(experiment, id) ? "every obstacle has a value of its own" : NULL;
 }
 
 static bool check_variable(const Experiment *experiment, const Axis *axis, Error *error) {

@@ -36,10 +36,11 @@ static const Contact *add_contact(Engine *engine, State *state, const ContactLaw
     Contact *contact = append(&engine->contacts, state, law, met->lift);
     const Contact *before =
         contact_between(engine, state, shape, other, is_with_obstacle, met->normal);
-    *contact = before
-                   ? *before
-                   : (Contact){shape, other, is_with_obstacle,
-                               .material = stage_material(engine->stage, other, is_with_obstacle)};
+    *contact =
+        before
+            ? *before
+            : (Contact){shape, other, is_with_obstacle,
+                        .material = stage_material(engine->stage, shape, other, is_with_obstacle)};
     contact->point = met->point;
     contact->normal = met->normal;
     contact->gap = met->gap;

@@ -50,7 +50,9 @@ static bool lift_from_obstacles(Engine *engine, State *state, int shape) {
     for (const Touch *touch = engine->touches; touch < end; touch++) {
         Parties parties = parties_of_obstacle(engine, state, shape, touch->obstacle);
         const dContactGeom *point = most_sunk(engine, parties, touch->points, touch->count);
-        if (point && engine_lifts_out(engine, &parties.obstacle->material, parties.shape) &&
+        if (point &&
+            engine_lifts_out(engine, stage_material(engine->stage, shape, touch->obstacle, true),
+                             parties.shape) &&
             (!deepest || point->depth > deepest->depth))
             deepest = point;
     }
@@ -62,6 +64,8 @@ static bool lift_from_obstacles(Engine *engine, State *state, int shape) {
 }
 
 static bool part_pair(const Engine *engine, State *state, Pair pair) {
+    if (!stage_material(engine->stage, pair.first, pair.second, false)->lifts_out)
+        return false;
     dContact points[MOST_POINTS];
     int count = touches_of_pair(engine, state, pair, points);
     const dContactGeom *point =

@@ -113,7 +113,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     engine->sunk_depth =
         SUNK * stage_least_thickness(stage) + (stage->grain_count > 0 ? stage_skin(stage) : 0);
     engine->sag = 2 * default_cfm(1) * setup->gravity * setup->timestep / setup->erp;
-    bool bounces = stage->splitting == SPLIT_AT_TOUCH && stage->between_bodies.restitution > 0;
+    bool bounces = stage->splitting == SPLIT_AT_TOUCH && stage_most_restitution(stage) > 0;
     engine->struck = bounces && shapes > 1 ? ARENA_NEW(stage->arena, Struck, shapes) : NULL;
     engine->contacts.firsts =
         memset(ARENA_NEW(stage->arena, int, shapes), -1, shapes * sizeof(int));

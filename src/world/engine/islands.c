@@ -61,7 +61,7 @@ void islands_choose_solver(Engine *engine, const State *state) {
     dContact points[MOST_POINTS];
     for (const Pair *pair = engine->neighbours.pairs;
          pair < engine->neighbours.pairs + engine->neighbours.count; pair++) {
-        const Material *material = stage_material(engine->stage, pair->second, false);
+        const Material *material = stage_material(engine->stage, pair->first, pair->second, false);
         int count = touches_of_pair(engine, state, *pair, points);
         if (count > 0)
             join(engine, pair->first, pair->second)->rows +=

@@ -218,15 +218,15 @@ static double dt_for_pair(const Engine *engine, const State *state, Pair pair, d
     if (first == second)
         return dt;
     double a = first->mass, b = second->mass;
-    double kick =
-        (1 + stage_material(engine->stage, pair.second, false)->restitution) * fmax(a, b) / (a + b);
+    double kick = (1 + stage_material(engine->stage, pair.first, pair.second, false)->restitution) *
+                  fmax(a, b) / (a + b);
     double harmless = harmless_dt(engine, &meeting, fmax(1, kick), dt);
     return harmless >= dt ? dt : no_shorter(engine, dt_of(engine, &meeting, dt), harmless);
 }
 
 /* Of any two bodies; see harmless_dt(). */
 static double most_kick(const Stage *stage) {
-    return stage->splitting == SPLIT_EVENLY ? 1 + stage->between_bodies.restitution : 2;
+    return stage->splitting == SPLIT_EVENLY ? 1 + stage_most_restitution(stage) : 2;
 }
 
 double lookahead_dt(Engine *engine, const State *state, double dt) {

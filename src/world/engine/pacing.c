@@ -197,8 +197,11 @@ void pacing_load(Engine *engine) {
          each++) {
         note_time_scale(engine, OBSTACLE_TURNING_SCALE / vec_length(each->angular_velocity));
         for (int i = 0; i < stage->shape_count && setup->model == RS_MODEL_SPRING; i++)
-            note_time_scale(engine, SPRING_SCALE / spring_frequency(setup, &stage->shapes[i].solid,
-                                                                    &each->material));
+            note_time_scale(
+                engine,
+                SPRING_SCALE / spring_frequency(
+                                   setup, &stage->shapes[i].solid,
+                                   stage_material(stage, i, (int)(each - stage->obstacles), true)));
     }
 }
 

@@ -66,7 +66,8 @@ static int find(const Engine *engine, const State *state, Pair pair, ContactPoin
     bool is_near = gap <= engine->skin || gap + engine->skin < closing * engine->dt;
     if (!is_near ||
         (gap > 0 &&
-         bounces(engine, state, stage_material(engine->stage, pair.second, false), gap, closing)))
+         bounces(engine, state, stage_material(engine->stage, pair.first, pair.second, false), gap,
+                 closing)))
         return 0;
     *found = (ContactPoint){vec_add_scaled(b->position, normal, radius + gap / 2), normal, gap,
                             gap > 0 ? -(gap + engine->skin) / engine->dt : 0};

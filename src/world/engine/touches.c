@@ -109,7 +109,8 @@ static int add_held_points_of_rod(const Engine *engine, const State *state, int 
                                   dContact *points, int count) {
     const Stage *stage = engine->stage;
     if (stage->splitting != SPLIT_AT_TOUCH ||
-        !engine_lifts_out(engine, &stage->obstacles[obstacle].material, &state->shapes[shape]))
+        !engine_lifts_out(engine, stage_material(stage, shape, obstacle, true),
+                          &state->shapes[shape]))
         return count;
     count = add_near_points(engine, state, shape, obstacle, points, count);
     double flat = held_gap(engine, stage->shapes[shape].solid.radius) + engine->skin;

@@ -25,7 +25,7 @@ bool obstacle_kind_takes(const ObstacleKind *kind, const char *key) {
 
 Material material_of(const Setup *setup) {
     return (Material){setup->coefficient, setup->crr, setup->spin_coefficient, setup->friction,
-                      setup->restitution, setup->erp, setup_lifts_out(setup)};
+                      setup->restitution, setup->erp, setup_lifts_out(setup),  .cohesion = 0};
 }
 
 bool materials_roll_alike(const Material *a, const Material *b, double radius) {

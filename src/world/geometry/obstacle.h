@@ -10,7 +10,8 @@
 typedef struct {
     double coefficient, crr; /* crr, unless it is NaN, takes the place of the coefficient */
     double spin_coefficient, friction, restitution, erp;
-    bool lifts_out; /* an overlap is undone by moving the body, and not by ERP */
+    bool lifts_out;  /* an overlap is undone by moving the body, and not by ERP */
+    double cohesion; /* the force that pulls the two together */
 } Material;
 
 /* Of the parameters that apply to an obstacle. */
@@ -50,8 +51,8 @@ typedef struct {
     Vec3 axis;
     double angle;      /* degrees about the axis, right-handed */
     Rotation rotation; /* the same; the stage fills it in */
-    Material material;
-    Ground ground; /* of a profile or a map; the others have no surface in it */
+    Material material; /* as its keys and the parameters give it; see stage_wall() */
+    Ground ground;     /* of a profile or a map; the others have no surface in it */
     const Mesh *mesh;
     int corner_count;
     const Corner *corners; /* of a revolved one; no two in a row are the same */

@@ -39,7 +39,7 @@ typedef struct {
     const GrainGroup *groups;
     int group_count;
     Body *grains;
-    int *group_of, *order;
+    int *order;
     Pose *poses;
     double largest;
 
@@ -162,7 +162,7 @@ static Overflow place_grains(Filler *filler, Arena *arena) {
     for (int group = 0; group < filler->group_count; group++)
         filler->columns[group] = empty_columns(filler, &filler->groups[group].fill, arena);
     for (int turn = 0; turn < filler->stage->grain_count; turn++) {
-        int index = filler->order[turn], own = filler->group_of[index];
+        int index = filler->order[turn], own = filler->grains[index].group;
         if (filler->groups[own].rate > 0)
             continue;
         if (!find_place(filler, own, &filler->grains[index])) {
@@ -211,8 +211,10 @@ static Overflow add_group(Filler *filler, int number, Arena *arena) {
         Body *grain = ARENA_PUSH(arena, stage->bodies, stage->body_count,
                                  body_of(&own, group->fill.position));
         grain->velocity = group->velocity;
+        grain->substance = group->substance;
+        grain->group = number;
         room -= grain->solid.volume;
-        (void)ARENA_PUSH(arena, filler->group_of, stage->grain_count, number);
+        stage->grain_count++;
         filler->largest = fmax(filler->largest, own.radius);
         Volume inner;
         if (!volume_shrink(&group->fill, own.radius, &inner))

@@ -11,6 +11,7 @@ typedef struct {
     Sieve sieve; /* in place of radius and size_spread */
     double rate; /* at which they are poured; 0 if all are there from the start */
     Vec3 velocity;
+    int substance;
 } GrainGroup;
 
 /* Adds them after the stage's obstacles and other bodies: loosely stacked and clear of

@@ -159,8 +159,8 @@ static bool is_turning(const BodyState *body) {
 }
 
 static bool roll_alike(const Stage *stage, int obstacle, int other) {
-    return obstacle == other || materials_roll_alike(&stage->obstacles[obstacle].material,
-                                                     &stage->obstacles[other].material,
+    return obstacle == other || materials_roll_alike(stage_wall(stage, stage->roller, obstacle),
+                                                     stage_wall(stage, stage->roller, other),
                                                      stage->bodies[stage->roller].solid.radius);
 }
 

@@ -27,8 +27,8 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
         cfm = fmax(cfm, body->cfm);
         radius = fmin(radius, body->solid.radius);
     }
-    for (int i = 0; i < stage->obstacle_count; i++) {
-        const Material *material = &stage->obstacles[i].material;
+    for (int i = 0; i < stage->obstacle_count * stage->substance_count; i++) {
+        const Material *material = stage_material_at(stage, stage->substance_count, i);
         lever = fmax(lever, material_lever(material, radius) + material->spin_coefficient);
     }
     double rolling_cfm = setup->has_default_cfm ? cfm / (radius * radius) : cfm;
@@ -45,23 +45,23 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
                          sliding + (has_rolling_rows ? turning * radius : 0)};
 }
 
-bool motion_brakes_spin(const Setup *setup, const Stage *stage, const BodyState *body) {
+bool motion_brakes_spin(const Setup *setup, const Stage *stage, int number, const BodyState *body) {
     const Footing *footing = &body->footing;
     bool lever_brakes = setup->model == RS_MODEL_CONSTANT || setup->model == RS_MODEL_NATIVE;
     bool brakes = false;
     for (int i = 0; i < footing->surface_count && i < COUNT_OF(footing->obstacles); i++) {
-        const Material *material = &stage->obstacles[footing->obstacles[i]].material;
+        const Material *material = stage_wall(stage, number, footing->obstacles[i]);
         brakes |=
             material->spin_coefficient > 0 || (lever_brakes && material_lever(material, 1) > 0);
     }
     return brakes && setup->model != RS_MODEL_NONE;
 }
 
-bool motion_has_stopped(const Setup *setup, const Stage *stage, const BodyState *body,
+bool motion_has_stopped(const Setup *setup, const Stage *stage, int number, const BodyState *body,
                         StillSpeeds still) {
     return vec_square(body->velocity) <= still.creep_speed * still.creep_speed &&
            (vec_length(body->angular_velocity) <= still.angular_speed ||
-            !motion_brakes_spin(setup, stage, body));
+            !motion_brakes_spin(setup, stage, number, body));
 }
 
 double motion_kinetic_energy(const Body *body, const BodyState *state) {
@@ -83,7 +83,6 @@ Track motion_track(const Setup *setup, const Stage *stage, int body, const BodyS
     }
     Vec3 downhill = vec_unit_or(vec_across(stage->gravity, up), stage->heading);
     Vec3 direction = vec_unit_or(vec_across(state->velocity, up), downhill);
-    return track_toward(setup, &stage->bodies[body],
-                        &stage->obstacles[footing->obstacles[0]].material, stage->gravity, up,
-                        direction, sine);
+    return track_toward(setup, &stage->bodies[body], stage_wall(stage, body, footing->obstacles[0]),
+                        stage->gravity, up, direction, sine);
 }

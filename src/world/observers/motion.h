@@ -14,11 +14,11 @@ typedef struct {
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_iterative);
 
 /* A body that only spins on the spot has stopped, unless a brake is still at work on that. */
-bool motion_has_stopped(const Setup *setup, const Stage *stage, const BodyState *body,
+bool motion_has_stopped(const Setup *setup, const Stage *stage, int number, const BodyState *body,
                         StillSpeeds still);
 
 /* Whether the model or a `spin_coefficient` of what it touches works against its spin. */
-bool motion_brakes_spin(const Setup *setup, const Stage *stage, const BodyState *body);
+bool motion_brakes_spin(const Setup *setup, const Stage *stage, int number, const BodyState *body);
 
 double motion_kinetic_energy(const Body *body, const BodyState *state);
 

@@ -95,7 +95,8 @@ static bool grips(const World *world, const BodyState *state) {
 static bool has_reversed(const World *world, const BodyRest *watch, int index) {
     const BodyState *state = &world->state.bodies[index];
     Vec3 turning = state->angular_velocity;
-    if (state->footing.surface_count == 1 && !motion_brakes_spin(world->setup, world->stage, state))
+    if (state->footing.surface_count == 1 &&
+        !motion_brakes_spin(world->setup, world->stage, index, state))
         turning = vec_across(turning, state->footing.normals[0]);
     if (vec_dot(turning, watch->last_angular_velocity) >= 0 || !grips(world, state))
         return false;
@@ -180,7 +181,7 @@ static void watch_body(Rest *rest, const World *world, int index) {
     watch->has_reversed = rest->rocks && has_reversed(world, watch, index);
     watch->last_angular_velocity = body->angular_velocity;
     bool is_at_rest = watch->has_reversed || body->removed_by ||
-                      motion_has_stopped(world->setup, world->stage, body, world->still);
+                      motion_has_stopped(world->setup, world->stage, index, body, world->still);
     if (!is_at_rest || is_falling(world, body)) {
         watch->since = -1;
         watch->is_sure = false;

@@ -29,8 +29,8 @@ static Unrest unrest_on_track(const World *world, int index) {
     if (vec_length(body->velocity) <
         ON_THE_SPOT * track.radius *
             fabs(vec_dot(body->angular_velocity, body->footing.normals[0])))
-        return motion_brakes_spin(world->setup, world->stage, body) ? UNREST_SLOWING
-                                                                    : UNREST_SPINNING;
+        return motion_brakes_spin(world->setup, world->stage, index, body) ? UNREST_SLOWING
+                                                                           : UNREST_SPINNING;
     if (track.model->law == LAW_VISCOUS)
         return UNREST_MODEL;
     if (body->footing.obstacles[0] < world->stage->run_up_count)
@@ -59,26 +59,33 @@ static bool is_bouncing(const World *world, const BodyState *body) {
                pressing * world->setup->timestep;
 }
 
-static Unrest unrest_among_bodies(const Setup *setup) {
+static Unrest unrest_among_bodies(const World *world) {
+    const Setup *setup = world->setup;
     if (setup->gravity == 0)
         return UNREST_IN_THE_AIR;
     if (rs_model_traits((int)setup->model)->law != LAW_DRY)
         return UNREST_MODEL;
-    return setup->coefficient > 0 && setup->friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
+    const Stage *stage = world->stage;
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        const Material *wall = stage_wall(stage, stage->body_count - 1, i);
+        if (material_lever(wall, 1) > 0 && wall->friction > 0)
+            return UNREST_SLOWING;
+    }
+    return UNREST_NO_RESISTANCE;
 }
 
 static Unrest unrest_of(const World *world, int index) {
     const Body *body = &world->stage->bodies[index];
     const BodyState *state = &world->state.bodies[index];
     if (body->solid.outline == OUTLINE_FRAME || state->removed_by ||
-        motion_has_stopped(world->setup, world->stage, state, world->still))
+        motion_has_stopped(world->setup, world->stage, index, state, world->still))
         return UNREST_NONE;
     if (events_have_lost(world->stage, &world->state, index))
         return UNREST_FELL_OFF;
     /* Among other bodies, no track says what one body will do. */
     if (world->stage->grain_count > 0 ||
         (world->state.is_iterative && state->footing.neighbour_count > 0))
-        return unrest_among_bodies(world->setup);
+        return unrest_among_bodies(world);
     if (is_bouncing(world, state))
         return UNREST_IN_THE_AIR;
     if (state->footing.surface_count > 0)

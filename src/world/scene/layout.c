@@ -51,6 +51,10 @@ ProfilePoints layout_profile(const ObstacleLayout *profile, const Setup *setup, 
 
 Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup, Arena *arena) {
     Setup local = *setup;
+    if (!isnan(setup->wall_friction))
+        local.friction = setup->wall_friction;
+    if (!isnan(setup->wall_crr))
+        setup_set(&local, PARAMETER_crr, setup->wall_crr);
     apply(&written->values, setup, &local);
     local.has_default_erp &= !local_value(&written->values, PARAMETER_erp);
     Obstacle obstacle = {.kind = written->kind,
@@ -88,6 +92,7 @@ Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup, Aren
 GrainGroup layout_group(const GroupLayout *written, const Setup *setup) {
     GrainGroup group = grain_group(setup, volume_value(&written->fill, setup));
     apply(&written->values, setup, &group.setup);
+    group.substance = written->substance;
     group.rate = amount_value(written->rate, setup);
     group.velocity = vector_value(written->velocity, setup);
     group.sieve.count = written->sieve_count;
@@ -100,6 +105,14 @@ GrainGroup layout_group(const GroupLayout *written, const Setup *setup) {
     return group;
 }
 
+/* Of each material and then of each pair; NULL if it has none. */
+static const Amount *own_restitution(const Layout *layout, int index) {
+    return local_value(index < layout->substance_count
+                           ? &layout->substances[index].values
+                           : &layout->pairs[index - layout->substance_count].values,
+                       PARAMETER_restitution);
+}
+
 Setup layout_grains_setup(const Layout *layout, const Setup *setup) {
     Setup all = *setup;
     for (int i = 0; i < layout->group_count; i++) {
@@ -107,6 +120,10 @@ Setup layout_grains_setup(const Layout *layout, const Setup *setup) {
         all.count = own.count + (i ? all.count : 0);
         all.radius = fmin(own.radius, i ? all.radius : INFINITY);
     }
+    for (int i = 0; i < layout->substance_count + layout->pair_count; i++)
+        if (own_restitution(layout, i))
+            all.restitution =
+                fmax(all.restitution, amount_value(*own_restitution(layout, i), setup));
     return all;
 }
 
@@ -134,6 +151,7 @@ static void add_body(const Layout *layout, int index, const Setup *setup, Stage 
     Setup local = layout_body_setup(layout, index, setup);
     Body *body = stage_add_body(stage, body_of(&local, vector_value(written->position, &local)));
     body->name = written->name;
+    body->substance = written->substance;
     Seat seat = {body->position.z, VEC3_UP};
     if (written->is_on_ground)
         seat = layout_highest_seat(stage, body->position, local.radius);
@@ -226,6 +244,9 @@ const ParameterId *layout_grain_sources(const Layout *layout, bool with_sizes, A
         for (int k = 0; with_sizes && k < 2 * group->sieve_count; k++)
             add_sources(amount_sources(group->sieves[k]), &list, &count, arena);
     }
+    for (int i = 0; with_sizes && i < layout->substance_count + layout->pair_count; i++)
+        if (own_restitution(layout, i))
+            add_sources(amount_sources(*own_restitution(layout, i)), &list, &count, arena);
     (void)ARENA_PUSH(arena, list, count, NO_PARAMETER);
     return list;
 }

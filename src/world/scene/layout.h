@@ -7,6 +7,8 @@
 
 enum { MOST_OBSTACLES = 256, MOST_BODIES = 256, MOST_GROUPS = 16, MOST_REGIONS = 32 };
 
+enum { MOST_SUBSTANCES = 16, MOST_PAIRS = MOST_SUBSTANCES * (MOST_SUBSTANCES + 1) / 2 };
+
 enum { MOST_CORNERS = 1000 }; /* of one revolved obstacle */
 
 /* Parameters that have another value for one obstacle or body. */
@@ -17,6 +19,18 @@ typedef struct {
         Amount amount;
     } * items;
 } LocalValues;
+
+/* An entry of `materials`. Things name it by its number, which counts from 1. */
+typedef struct {
+    const char *name;
+    LocalValues values;
+} SubstanceLayout;
+
+typedef struct {
+    Place place;
+    int between[2];
+    LocalValues values;
+} PairLayout;
 
 typedef struct {
     Cue cue;
@@ -30,6 +44,7 @@ typedef struct ObstacleLayout {
     Amount position[3], size[3], radius, height;
     bool is_turned_by_normal;
     Amount direction[3], angle; /* the normal, or the axis and its angle */
+    int substance;
     LocalValues values;
     const Surface *surface; /* of a map, or of a profile whose points are no formulas */
     const Mesh *mesh;
@@ -52,6 +67,7 @@ typedef struct {
     bool is_on_ground; /* the position has no z */
     bool has_velocity, has_angular_velocity;
     Amount velocity[3], angular_velocity[3];
+    int substance;
     LocalValues values;
 } BodyLayout;
 
@@ -68,6 +84,7 @@ typedef struct {
     Place *sieve_places;
     Amount rate; /* 0 unless they are poured */
     Amount velocity[3];
+    int substance;
     LocalValues values;
 } GroupLayout;
 
@@ -96,6 +113,9 @@ typedef struct Layout {
     bool has_start; /* its one body was given as `start` */
     GroupLayout *groups;
     RegionLayout *regions;
+    int substance_count, pair_count;
+    SubstanceLayout *substances;
+    PairLayout *pairs;
     int gauge_count; /* one for each name that obstacles have */
     const char **gauge_names;
     Place *gauge_places;
@@ -131,7 +151,8 @@ Obstacle layout_obstacle(const ObstacleLayout *obstacle, const Setup *setup, Are
 
 GrainGroup layout_group(const GroupLayout *group, const Setup *setup);
 
-/* The parameters, with the number of all the grains as `count` and the finest sort's `radius`. */
+/* The parameters, with the number of all the grains as `count`, the finest sort's `radius`, and the
+ * most `restitution` of any material. */
 Setup layout_grains_setup(const Layout *layout, const Setup *setup);
 
 /* Whether one of its formulas names this parameter or variable. */

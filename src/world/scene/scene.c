@@ -1,5 +1,7 @@
 #include "world/scene/scene.h"
 
+#include "world/scene/materials.h"
+
 #include "world/grains/grains.h"
 
 #include <stdlib.h>
@@ -289,6 +291,7 @@ static void place_gauges(const Layout *layout, Stage *stage) {
 Stage scene_build(const Scene *scene, const Setup *setup, Arena *arena) {
     Stage stage = {.arena = arena};
     scene->build(setup, scene->layout, &stage);
+    materials_build(scene->layout, setup, &stage);
     place_gauges(scene->layout, &stage);
     for (int i = 0; i < stage.obstacle_count; i++)
         stage.has_events = stage.has_events || obstacle_changes(&stage.obstacles[i]);

@@ -53,6 +53,10 @@ ParameterId parameter_rival(ParameterId id) {
         return PARAMETER_density;
     case PARAMETER_density:
         return PARAMETER_mass;
+    case PARAMETER_cohesion:
+        return PARAMETER_bond_number;
+    case PARAMETER_bond_number:
+        return PARAMETER_cohesion;
     default:
         return NO_PARAMETER;
     }

@@ -45,6 +45,11 @@ enum { CONTACT_LAW_PILE, CONTACT_LAW_PRECISE };
 
 #define PARAMETER_LIST(...) ((const ParameterId[]){__VA_ARGS__, NO_PARAMETER})
 
+/* Of every scene with a layout of its own, or with grains. */
+#define MATERIAL_PARAMETERS                                                                        \
+    PARAMETER_wall_friction, PARAMETER_wall_crr, PARAMETER_cohesion, PARAMETER_bond_number,        \
+        PARAMETER_cohesion_range
+
 /* `list` may be NULL. */
 bool parameter_is_listed(const ParameterId *list, ParameterId id);
 

@@ -112,3 +112,10 @@ double stage_least_thickness(const Stage *stage) {
         thinnest = fmin(thinnest, solid_thickness(&stage->shapes[i].solid));
     return thinnest;
 }
+
+double stage_most_restitution(const Stage *stage) {
+    double most = 0;
+    for (int i = 0; i < stage->substance_count * stage->substance_count; i++)
+        most = fmax(most, stage->materials[i].restitution);
+    return most;
+}

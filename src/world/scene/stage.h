@@ -17,6 +17,8 @@ typedef struct {
     const char *name; /* a body with a name has results of its own; or NULL */
     Solid solid;      /* gives its size and inertia */
     int first_shape, shape_count;
+    int substance; /* what it is made of, counted from 1; or 0 if the parameters say */
+    int group;     /* of a grain */
     double mass;
     double carried_mass; /* its share of a frame */
     double area;         /* that meets the air; a rod is taken side on */
@@ -86,7 +88,11 @@ typedef struct {
 
     bool has_drag;
     bool bodies_meet;
-    Material between_bodies; /* its crr is taken times r1 r2 / (r1 + r2) */
+    Material between_bodies; /* as the parameters give it; see stage_between() */
+
+    /* A row for each substance and then for each obstacle, with a column for each substance. */
+    int substance_count; /* with that of number 0 */
+    Material *materials;
 
     Splitting splitting;
 
@@ -128,10 +134,31 @@ static inline double body_drag(const Body *body, const Setup *setup) {
 /* Sets it going as the setup says, on a surface that faces `up`. */
 void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius);
 
-/* What acts where a shape touches an obstacle, or else another shape. */
-static inline const Material *stage_material(const Stage *stage, int other, bool is_obstacle) {
-    return is_obstacle ? &stage->obstacles[other].material : &stage->between_bodies;
+static inline Material *stage_material_at(const Stage *stage, int row, int substance) {
+    return &stage->materials[row * stage->substance_count + substance];
 }
+
+/* What acts where a body touches an obstacle. */
+static inline const Material *stage_wall(const Stage *stage, int body, int obstacle) {
+    return stage_material_at(stage, stage->substance_count + obstacle,
+                             stage->bodies[body].substance);
+}
+
+/* And another body. Its crr is taken times r1 r2 / (r1 + r2). */
+static inline const Material *stage_between(const Stage *stage, int body, int other) {
+    return stage_material_at(stage, stage->bodies[other].substance, stage->bodies[body].substance);
+}
+
+/* What acts where a shape touches an obstacle, or else another shape. */
+static inline const Material *stage_material(const Stage *stage, int shape, int other,
+                                             bool is_obstacle) {
+    int body = stage->shapes[shape].body;
+    return is_obstacle ? stage_wall(stage, body, other)
+                       : stage_between(stage, body, stage->shapes[other].body);
+}
+
+/* The most between any two bodies. */
+double stage_most_restitution(const Stage *stage);
 
 /* Also the number of the other bodies. */
 static inline int stage_first_grain(const Stage *stage) {

@@ -57,7 +57,7 @@ const Scene SCENE_CUSTOM = {
     .summary = "Your own scene, from `obstacles` with `start`, `bodies` or `grains`. With grains, "
                "it has the defaults of a heap, and the grains are spheres or shells.",
     .takes = PARAMETER_LIST(PARAMETER_ball_friction, PARAMETER_ball_crr, PARAMETER_solver,
-                            PARAMETER_iterations, PARAMETER_tilt),
+                            PARAMETER_iterations, PARAMETER_tilt, MATERIAL_PARAMETERS),
     .has_layout = true,
     .takes_cylinders = true,
     .observers = OBSERVER_LIST(FIRST_BODY_OBSERVERS, &OBSERVER_NAMED_BODIES, DIAGNOSTIC_OBSERVERS,
