@@ -110,6 +110,7 @@ static void print_results(bool markdown) {
         for (const Observer *const *each = scene_at(i)->observers; *each; each++)
             if (!is_in_earlier_scene(*each, i))
                 print_columns(markdown, *each);
+    print_columns(markdown, &OBSERVER_FORCES);
     print_columns(markdown, &OBSERVER_ENDING);
 }
 
