@@ -193,3 +193,20 @@ def test_refusals(rollsweep, line, cause):
     rollsweep.write("bad.yaml", ROLLS + line)
     said = rollsweep.refusal("check", "bad.yaml")
     assert said.startswith("bad.yaml:2:") and cause in said
+
+
+def test_tables_for_a_paper(rollsweep):
+    path = rollsweep.file(PASSING.replace("256", "6"), "--set=mark=[1 cm, 900 cm]")
+    for name in ("table.md", "table.tex"):
+        rollsweep("export", path, "--summary", "-o", name)
+        rollsweep.refusal("export", path, "--summary", "-o", name)
+    assert "| 1 | 100 | 54 to 100 | 6 |\n" in (rollsweep.folder / "table.md").read_text()
+    latex = (rollsweep.folder / "table.tex").read_text()
+    assert "900 & 0 & 0 to 46 & 6 \\\\\n" in latex
+    assert r"passes (\%), which is stop\_distance \textgreater{} mark" in latex
+
+
+def test_the_summary_of_a_search_is_its_answer(rollsweep):
+    solve = "solve: {for: {mark: [1, 2]}, until: {passes: 50 %}}"
+    table = table_of(rollsweep, rollsweep.file(PASSING + solve, "--set=mark=1"), "--summary")
+    assert table.mark_low[0] < 1 / (2 * DECELERATION) < table.mark_high[0]

@@ -337,7 +337,7 @@ void print_summary(const Summary *summary, const Findings *findings) {
     print_angles(summary);
     print_regions(summary);
     print_effort(summary);
-    if (summary->by_error.result < 0)
+    if (summary->by_error.result < 0 || experiment->outcome_count > 0)
         return;
     if (summary->by_error.count == 0) {
         printf("%-10s no world has a steady deceleration to compare with its closed form\n",

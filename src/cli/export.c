@@ -1,7 +1,7 @@
 /* Every cell is a number or a plain word that starts with a letter, so none needs quoting. */
 #include "base/files.h"
 #include "cli/reading.h"
-#include "study/tables.h"
+#include "cli/typeset.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -48,6 +48,17 @@ static void add_world_columns(Sheet *sheet) {
     for (ParameterId id = 0; id < schema->parameter_count; id++)
         if (schema->is_stored[id] && !experiment_varied(experiment, id))
             add_parameter(sheet, id);
+}
+
+/* A search has taken the chance into its answer already. */
+static void add_answer_columns(Sheet *sheet) {
+    const Experiment *experiment = &sheet->stored->experiment;
+    const Schema *schema = &experiment->schema;
+    FOR_EACH_AXIS(axis, experiment)
+        add_parameter(sheet, axis->id);
+    for (int i = 0; i < schema->results.count; i++)
+        if (schema->sources[i] >= experiment->solve.first_solved)
+            add_cell(sheet, (Cell){schema->results.items[i].name, .result = i});
 }
 
 static bool add_summary_columns(Sheet *sheet, Error *error) {
@@ -135,16 +146,49 @@ static bool write_table(void *context, FILE *stream, Error *error) {
     return true;
 }
 
+typedef struct {
+    Typeset typeset;
+    PaperTables tables;
+} Paper;
+
+static bool write_paper(void *context, FILE *stream, Error *error) {
+    (void)error; /* the stream keeps a failure */
+    const Paper *paper = context;
+    typeset_tables(stream, paper->typeset, paper->tables);
+    return true;
+}
+
+/* Such a table is made to be edited, so it is never taken for an earlier output. */
+static bool export_for_paper(Arguments *arguments, Stored *stored, const char *path, Error *error) {
+    enum { MOST_ROWS = 1000 };
+    Paper paper = {.typeset = typeset_of_path(path)};
+    if (option_text(arguments, "columns"))
+        return refuse_file(error, "--columns", "it is for a CSV; list the results under `summary`");
+    if (!expect_whole_sweep(stored, error) ||
+        !tables_of_file(stored, MOST_ROWS, &paper.tables, error))
+        return false;
+    if (paper.tables.count == 0)
+        return refuse_file(error, stored->path, "a search has no such table; export it as CSV");
+    return claim_output_beside(arguments, stored, path, NULL, error) &&
+           output_write_text(path, write_paper, &paper, error);
+}
+
 static bool export(Arguments *arguments, Stored *stored, Error *error) {
-    Repeats repeats = repeats_of(&stored->experiment);
-    Sheet sheet = {stored, .repeats = option_text(arguments, "summary") ? &repeats : NULL};
+    const Experiment *experiment = &stored->experiment;
+    const char *path = option_text(arguments, "output");
+    bool summarises = option_text(arguments, "summary");
+    if (summarises && path && typeset_of_path(path) != TYPESET_NONE)
+        return export_for_paper(arguments, stored, path, error);
+    bool has_answers =
+        experiment->solve.unknowns.count > 0 && !experiment->statistics.summary.count;
+    Repeats repeats = repeats_of(experiment);
+    Sheet sheet = {stored, .repeats = summarises && !has_answers ? &repeats : NULL};
     if (!sheet.repeats)
-        add_world_columns(&sheet);
+        (summarises ? add_answer_columns : add_world_columns)(&sheet);
     else if (!expect_whole_sweep(stored, error) || !add_summary_columns(&sheet, error))
         return false;
     if (!keep_only_named(arguments, &sheet, error))
         return false;
-    const char *path = option_text(arguments, "output");
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return write_table(&sheet, stdout, error);
     return claim_output_beside(arguments, stored, path, &OUTPUT_EXPORT, error) &&
@@ -164,7 +208,8 @@ const Command COMMAND_EXPORT = {
     .most_operands = 1,
     .options = {{"output", 'o', "OUT.csv", "the table; by default, standard output"},
                 {"summary", 0, NULL,
-                 "one row for each point, with its means, intervals and quantiles"},
+                 "one row for each point, with its means, intervals and quantiles; rounded for a "
+                 "paper, if OUT ends in .md or .tex"},
                 {"columns", 0, "LIST", "only these columns, in this order; repeatable"},
                 CONFIG_OPTION,
                 FORCE_OPTION},

@@ -68,8 +68,9 @@ static bool is_export(const FileEnds *file) {
     bool is_of_worlds = true;
     for (int i = 0; i < COUNT_OF(in_every_scene); i++)
         is_of_worlds = is_of_worlds && has_column(file, in_every_scene[i]);
-    return (is_of_worlds || is_summary(file)) && !strpbrk(file->head, " \"\r") &&
-           !strstr(file->head, ",,") && !strstr(file->head, ",\n") && *file->head != ',';
+    return (is_of_worlds || is_summary(file) || has_column(file, "solve_runs")) &&
+           !strpbrk(file->head, " \"\r") && !strstr(file->head, ",,") &&
+           !strstr(file->head, ",\n") && *file->head != ',';
 }
 
 /* ---- Figures, animations and pages */

@@ -307,6 +307,8 @@ static bool make_table_of_averages(Maker *maker, int result, Average *averages, 
     ShownUnit unit = unit_of_result(experiment, result);
     Format format = {maker->arena, unit,
                      last_place(averages, maker->repeats.point_count, unit.size)};
+    if (column->is_truth || column->is_share) /* whole per cents, however wide the interval */
+        format.place = (int)smaller_of(format.place, 0);
     begin_table(maker, caption_of(maker, result, unit));
     if (maker->has_room) {
         add_averages(maker, column, averages, format);
