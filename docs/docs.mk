@@ -9,7 +9,7 @@ EXPERIMENTS := $(patsubst experiments/%.yaml,%,$(wildcard experiments/*.yaml))
 # A page shows figure FIGURE of experiment NAME as figures/NAME-FIGURE.png.
 SHOWN := $(basename $(notdir $(sort $(shell grep -oh 'figures/[a-z_]*-[a-z_]*\.png' README.md docs/*.md))))
 SHOWN_EXPERIMENTS := $(sort $(foreach figure,$(SHOWN),$(firstword $(subst -, ,$(figure)))))
-GRANULAR := $(filter heap% drum% hopper jam_chance repose chute silo_wall,$(SHOWN_EXPERIMENTS))
+GRANULAR := $(filter heap% drum% hopper jam_chance mixing_drum repose chute silo_wall,$(SHOWN_EXPERIMENTS))
 ROLLING := $(filter-out $(GRANULAR),$(SHOWN_EXPERIMENTS))
 shown_of = $(patsubst $1-%,%,$(filter $1-%,$(SHOWN)))
 
@@ -40,13 +40,18 @@ $(RESULTS)/heap-replay.gif: $(RESULTS)/heap.h5 FORCE
 $(RESULTS)/hopper-replay.gif: $(RESULTS)/hopper.h5 FORCE
 	$(ROLLSWEEP) replay $< --at outlet_radius=12mm,30mm seed=1
 
+$(RESULTS)/mixing_drum-replay.gif: $(RESULTS)/mixing_drum.h5 FORCE
+	$(ROLLSWEEP) replay $< --at shot_radius=4mm,2.5mm --to 4 --every 0.08s
+
 figures:
 	$(call need,build figures)
 	@$(SUBMAKE) draw-rolling-figures draw-granular-figures $(EXPERIMENTS:%=plot-%)
 
-draw-granular-figures: $(RESULTS)/heap-replay.gif $(RESULTS)/hopper-replay.gif $(GRANULAR:%=show-%)
+draw-granular-figures: $(RESULTS)/heap-replay.gif $(RESULTS)/hopper-replay.gif $(RESULTS)/mixing_drum-replay.gif \
+    $(GRANULAR:%=show-%)
 	cp $(RESULTS)/heap-replay.gif $(DOC_FIGURES)/heap.gif
 	cp $(RESULTS)/hopper-replay.gif $(DOC_FIGURES)/hopper.gif
+	cp $(RESULTS)/mixing_drum-replay.gif $(DOC_FIGURES)/mixing_drum.gif
 	$(ROLLSWEEP) fit experiments/pellets/heap.yaml data/synthetic/pellet_heaps.csv \
 	    experiments/pellets/drum.yaml data/synthetic/pellet_drums.csv --figure $(DOC_FIGURES)/pellets.png
 

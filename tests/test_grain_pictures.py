@@ -257,7 +257,8 @@ figures: [{name: a, kind: trajectory, x: x, y: z}]"""
     rollsweep("replay", path, "-o", "a.gif", "--color", "group")
     first = film_of(rollsweep.folder / "a.gif")[0]
     assert blue(first)[:, :160].sum() > 500 and not blue(first)[:, 200:].any()
-    assert yellow(first)[:, 200:].sum() > 300 and not yellow(first)[:, :180].any()
+    # The last 22 rows are the legend.
+    assert yellow(first)[:-22, 200:].sum() > 300 and not yellow(first)[:-22, :180].any()
     assert blue(first)[:135, 165:195].sum() > 30  # the body
     assert len(default_figure(path, "a").axes[0].patches) >= 4
 

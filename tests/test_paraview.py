@@ -10,11 +10,11 @@ reading = pytest.importorskip("vtkmodules.vtkIOXML")
 as_array = pytest.importorskip("vtkmodules.util.numpy_support").vtk_to_numpy
 
 SCENE = """scene: custom
-parameters: {count: 20, duration: 0.5 s, timestep: 1 ms, seed: [1, 2]}
+parameters: {duration: 0.5 s, timestep: 1 ms, seed: [1, 2]}
 obstacles:
   - {kind: plane, vanishes: 0.1 s}
   - {kind: box, size: [0.1, 0.2, 0.3], position: [1, 0, 0], velocity: [0, 2, 0], starts: 0.2 s}
-grains: [{fill: {radius: 3 cm, height: 5 cm}}]
+grains: [{count: 12, fill: &fill {radius: 3 cm, height: 5 cm}}, {count: 8, fill: *fill}]
 regions: [{name: out, size: [1, 1, 0.1], position: [0, 0, -0.35], removes: true}]
 record: {frames: 50 ms}
 """
@@ -43,6 +43,7 @@ def test_the_frames_are_those_of_the_results_file(rollsweep):
     for time in 0, 0.05, 0.3:
         grains, own = frames[time]["grains"], recorded.sel(time=time)
         assert grains.GetNumberOfVerts() == 20
+        np.testing.assert_array_equal(values(grains, "group"), own.group)
         assert np.array_equal(values(grains), np.column_stack([own.x, own.y, own.z]))
         assert np.array_equal(values(grains, "velocity"), np.column_stack([own.vx, own.vy, own.vz]))
         assert np.array_equal(values(grains, "radius"), own.radius)

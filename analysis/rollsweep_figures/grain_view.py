@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from .apparatus import Apparatus
 from .ball_view import HEIGHT, WIDTH, draw_bodies, finish
 from .facets import level_axis
+from .groups import GROUP_COLOURS, group_labels
 from .raster import project
 from .raycast import Array, Canvas, up_from
 
@@ -18,16 +19,13 @@ OVERSAMPLING = 2
 TALLEST = 340  # pixels, for a picture of something tall
 # Of the camera, in degrees. From higher up, a vessel would hide the grains that run out below it.
 ELEVATION, ELEVATION_OF_OUTFLOW = 18, 5
-COLOURS = np.array(
-    [[70, 160, 220], [240, 175, 50], [70, 185, 140], [215, 135, 180], [225, 105, 60], [150] * 3]
-)
 LAYER_COUNT, SHADE_COUNT = 4, 3
 MARGIN = 1.06
 SQUARE = 6  # in grain radii
 SAMPLED_FRAMES = 5
 SPEED_COLOURS = 255 * colormaps["viridis"](np.linspace(0.2, 1, 9))[:, :3]
 TOP_SPEED_SHARE = 0.98  # of the grains are slower than the top of the scale
-SCALE_HEIGHT = 22  # pixels
+KEY_HEIGHT, SWATCH = 22, 12  # pixels: of a row under the picture, and of a colour in it
 
 
 class GrainView:
@@ -37,16 +35,16 @@ class GrainView:
         self.window = np.array(panel["window"])
         self.up = up_from(panel["gravity"])
         self.drum_axis = level_axis(panel["drum"], self.up)
-        self.colours = COLOURS[self.colour_numbers() % len(COLOURS)]
+        self.labels = group_labels(panel["grains"]["names"])
+        self.colours = GROUP_COLOURS[self.colour_numbers()]
         self.top_speed = self.usual_top_speed() if is_by_speed else None
         self.apparatus = Apparatus(panel, SQUARE * self.radii.mean(), chequers_all=False)
         self.backdrop: tuple[Any, Canvas] | None = None
 
     def colour_numbers(self) -> Array:
         """By group. Of one group, layers of two colours show how the grains shear and mix."""
-        counts = self.panel["grains"]["counts"]
-        if len(counts) > 1:
-            return np.searchsorted(np.cumsum(counts), np.arange(len(self.radii)), "right")
+        if self.labels:
+            return np.array(self.panel["grains"]["groups"])
         ranks = (self.places(0) @ self.up).argsort(kind="stable").argsort()
         return np.asarray(ranks * LAYER_COUNT // len(ranks) % 2)
 
@@ -75,19 +73,43 @@ class GrainView:
         levels = np.nan_to_num(self.rows(number)[:, 3]) / self.top_speed * len(SPEED_COLOURS)
         return np.asarray(SPEED_COLOURS[levels.clip(0, len(SPEED_COLOURS) - 1).astype(int)])
 
-    def with_scale(self, picture: Image.Image) -> Image.Image:
-        if self.top_speed is None:
-            return picture
+    def label_places(self) -> list[tuple[int, int]]:
+        """The left edge and the row of each."""
+        places, left, row = [], 0, 0
+        for label in self.labels:
+            width = 3 * SWATCH + int(self.font.getlength(label))
+            if left and left + width > WIDTH:
+                left, row = 0, row + 1
+            places.append((left + 4, row))
+            left += width
+        return places
+
+    def key_rows(self) -> int:
+        if self.top_speed is not None:
+            return 1
+        return self.label_places()[-1][1] + 1 if self.labels else 0
+
+    def with_key(self, picture: Image.Image) -> Image.Image:
         image = Image.new("RGB", (WIDTH, self.height), "white")
         image.paste(picture)
-        pen, top, left, width = ImageDraw.Draw(image), picture.height + 5, 100, 14
+        draw = self.draw_legend if self.top_speed is None else self.draw_scale
+        draw(ImageDraw.Draw(image), picture.height + 5)
+        return image
+
+    def draw_legend(self, pen: Any, first_top: int) -> None:
+        for label, (left, row), colour in zip(self.labels, self.label_places(), GROUP_COLOURS):
+            top = first_top + row * KEY_HEIGHT
+            pen.ellipse((left, top, left + SWATCH, top + SWATCH), tuple(colour.tolist()))
+            pen.text((left + SWATCH + 6, top - 2), label, "#555555", self.font)
+
+    def draw_scale(self, pen: Any, top: int) -> None:
+        left, width = 100, 14
         for level, colour in enumerate(SPEED_COLOURS.astype(int).tolist()):
-            box = (left + level * width, top, left + (level + 1) * width, top + 12)
+            box = (left + level * width, top, left + (level + 1) * width, top + SWATCH)
             pen.rectangle(box, tuple(colour))
         pen.text((left - 6, top - 2), "speed  0", "#555555", self.font, "ra")
         right = left + len(SPEED_COLOURS) * width + 6
         pen.text((right, top - 2), f"{self.top_speed:g} m/s", "#555555", self.font)
-        return image
 
     def sight(self) -> Array:
         if self.drum_axis is not None:
@@ -102,7 +124,7 @@ class GrainView:
         return np.asarray(np.ptp(np.array(list(product(*self.window.T))) @ sides.T, axis=0))
 
     def aim(self, spans: Array, height: int) -> None:
-        self.height = height + (0 if self.top_speed is None else SCALE_HEIGHT)
+        self.height = height + KEY_HEIGHT * self.key_rows()
         metres = MARGIN * max(spans[0], spans[1] * height / WIDTH)
         shape = (OVERSAMPLING * height, OVERSAMPLING * WIDTH)
         self.blank = Canvas(self.window.mean(axis=0), self.sight(), self.up, metres, shape)
@@ -149,7 +171,7 @@ class GrainView:
         self.draw_grains(canvas, self.places(number), self.colours_at(number))
         draw_bodies(canvas, self.panel["bodies"], frame)
         height = canvas.shape[0] // OVERSAMPLING
-        return self.with_scale(finish(canvas, height, self.panel["bodies"], frame, self.font))
+        return self.with_key(finish(canvas, height, self.panel["bodies"], frame, self.font))
 
     def reading(self, number: int) -> str:
         count = len(self.radii)

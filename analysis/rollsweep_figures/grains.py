@@ -12,14 +12,15 @@ import numpy as np
 import xarray as xr
 from matplotlib.collections import EllipseCollection
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from .facets import Facets, carry, level_axis
+from .groups import GROUP_COLOURS, group_labels
 from .raycast import Array, unit
 from .results import FAILURES, Results, load, reading
 from .sections import Sight, draw_cut, draw_outline, draw_regions
 from .spec import FigureSpec, slices
-from .style import GREY, PALETTE, literal, value_text
+from .style import GREY, PALETTE, Page, literal, value_text
 
 FIELDS = ["x", "y", "z", "radius"]
 RESULTS = ["repose_angle", "repose_angle_stderr", "flank_x", "flank_y", "flank_apex"]
@@ -30,6 +31,7 @@ FLOWS = {"jammed": "jammed", "jammed_late": "then jammed", "out_of_time": "out o
 FLOWS |= {"drained": "drained", "sorted": "of a few grains"}
 NEAR, FAR, LINE = np.array(to_rgb(PALETTE[5])), np.array(to_rgb("#e4eaee")), PALETTE[3]
 FADING = 5  # radii behind the front, over which grains fade
+GROUP_FADE = 0.6  # at most, so that the colour of a group still shows at the back
 SHOWN_SHARE = 0.9  # of a heap's grains; the rest may have rolled far away
 MOST_VECTOR_GRAINS = 2000
 MM = 1000
@@ -78,6 +80,10 @@ class End:
         self.sight = Sight(np.array([across, np.cross(across, into), into]), MM)
         grains = grains_of(recorded)
         self.grains = np.vstack([self.sight.sides[[0, 2, 1]] @ grains[:3], grains[3]])
+        self.colours = np.tile(NEAR, (grains.shape[1], 1))
+        self.has_groups = "own_group" in recorded
+        if self.has_groups:
+            self.colours = GROUP_COLOURS[grains[4].astype(int)] / 255
         self.obstacles = {
             number: (obstacle, Facets(obstacle["facets"], pose))
             for number, (obstacle, pose) in enumerate(zip(stage["obstacles"], stage["carried"]))
@@ -117,18 +123,22 @@ class End:
 
 
 def grains_of(world: xr.Dataset) -> Any:
-    """In millimetres, one row for each field. A grain that is out of the world is NaN."""
-    grains = MM * np.array([world[name].values for name in FIELDS])
+    """Those in the world: a row for each field in millimetres, and then one for their groups."""
+    rows = [MM * world[f"own_{name}"].values for name in FIELDS]
+    grains = np.array(rows + [world["own_group"].values] if "own_group" in world else rows)
     return grains[:, np.isfinite(grains).all(axis=0)]
 
 
-def paint(axes: Any, grains: Any, fading: float = 0) -> None:
-    """The rows are across, into the figure, up, and the radius. The farthest go first."""
-    x, y, z, radius = grains[:, np.argsort(-grains[1], kind="stable")]
+def paint(axes: Any, end: End, fading: float = 0, shown: Any = True) -> None:
+    """The rows of its grains are across, into the figure, up, and the radius."""
+    order = np.argsort(-end.grains[1], kind="stable")  # the farthest go first
+    order = order[np.broadcast_to(shown, order.shape)[order]]
+    x, y, z, radius = end.grains[:, order]
     if not x.size:
         return
     fade = np.clip((y - y.min()) / max(fading, FADING * radius.mean()), 0, 1)[:, None]
-    faces = (1 - fade) * NEAR + fade * FAR
+    fade *= GROUP_FADE if end.has_groups else 1
+    faces = (1 - fade) * end.colours[order] + fade * FAR
     discs = EllipseCollection(
         2 * radius,
         2 * radius,
@@ -176,9 +186,9 @@ def draw_flank(axes: Any, end: End, floor: float, top: float) -> list[float]:
 
 def draw_heap(axes: Any, end: End) -> Caption:
     """Of a round form only the far half, so that the line lies on a cut."""
-    world, grains = end.world, end.grains
+    world, shown = end.world, True
     angle, height = float(world["repose_angle"]), MM * float(world["heap_height"])
-    x, y, z, radius = grains
+    x, y, z, radius = end.grains
     floor = MM * result_of(world, "heap_base")
     floor = np.nan_to_num((z + radius).max() - height) if np.isnan(floor) else floor
     top = (z + radius).max() if np.isnan(height) else floor + height
@@ -186,8 +196,8 @@ def draw_heap(axes: Any, end: End) -> Caption:
     if np.isfinite(angle) and np.isnan(end.heading):
         behind = (y - end.flank_centre()[1]) / radius
         deepest = FADING if form_of(world) == "crater" else np.inf  # its far side would fill it
-        grains = grains[:, (behind > -1) & (behind < deepest)]
-    paint(axes, grains, np.ptp(y) if jam and np.isnan(angle) else 0)
+        shown = (behind > -1) & (behind < deepest)
+    paint(axes, end, np.ptp(y) if jam and np.isnan(angle) else 0, shown)
     if np.isfinite(angle):
         words = f"{form_of(world)}, {angle:.1f}° ± {float(world['repose_angle_stderr']):.1f}°"
         return Caption(words + jam, draw_flank(axes, end, floor, top))
@@ -207,7 +217,7 @@ def draw_drum(axes: Any, end: End) -> Caption:
     wall = np.linalg.norm(end.sight.flat(arms), axis=-1).max()
     if not drum["is_thin"]:  # a paddle, which the grains may lie beyond
         wall = np.hypot(*(end.grains[[0, 2]].T - centre).T).max(initial=wall)
-    paint(axes, end.grains)
+    paint(axes, end)
     rising = -np.sign(axis @ end.sight.sides[2])  # the side on which the wall goes up
     if any(drum["angular_velocity"]):
         arrow = {"arrowstyle": "->", "color": GREY, "connectionstyle": f"arc3,rad={0.2 * rising}"}
@@ -272,7 +282,7 @@ def flow_notes(end: End) -> list[str]:
 
 def draw_apparatus(axes: Any, end: End) -> Caption:
     left, count = end.grains.shape[1], end.stage["count"]
-    paint(axes, end.grains, np.ptp(end.grains[1]) if left else 0)
+    paint(axes, end, np.ptp(end.grains[1]) if left else 0)
     words = f"{count} grain{'s' * (count > 1)}"
     if any(region["removes"] for region in end.stage["regions"]):
         words = f"{left} of {words} left"
@@ -294,18 +304,32 @@ def draw_end(axes: Any, end: End) -> Caption:
     return caption
 
 
+def labels_of(results: Results) -> list[str]:
+    return group_labels([group.get("name") for group in results.resolved.get("grains", [])])
+
+
+def read_grains(results: Results, spec: FigureSpec) -> xr.Dataset:
+    """Each field as own_NAME, so that an axis such as `radius` can have its usual name."""
+    grains = results.group("grains")
+    fields = FIELDS + ["group"] * ("group" in grains.data_vars and bool(labels_of(results)))
+    names = {name: f"own_{name}" for name in fields}
+    axes = {f"mean_{axis}": axis for axis in results.root.dims if f"mean_{axis}" in grains.dims}
+    with reading():
+        return load(grains[fields].rename(names).rename(axes), list(names.values()), spec.at)
+
+
 def read_ends(results: Results, spec: FigureSpec) -> list[End | None]:
     """None for a point that was not solved."""
     stages = spec.scenery["panels"]
     regions = [region["name"] for stage in stages if stage for region in stage["regions"]]
     names = RESULTS + [f"{name}_{end}" for name in sorted(set(regions)) for end in ("rate", "flow")]
     worlds = slices(load(results.root, names, spec.at), spec.panel)
-    recorded = slices(load(results.group("grains"), FIELDS, spec.at), spec.panel)
+    recorded = slices(read_grains(results, spec), spec.panel)
     with reading():
         return [End(*parts) if parts[2] else None for parts in zip(worlds, recorded, stages)]
 
 
-def draw_grains(figure: Figure, results: Results, spec: FigureSpec) -> None:
+def draw_grains(figure: Page, results: Results, spec: FigureSpec) -> None:
     ends = read_ends(results, spec)
     are_wide = "repose_angle" in results.root and not any(end.is_drum for end in ends if end)
     columns = ceil(len(ends) / 4) if are_wide else min(len(ends), 4)
@@ -328,6 +352,11 @@ def draw_grains(figure: Figure, results: Results, spec: FigureSpec) -> None:
         axes.set_ylabel(end.side_name(1) if end and not index % columns else "")
         captions.append(caption)
 
+    if any(end.has_groups for end in ends if end):
+        figure.keys = [
+            Line2D([], [], ls="", marker="o", ms=8, color=colour / 255, label=label)
+            for label, colour in zip(labels_of(results), GROUP_COLOURS)
+        ]
     boxes = [caption.box for caption in captions]
     framed = [caption.box for caption in captions if not caption.is_strewn] or boxes
     low, high = np.min(framed, axis=0), np.max(framed, axis=0)

@@ -98,7 +98,10 @@ static void print_columns(bool markdown, const Observer *observer) {
     for (const ResultColumn *column = observer->columns;
          column < observer->columns + observer->column_count; column++) {
         Phrase name = {""};
-        phrase_append(&name, "%s%s", observer->subject == OF_THE_WORLD ? "" : "NAME_",
+        phrase_append(&name, "%s%s",
+                      observer->subject == OF_THE_WORLD      ? ""
+                      : observer->subject == OF_EACH_PORTION ? "REGION_GROUP_"
+                                                             : "NAME_",
                       column->name);
         print_row(markdown, name.text, dimension_unit(column->dimension), column->meaning);
     }

@@ -9,6 +9,15 @@
 /* In radii. The default heap and hopper end with under a twentieth of this. */
 static const double DEEP_OVERLAP = 0.1;
 
+static json_t *trajectory_json(const Measured *measured) {
+    json_t *times = json_array(), *indices = json_array();
+    for (int i = 0; i < measured->mixing_count; i++) {
+        json_array_append_new(times, json_number(measured->mixing[i].time));
+        json_array_append_new(indices, json_number(measured->mixing[i].index));
+    }
+    return json_pack("{s:o, s:o}", "time", times, "mixing_index", indices);
+}
+
 static void print_json(Folder *folder, const Measured *measured) {
     json_t *results = json_object();
     for (int i = 0; i < measured->columns.count; i++) {
@@ -19,6 +28,8 @@ static void print_json(Folder *folder, const Measured *measured) {
                             : column->type == COLUMN_COUNT ? json_integer((json_int_t)value)
                                                            : json_number(value));
     }
+    if (measured->mixing_count > 0)
+        json_object_set_new(results, recording_group(RECORD_TRAJECTORY), trajectory_json(measured));
     puts(json_text(&folder->arena, results));
 }
 
@@ -40,6 +51,10 @@ static void print_table(Folder *folder, const Measured *measured) {
             printf("%-24s %13.6g%s%s\n", column->name, value, has_unit ? " " : "",
                    has_unit ? dimension_unit(column->dimension) : "");
     }
+    if (measured->mixing_count > 0)
+        printf("\n%-24s %13s\n", "time (s)", "mixing_index");
+    for (int i = 0; i < measured->mixing_count; i++)
+        printf("%-24.6g %13.6g\n", measured->mixing[i].time, measured->mixing[i].index);
 }
 
 static void print_doubts_of_results(Folder *folder, const Measured *measured) {

@@ -29,6 +29,8 @@ typedef struct {
 static DEFINE_NAMES(camera_name, "auto", "fixed", "follow")
 static DEFINE_NAMES(colouring_name, "speed", "group")
 
+enum { BY_SPEED, BY_GROUP };
+
 enum { CAMERA_FOLLOW = 2 };
 
 static bool read_worlds(Arguments *arguments, Replay *replay, Error *error) {
@@ -105,7 +107,7 @@ static bool plan_film(Replay *replay, int most_frames, Error *error) {
 
 typedef struct {
     FILE *file;
-    bool has_names;
+    bool has_names, has_groups;
     const char *world; /* the cells that say which one this is */
 } RowWriter;
 
@@ -116,12 +118,20 @@ static bool has_names(const Layout *layout) {
     return false;
 }
 
+/* An axis of the user's keeps its name. */
+static bool has_groups(const Experiment *experiment) {
+    ParameterId namesake = schema_parameter(&experiment->schema, "group");
+    return experiment->layout.group_count > 1 &&
+           (namesake < 0 || !experiment_varied(experiment, namesake));
+}
+
 static void write_header(const Experiment *experiment, const RowWriter *writer) {
     fputs("world,", writer->file);
     FOR_EACH_AXIS(axis, experiment)
         fprintf(writer->file, "%s,", axis->parameter->name);
     fputs(scene_has_grains(experiment->scene) ? "grain_radius," : "", writer->file);
     fputs(REPLAY_COLUMNS, writer->file);
+    fputs(writer->has_groups ? ",group" : "", writer->file);
     fputs(writer->has_names ? ",name\n" : "\n", writer->file);
 }
 
@@ -156,6 +166,10 @@ static bool write_row(void *context, const World *world, int index, const double
     fprintf(writer->file, "%d,%.15g", index, world->state.time);
     for (int i = 0; i < COUNT_OF(cells); i++)
         fprintf(writer->file, ",%.17g", cells[i]);
+    if (writer->has_groups && index >= stage_first_grain(world->stage))
+        fprintf(writer->file, ",%d", body->group);
+    else if (writer->has_groups)
+        fputc(',', writer->file);
     if (writer->has_names)
         fprintf(writer->file, ",%s", body->name ? body->name : "");
     fputc('\n', writer->file);
@@ -166,7 +180,9 @@ static bool write_trajectories(void *context, FILE *table, Error *error) {
     (void)error;
     Replay *replay = context;
     const Picked *picked = &replay->picked;
-    RowWriter writer = {.file = table, .has_names = has_names(&replay->experiment->layout)};
+    RowWriter writer = {.file = table,
+                        .has_names = has_names(&replay->experiment->layout),
+                        .has_groups = has_groups(replay->experiment)};
     write_header(replay->experiment, &writer);
     for (int i = 0; i < picked->count; i++) {
         writer.world = cells_of_world(replay->arena, replay->experiment, &replay->previews[i]);
@@ -214,6 +230,7 @@ static bool is_for_paraview(const Arguments *arguments) {
 }
 
 static bool read_look(Arguments *arguments, Replay *replay, Error *error) {
+    replay->colouring = replay->experiment->layout.group_count > 1 ? BY_GROUP : BY_SPEED;
     if (!read_choice(option_node(arguments, "camera"), "camera", NAMES(camera_name),
                      &replay->camera, error) ||
         !read_choice(option_node(arguments, "color"), "color", NAMES(colouring_name),
@@ -282,7 +299,8 @@ const Command COMMAND_REPLAY = {
              "beside it"},
             {"camera", 0, "HOW",
              "fixed or follow; by default fixed, unless a ball would be too small to see"},
-            {"color", 0, "WHAT", "of grains: speed, the default, or group"},
+            {"color", 0, "WHAT",
+             "of grains: speed or group; by default group if there are several"},
             {"every", 0, "T", "the time between frames"},
             {"from", 0, "T", "start the animation at this time"},
             {"to", 0, "T", "end the replay, and its CSV, at this time"},

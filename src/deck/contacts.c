@@ -16,7 +16,13 @@ static const double TOUCHING = 1e-6;
 
 /* LIGGGHTS takes only a crr. For a lever arm, bodies are sorted into sizes of this ratio. */
 static const double SIZE_RATIO = 1.02;
-enum { MOST_SIZES = 200 };
+enum { MOST_SORTS = 200 };
+
+/* The bodies of one atom type, which have one substance and one size. */
+typedef struct {
+    int body, count;
+    double radius; /* their mean */
+} Sort;
 
 static double density_of(const Body *body) {
     return body->mass / body->solid.volume;
@@ -97,27 +103,22 @@ static bool has_lever(const Material *material) {
     return isnan(material->crr) && material->coefficient > 0;
 }
 
-static bool has_any_lever(const Stage *stage) {
-    bool found = has_lever(&stage->between_bodies);
-    for (int i = 0; i < stage->obstacle_count; i++)
-        found = found || has_lever(&stage->obstacles[i].material);
-    return found;
-}
-
 static bool sort_bodies(Deck *deck, Error *error) {
     const Stage *stage = &deck->stage;
-    bool by_size = has_any_lever(stage);
-    int sizes[MOST_SIZES] = {0};
+    bool by_size = deck_has_material(deck, has_lever);
+    int sizes[MOST_SORTS] = {0}, substances[MOST_SORTS] = {0};
     deck->body_types = ARENA_NEW(deck->arena, int, (size_t)stage->body_count);
     for (int i = 0; i < stage->body_count; i++) {
         double ratio = by_size ? stage->bodies[i].solid.radius / deck->smallest : 1;
         int size = (int)(log(ratio) / log(SIZE_RATIO)), type = 0;
-        while (type < deck->type_count && sizes[type] != size)
+        while (type < deck->type_count &&
+               (sizes[type] != size || substances[type] != stage->bodies[i].substance))
             type++;
-        if (type == MOST_SIZES)
+        if (type == MOST_SORTS)
             return refuse(error, place_of_parameter(deck, "coefficient"),
                           "LIGGGHTS cannot give one coefficient to so many sizes; give crr");
         sizes[type] = size;
+        substances[type] = stage->bodies[i].substance;
         deck->type_count += type == deck->type_count;
         deck->body_types[i] = type + 1;
     }
@@ -132,13 +133,10 @@ static bool is_too_dead(const Material *material) {
 bool contacts_plan(Deck *deck, Error *error) {
     if (!plan_stiffness(deck, error) || !sort_bodies(deck, error))
         return false;
-    bool is_raised = is_too_dead(&deck->stage.between_bodies);
-    for (int i = 0; i < deck->stage.obstacle_count; i++) {
+    for (int i = 0; i < deck->stage.obstacle_count; i++)
         deck->walls[i].type = ++deck->type_count;
-        is_raised |= is_too_dead(&deck->stage.obstacles[i].material);
-    }
     deck->type_count++;
-    if (is_raised)
+    if (deck_has_material(deck, is_too_dead))
         deck_add_note(deck, "a restitution under 0.1 becomes 0.1 in LIGGGHTS");
     return true;
 }
@@ -168,32 +166,34 @@ Vec3 contacts_seat(const Deck *deck, const Body *body) {
 
 typedef enum { SLIDING, ROLLING, BOUNCE } Coefficient;
 
-/* Between two atom types, counted from 0. `radii` are the means of those of the bodies. */
-static double coefficient_of(const Deck *deck, Coefficient which, const double *radii, int a,
-                             int b) {
-    int spare = deck->type_count - 1, sizes = spare - deck->stage.obstacle_count;
+/* Between two atom types, counted from 0. */
+static double coefficient_of(const Deck *deck, Coefficient which, const Sort *sorts, int a, int b) {
+    int spare = deck->type_count - 1, sort_count = spare - deck->stage.obstacle_count;
     if (a == spare || b == spare) /* which never touches anything */
         return which == BOUNCE ? 1 : 0;
     int low = a < b ? a : b, high = a + b - low;
     const Material *material =
-        high < sizes ? &deck->stage.between_bodies : &deck->stage.obstacles[high - sizes].material;
+        high < sort_count
+            ? stage_between(&deck->stage, sorts[low].body, sorts[high].body)
+            : stage_wall(&deck->stage, low < sort_count ? sorts[low].body : 0, high - sort_count);
     if (which != ROLLING)
         return which == SLIDING ? material->friction
                                 : fmax(material->restitution, LEAST_RESTITUTION);
-    if (low >= sizes || deck->setup.model == RS_MODEL_NONE)
+    if (low >= sort_count || deck->setup.model == RS_MODEL_NONE)
         return 0;
-    double radius = high < sizes ? 1 / (1 / radii[low] + 1 / radii[high]) : radii[low];
+    double radius = high < sort_count ? 1 / (1 / sorts[low].radius + 1 / sorts[high].radius)
+                                      : sorts[low].radius;
     return material_lever(material, radius) / radius;
 }
 
 static void write_pairs(const Deck *deck, Text *script, const char *name, Coefficient which,
-                        const double *radii) {
+                        const Sort *sorts) {
     text_append(script, "fix %s all property/global %s peratomtypepair %d", name, name,
                 deck->type_count);
     for (int a = 0; a < deck->type_count; a++) {
         text_append(script, " &\n   ");
         for (int b = 0; b < deck->type_count; b++)
-            text_append(script, " %.12g", coefficient_of(deck, which, radii, a, b));
+            text_append(script, " %.12g", coefficient_of(deck, which, sorts, a, b));
     }
     text_append(script, "\n");
 }
@@ -206,18 +206,19 @@ static void write_for_all(const Deck *deck, Text *script, const char *name, doub
 }
 
 void contacts_write(const Deck *deck, Text *script) {
-    double radii[MOST_SIZES] = {0}, counts[MOST_SIZES] = {0};
+    Sort sorts[MOST_SORTS] = {0};
     for (int i = 0; i < deck->stage.body_count; i++) {
-        int type = deck->body_types[i] - 1;
-        radii[type] += (deck->stage.bodies[i].solid.radius - radii[type]) / ++counts[type];
+        Sort *sort = &sorts[deck->body_types[i] - 1];
+        sort->body = i;
+        sort->radius += (deck->stage.bodies[i].solid.radius - sort->radius) / ++sort->count;
     }
     text_append(script, "\n# ---- Contacts. The bodies' types come first, then one for each "
                         "obstacle, and a spare.\nsoft_particles yes\nhard_particles yes\n");
     write_for_all(deck, script, "youngsModulus", deck->modulus);
     write_for_all(deck, script, "poissonsRatio", POISSON);
-    write_pairs(deck, script, "coefficientRestitution", BOUNCE, radii);
-    write_pairs(deck, script, "coefficientFriction", SLIDING, radii);
-    write_pairs(deck, script, "coefficientRollingFriction", ROLLING, radii);
+    write_pairs(deck, script, "coefficientRestitution", BOUNCE, sorts);
+    write_pairs(deck, script, "coefficientFriction", SLIDING, sorts);
+    write_pairs(deck, script, "coefficientRollingFriction", ROLLING, sorts);
     text_append(script, "pair_style gran " CONTACT_MODEL "\npair_coeff * *\ntimestep %.15g\n",
                 deck->timestep);
     text_append(script,

@@ -49,6 +49,10 @@ typedef struct {
     double smallest, largest; /* radii */
     double yardstick;         /* the radius that rest is judged by */
 
+    int sample_count, material_count;
+    int *samples;        /* one body of each substance that there is */
+    Material *materials; /* all that act on those */
+
     double modulus, timestep;
     double overlap;             /* in radii: a guess at that of the hardest blow */
     int64_t tick, window, last; /* in steps; a window is a whole number of ticks */

@@ -25,6 +25,23 @@ static void find_sizes(Deck *deck) {
     deck->yardstick = stage->grain_count > 0 ? stage->grain_radius : deck->smallest;
 }
 
+static void find_materials(Deck *deck) {
+    const Stage *stage = &deck->stage;
+    bool is_found[1 + MOST_SUBSTANCES] = {false};
+    for (int body = 0; body < stage->body_count; body++) {
+        if (is_found[stage->bodies[body].substance])
+            continue;
+        is_found[stage->bodies[body].substance] = true;
+        (void)ARENA_PUSH(deck->arena, deck->samples, deck->sample_count, body);
+        for (int i = 0; i < deck->sample_count; i++)
+            (void)ARENA_PUSH(deck->arena, deck->materials, deck->material_count,
+                             *stage_between(stage, body, deck->samples[i]));
+        for (int i = 0; i < stage->obstacle_count; i++)
+            (void)ARENA_PUSH(deck->arena, deck->materials, deck->material_count,
+                             *stage_wall(stage, body, i));
+    }
+}
+
 static bool plan_ticks(Deck *deck, Error *error) {
     const Stage *stage = &deck->stage;
     const Setup *setup = &deck->setup;
@@ -68,6 +85,7 @@ bool deck_make(Deck *deck, const Experiment *experiment, int64_t world, DeckOpti
     deck->stage = scene_build(experiment->scene, &deck->setup, arena);
     deck->walls = ARENA_NEW(arena, Wall, (size_t)deck->stage.obstacle_count);
     find_sizes(deck);
+    find_materials(deck);
     if (!support_check(deck, error) || !contacts_plan(deck, error) || !plan_ticks(deck, error) ||
         !walls_plan(deck, error) || !pours_plan(deck, error))
         return false;

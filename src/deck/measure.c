@@ -4,6 +4,7 @@
 #include "deck/record.h"
 #include "world/events.h"
 #include "world/grains/pouring.h"
+#include "world/observers/mixing.h"
 
 #include <string.h>
 
@@ -18,6 +19,8 @@ static const struct Use {
     {.listed = &OBSERVER_DRUM, .sees = SEES_FRAMES},
     {.listed = &OBSERVER_BED_FLOW, .sees = SEES_FRAMES},
     {.listed = &OBSERVER_REGION, .sees = SEES_TICKS},
+    {.listed = &OBSERVER_PORTION},
+    {.listed = &OBSERVER_MIXING},
     {.listed = &OBSERVER_GRAIN_TIMES},
     {.listed = &OBSERVER_GRAINS_LEFT},
     {.listed = &OBSERVER_POUR},
@@ -48,6 +51,8 @@ typedef struct {
     int *seen_in; /* the last table that had each body, which has no body twice */
     int table_count;
     double frame_time; /* of the last table that had every body */
+    int mixing_count;
+    MixingSample *mixing, last_mixing; /* the last is that of the frame before */
     bool is_in_tick, has_frame, has_last;
 } Playback;
 
@@ -79,8 +84,26 @@ static void begin(Playback *play) {
         }
 }
 
+/* Frames come at whole ticks, so the index is interpolated between two of them. */
+static void sample_mixing(Playback *play, double every) {
+    const World *world = &play->world;
+    MixingSample before = play->last_mixing;
+    MixingSample now = {world->state.time, mixing_index(world->stage, &world->state)};
+    while (play->mixing_count * every <= fmin(now.time, world->setup->duration) * (1 + 1e-12)) {
+        MixingSample due = {round_to_15_digits(play->mixing_count * every), now.index};
+        if (due.time < now.time)
+            due.index +=
+                (before.index - now.index) * (now.time - due.time) / (now.time - before.time);
+        (void)ARENA_PUSH(&play->folder->arena, play->mixing, play->mixing_count, due);
+    }
+    play->last_mixing = now;
+}
+
 static void end_tick(Playback *play) {
     World *world = &play->world;
+    double every = mixing_interval(&play->folder->experiment);
+    if (play->has_frame && every > 0)
+        sample_mixing(play, every);
     for (Viewer *each = play->viewers; each < play->viewers + play->viewer_count; each++)
         if (each->use->sees == SEES_TICKS || (each->use->sees == SEES_FRAMES && play->has_frame))
             each->instance.observer->observe(each->notes, world);
@@ -330,6 +353,8 @@ bool measure_folder(Folder *folder, Measured *measured, Error *error) {
     record_close(&play.record);
     *measured = (Measured){.values = ARENA_NEW(&folder->arena, double,
                                                (size_t)folder->experiment.schema.measured_count),
+                           .mixing_count = play.mixing_count,
+                           .mixing = play.mixing,
                            .end_time = play.world.state.time,
                            .is_at_rest = play.world.status == STATUS_STOPPED,
                            .fallen_count = play.fallen_count};

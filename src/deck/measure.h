@@ -4,8 +4,14 @@
 #include "deck/folder.h"
 
 typedef struct {
+    double time, index;
+} MixingSample;
+
+typedef struct {
     ResultColumns columns; /* those of the experiment that a record can tell */
     double *values;
+    int mixing_count;
+    MixingSample *mixing; /* at the times of the trajectory, if the experiment records one */
     double end_time;
     bool is_at_rest;
     int fallen_count; /* of the grains that fell off everything */

@@ -2,6 +2,11 @@
 
 #include "deck/record.h"
 
+double mixing_interval(const Experiment *experiment) {
+    const Recording *trajectory = schema_recording(&experiment->schema, RECORD_TRAJECTORY);
+    return trajectory && experiment->layout.measures[MEASURE_MIXING] ? trajectory->every : 0;
+}
+
 void deck_add_file(Deck *deck, const char *name, Text text) {
     DeckFile file = {name, text.text, text.length};
     (void)ARENA_PUSH(deck->arena, deck->files, deck->file_count, file);
@@ -9,6 +14,13 @@ void deck_add_file(Deck *deck, const char *name, Text text) {
 
 void deck_add_note(Deck *deck, const char *note) {
     (void)ARENA_PUSH(deck->arena, deck->notes, deck->note_count, note);
+}
+
+bool deck_has_material(const Deck *deck, bool is_such(const Material *material)) {
+    for (int i = 0; i < deck->material_count; i++)
+        if (is_such(&deck->materials[i]))
+            return true;
+    return false;
 }
 
 int64_t deck_step_at(const Deck *deck, double time) {

@@ -13,8 +13,13 @@
 
 /* ---- parts.c */
 
+/* In seconds: the time between the values of `mixing_index` that the experiment records; or 0. */
+double mixing_interval(const Experiment *experiment);
+
 void deck_add_file(Deck *deck, const char *name, Text text);
 void deck_add_note(Deck *deck, const char *note);
+
+bool deck_has_material(const Deck *deck, bool is_such(const Material *material));
 
 /* The step at which something that is due at `time` happens. */
 int64_t deck_step_at(const Deck *deck, double time);

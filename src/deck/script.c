@@ -205,7 +205,8 @@ static void write_ticks(const Deck *deck, Text *script) {
                 "print \"tick ${seconds} $(count(all))\" append " RECORD_NAME " screen no\n");
     exits_write_tick(deck, script);
     pours_write_tick(deck, script);
-    if (scene_lists(deck->experiment->scene, &OBSERVER_DRUM))
+    if (scene_lists(deck->experiment->scene, &OBSERVER_DRUM) ||
+        mixing_interval(deck->experiment) > 0)
         write_frames(deck, script);
     write_window(deck, script);
     text_append(script,

@@ -3,6 +3,8 @@
 
 #include "rolling/rollsweep.h"
 
+#include <string.h>
+
 Place place_of_parameter(const Deck *deck, const char *name) {
     const Node *root = deck->experiment->root, *section = map_get(root, "parameters");
     const Node *value = section && section->kind == NODE_MAP ? map_get(section, name) : NULL;
@@ -50,6 +52,43 @@ static bool check_laws(const Deck *deck, Error *error) {
                   "in LIGGGHTS rolling resistance cannot grow with speed; give crr_per_speed 0");
 }
 
+static bool sticks(const Material *material) {
+    return material->cohesion > 0;
+}
+
+static DEFINE_NAMES(cohesion_key, "cohesion", "bond_number")
+static DEFINE_NAMES(section_with_cohesion, "pairs", "materials", "obstacles")
+
+/* The first under this node that is not plainly 0; or NULL. */
+static const Node *find_cohesion(const Node *node, const char **key) {
+    if (!node || node->kind == NODE_SCALAR)
+        return NULL;
+    for (int i = 0; node->kind == NODE_MAP && cohesion_key(i); i++) {
+        const Node *value = map_get(node, *key = cohesion_key(i));
+        if (value && !(value->kind == NODE_SCALAR && strcmp(value->text, "0") == 0))
+            return value;
+    }
+    const Node *found = NULL;
+    for (int i = 0; i < node->count && !found; i++)
+        found = find_cohesion(node->items[i], key);
+    return found;
+}
+
+/* Ours is a constant force. Those of sjkr and sjkr2 grow with the overlap, and those of the two
+ * models of liquid bridges depend on the radii, the gap and the speed. */
+static bool check_cohesion(const Deck *deck, Error *error) {
+    if (!deck_has_material(deck, sticks))
+        return true;
+    const char *key = NULL;
+    const Node *root = deck->experiment->root, *given = NULL;
+    for (int i = 0; section_with_cohesion(i) && !given; i++)
+        given = find_cohesion(map_get(root, section_with_cohesion(i)), &key);
+    if (!given)
+        key = deck->setup.bond_number > 0 ? "bond_number" : "cohesion";
+    return refuse(error, given ? given->place : place_of_parameter(deck, key),
+                  "LIGGGHTS has no cohesion of a constant force; give %s 0", key);
+}
+
 static bool check_spin(const Deck *deck, const Material *material, Place place, Error *error) {
     if (material->spin_coefficient == deck->setup.spin_coefficient)
         place = place_of_parameter(deck, "spin_coefficient");
@@ -67,7 +106,7 @@ static bool check_obstacle(const Deck *deck, int number, Error *error) {
 }
 
 bool support_check(Deck *deck, Error *error) {
-    if (!check_bodies(deck, error) || !check_laws(deck, error) ||
+    if (!check_bodies(deck, error) || !check_laws(deck, error) || !check_cohesion(deck, error) ||
         !check_spin(deck, &deck->stage.between_bodies, deck->experiment->root->place, error))
         return false;
     for (int i = 0; i < deck->stage.obstacle_count; i++)

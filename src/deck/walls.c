@@ -187,11 +187,17 @@ static bool lies_flush(const Deck *deck, int first, int second) {
     return false;
 }
 
-static bool act_alike(const Obstacle *a, const Obstacle *b, double radius) {
-    return materials_roll_alike(&a->material, &b->material, radius) &&
-           a->material.friction == b->material.friction &&
-           a->material.restitution == b->material.restitution && !obstacle_can_move(a) &&
-           !obstacle_can_move(b);
+static bool act_alike(const Deck *deck, int first, int second) {
+    const Stage *stage = &deck->stage;
+    for (int i = 0; i < deck->sample_count; i++) {
+        const Material *a = stage_wall(stage, deck->samples[i], first);
+        const Material *b = stage_wall(stage, deck->samples[i], second);
+        if (!materials_roll_alike(a, b, deck->smallest) || a->friction != b->friction ||
+            a->restitution != b->restitution)
+            return false;
+    }
+    return !obstacle_can_move(&stage->obstacles[first]) &&
+           !obstacle_can_move(&stage->obstacles[second]);
 }
 
 /* Here one of two flush surfaces gives way. In LIGGGHTS each would carry half of the load. */
@@ -199,8 +205,7 @@ static bool check_flush(const Deck *deck, Error *error) {
     const Obstacle *obstacles = deck->stage.obstacles;
     for (int b = 1; b < deck->stage.obstacle_count; b++)
         for (int a = 0; a < b; a++)
-            if (!act_alike(&obstacles[a], &obstacles[b], deck->smallest) &&
-                (lies_flush(deck, a, b) || lies_flush(deck, b, a)))
+            if (!act_alike(deck, a, b) && (lies_flush(deck, a, b) || lies_flush(deck, b, a)))
                 return refuse(error, place_of_obstacle(deck, b),
                               "this %s is flush with the %s of line %d, and LIGGGHTS would mix "
                               "their materials and motions; cut one back, or lower it by %.2g m",

@@ -298,6 +298,35 @@ Setup experiment_extremes(const Experiment *experiment, bool is_most) {
     return setup;
 }
 
+/* More worlds of grains than anyone could run, and few enough to look through at once. */
+enum { MOST_COUNTED_WORLDS = 100000 };
+
+/* A group's count can fall as an axis rises, so the extremes alone do not give it. */
+int64_t experiment_most_grains(const Experiment *experiment) {
+    const Layout *layout = experiment->scene->layout;
+    if (layout->group_count == 0)
+        return 0;
+    Arena arena = {0};
+    AxisSet axes = 0;
+    for (const ParameterId *id = layout_grain_sources(layout, false, &arena); *id != NO_PARAMETER;
+         id++)
+        axes |= experiment_axes_of(experiment, *id);
+    arena_free(&arena);
+    bool is_sampled = experiment_is_sampled(experiment);
+    int64_t count = axes ? experiment->world_count : 0;
+    FOR_EACH_AXIS(axis, experiment)
+        if (!is_sampled && !(axes & axis_bit(axis)))
+            count /= axis->count;
+    Setup setup = experiment_extremes(experiment, true);
+    double most = layout_grains_setup(layout, &setup).count;
+    for (int64_t i = 0; i < count && i < MOST_COUNTED_WORLDS; i++) {
+        setup =
+            experiment_setup(experiment, is_sampled ? i : experiment_world_on(experiment, axes, i));
+        most = fmax(most, layout_grains_setup(layout, &setup).count);
+    }
+    return (int64_t)ceil(fmin(most, PARAMETERS[PARAMETER_count].most * MOST_GROUPS));
+}
+
 /* ---- Outcomes */
 
 void experiment_fill_outcomes(const Experiment *experiment, const Setup *setup, double *measured) {
@@ -355,12 +384,9 @@ Range experiment_range(const Experiment *experiment, int position) {
     const ResultColumn *column = &experiment->schema.measured[position];
     if (column->is_share)
         return (Range){0, 1};
-    if (column->counts_bodies) {
-        Setup most = experiment_extremes(experiment, true);
-        const Layout *layout = experiment->scene->layout;
-        double grains = layout->group_count ? ceil(layout_grains_setup(layout, &most).count) : 0;
-        return (Range){0, layout->body_count + grains};
-    }
+    if (column->counts_bodies)
+        return (Range){0, (double)(experiment->scene->layout->body_count +
+                                   experiment_most_grains(experiment))};
     Dimension dimension = column->dimension;
     bool is_size = column->is_size || column->type == COLUMN_COUNT || dimension == TIME ||
                    dimension == MASS || dimension == MASS_FLOW || dimension == DENSITY;

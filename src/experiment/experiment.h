@@ -77,6 +77,7 @@ typedef struct {
     int64_t world_count;     /* a grid is numbered with its last axis changing fastest */
     bool has_old_recordings; /* its file lists only the grains that are left, with no
                                 `grain_radius`, and has no forces over time */
+    bool lacks_grain_groups; /* its file does not record each grain's `group` */
     Sampling sampling;
     /* A sample that is crossed with a grid is one more axis of it: a variable that numbers the
      * draws. The inputs that are drawn get their values from that. A search for a chance takes
@@ -208,3 +209,6 @@ double experiment_most(const Experiment *experiment, ParameterId id);
 
 /* Every parameter and variable at its most, or at its least. */
 Setup experiment_extremes(const Experiment *experiment, bool is_most);
+
+/* In any one world. */
+int64_t experiment_most_grains(const Experiment *experiment);

@@ -77,6 +77,12 @@ static bool has_old_recordings(const Experiment *experiment) {
     return !json_object_get(experiment->stored, "grains_keep_rows");
 }
 
+/* Before release 0.4, a frame had room for the grains of a world with every axis at its most. */
+int64_t former_frame_width(const Experiment *experiment) {
+    Setup most = experiment_extremes(experiment, true);
+    return (int64_t)ceil(layout_grains_setup(&experiment->layout, &most).count);
+}
+
 /* Before release 0.4, an `sd` in per cent was never a share of the mean. */
 bool migrate_spread(Experiment *experiment, const Axis *axis, Node *sd, const char *per_cent) {
     const char *name = axis->parameter->name;
@@ -127,6 +133,7 @@ bool migrate_sources(Experiment *experiment, const Attachments *stored, Error *e
     experiment->statistics.convergence.only_extrapolates =
         convergence_only_extrapolates(experiment);
     experiment->has_old_recordings = has_old_recordings(experiment);
+    experiment->lacks_grain_groups = !json_object_get(experiment->stored, "grains_have_groups");
     return name_attachments(experiment, stored, error);
 }
 

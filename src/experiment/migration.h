@@ -21,5 +21,8 @@ bool migrate_schema(Experiment *experiment, Error *error);
  * value nearest to a default. */
 void migrate_held_axes(Experiment *experiment);
 
+/* The rows of each frame, in a file that `lacks_grain_groups`. */
+int64_t former_frame_width(const Experiment *experiment);
+
 /* Whether the file has this outcome, which then wins over a result that has been added since. */
 bool is_stored_outcome(const Experiment *experiment, const char *name);

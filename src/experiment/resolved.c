@@ -177,8 +177,9 @@ static void add_volumes(json_t *json, const Experiment *experiment) {
     const Layout *layout = &experiment->layout;
     for (int i = 0; i < layout->group_count; i++) {
         const GroupLayout *each = &layout->groups[i];
-        json_t *group = json_pack("{s:o, s:o*, s:o*}", "fill", volume_json(experiment, &each->fill),
-                                  "sieve", pairs_json(experiment, each->sieves, each->sieve_count),
+        json_t *group = json_pack("{s:s*, s:o, s:o*, s:o*}", "name", each->name, "fill",
+                                  volume_json(experiment, &each->fill), "sieve",
+                                  pairs_json(experiment, each->sieves, each->sieve_count),
                                   "velocity", motion_json(experiment, each->velocity));
         set_unless_zero(experiment, group, "rate", each->rate);
         append_under(json, "grains",
@@ -344,6 +345,9 @@ static json_t *worlds_json(const Experiment *experiment) {
         /* It also says that the trajectory has the forces. */
         if (!experiment->has_old_recordings)
             json_object_set_new(json, "grains_keep_rows", json_true());
+        if (!experiment->lacks_grain_groups &&
+            (each->kind == RECORD_GRAINS || each->kind == RECORD_FRAMES))
+            json_object_set_new(json, "grains_have_groups", json_true());
     }
     return json;
 }

@@ -27,15 +27,15 @@ static double unit_of(const Stage *stage) {
 
 json_t *grains_json(const Scene *scene, const World *world) {
     const Stage *stage = world->stage;
-    json_t *radii = json_array(), *counts = json_array();
-    for (int i = stage_first_grain(stage); i < stage->body_count; i++)
+    json_t *radii = json_array(), *groups = json_array(), *names = json_array();
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
         json_array_append_new(radii, json_real(stage->bodies[i].solid.radius));
-    for (int i = 0; scene->layout && i < scene->layout->group_count; i++) {
-        const Amount *own = local_value(&scene->layout->groups[i].values, PARAMETER_count);
-        json_array_append_new(counts, json_integer(lround(own ? amount_value(*own, world->setup)
-                                                              : world->setup->count)));
+        json_array_append_new(groups, json_integer(stage->bodies[i].group));
     }
-    return json_pack("{s:f, s:o, s:o}", "unit", unit_of(stage), "radii", radii, "counts", counts);
+    for (int i = 0; i < scene->layout->group_count; i++)
+        json_array_append_new(names, json_pack("s?", scene->layout->groups[i].name));
+    return json_pack("{s:f, s:o, s:o, s:o}", "unit", unit_of(stage), "radii", radii, "groups",
+                     groups, "names", names);
 }
 
 static int rounded(double units) {

@@ -5,7 +5,8 @@
 #include "document/json.h"
 #include "world/scene/scene.h"
 
-/* Their `radii`, how many each group has as `counts`, and the `unit` that places are counted in. */
+/* Their `radii` and `groups`, the `names` of those or null, and the `unit` that places are counted
+ * in. */
 json_t *grains_json(const Scene *scene, const World *world);
 
 /* The x, y and z of each, and its speed in m/s. All four are "nan" once it has been removed. */

@@ -62,7 +62,7 @@ static bool write_bodies(const Exporter *exporter, const World *world, Arena *ar
     double *places = ARENA_NEW(arena, double, 3 * room), *radii = ARENA_NEW(arena, double, room);
     double *velocities = ARENA_NEW(arena, double, 3 * room),
            *numbers = ARENA_NEW(arena, double, room);
-    double *turnings = ARENA_NEW(arena, double, 3 * room);
+    double *turnings = ARENA_NEW(arena, double, 3 * room), *groups = ARENA_NEW(arena, double, room);
     for (size_t i = 0; i < room; i++) {
         const BodyState *body = &world->state.bodies[i];
         if (body->removed_by)
@@ -71,12 +71,15 @@ static bool write_bodies(const Exporter *exporter, const World *world, Arena *ar
         put_vector(velocities + 3 * count, body->velocity);
         put_vector(turnings + 3 * count, body->angular_velocity);
         radii[count] = world->stage->bodies[i].solid.radius;
+        groups[count] =
+            (int)i < stage_first_grain(world->stage) ? -1 : world->stage->bodies[i].group;
         numbers[count++] = (double)i;
     }
     const VtkArray arrays[] = {{"radius", 1, radii},
                                {"velocity", 3, velocities},
                                {"angular_velocity", 3, turnings},
-                               {"id", 1, numbers}};
+                               {"id", 1, numbers},
+                               {"group", 1, groups}};
     return vtk_write_piece(
         path_of(exporter, GRAINS, exporter->frame_count),
         &(VtkPiece){(int64_t)count, places, false, COUNT_OF(arrays), .arrays = arrays},

@@ -129,3 +129,19 @@ Holding region_holding(const Region *region, const Stage *stage, const State *st
         }
     return held;
 }
+
+Holding portion_holding(int portion, const Stage *stage, const State *state) {
+    const Region *region = &stage->regions[portion / stage->group_count];
+    int group = portion % stage->group_count;
+    Holding held = {0};
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
+        const BodyState *grain = &state->bodies[i];
+        if (stage->bodies[i].group == group &&
+            (grain->removed_by ? grain->removed_by == region
+                               : volume_holds(&region->volume, grain->position))) {
+            held.count++;
+            held.mass += stage->bodies[i].mass;
+        }
+    }
+    return held;
+}

@@ -146,6 +146,9 @@ static inline double region_entry(const Region *region, const BodyState *body) {
 /* The bodies that are in it now, and those that it has removed. */
 Holding region_holding(const Region *region, const Stage *stage, const State *state);
 
+/* Those of them that are grains of one group; see layout_portion_name(). */
+Holding portion_holding(int portion, const Stage *stage, const State *state);
+
 /* What it has taken to step a world so far. */
 typedef struct {
     int64_t retried_steps, split_steps;

@@ -2,7 +2,10 @@
 
 #include "experiment/read/materials.h"
 #include "experiment/read/sieve_file.h"
+#include "experiment/read/variables.h"
 #include "experiment/read/volumes.h"
+
+#include <string.h>
 
 /* ---- Sieves */
 
@@ -102,6 +105,8 @@ static bool read_sieve(Experiment *experiment, const Node *map, GroupLayout *gro
 /* ---- Groups */
 
 static const LayoutKey GROUP_KEYS[] = {
+    {"name", "A plain word. It labels the group in pictures, and gives each region the results "
+             "REGION_NAME_count and REGION_NAME_mass."},
     {"fill",
      "Needed: the volume that they start in, loosely stacked from its bottom up. It has the "
      "keys of a region from size on."},
@@ -128,6 +133,18 @@ const LayoutKey *group_key_at(int index) {
     return index < COUNT_OF(GROUP_KEYS) ? &GROUP_KEYS[index] : NULL;
 }
 
+static bool read_name(const Layout *layout, const Node *node, GroupLayout *group, Error *error) {
+    if (!node)
+        return true;
+    if (!read_text(node, "name", &group->name, error) ||
+        !check_word(group->name, "a group of grains", node->place, error))
+        return false;
+    for (const GroupLayout *other = layout->groups; other < group; other++)
+        if (other->name && strcmp(other->name, group->name) == 0)
+            return refuse(error, node->place, "two groups of grains are named '%s'", group->name);
+    return true;
+}
+
 static bool read_group(Experiment *experiment, const Node *node, GroupLayout *group, Error *error) {
     if (!expect_map(node, "a group of grains", NAMES_OF(GROUP_KEYS, COUNT_OF(GROUP_KEYS)), error) ||
         !expect_key(node, "a group of grains", "fill", error))
@@ -135,7 +152,8 @@ static bool read_group(Experiment *experiment, const Node *node, GroupLayout *gr
     const Node *fill = map_get(node, "fill");
     group->place = fill->place;
     Parameter rate = amount_role("rate", MASS_FLOW, SLOWEST_POUR);
-    return read_fill(experiment, fill, &group->fill, error) &&
+    return read_name(&experiment->layout, map_get(node, "name"), group, error) &&
+           read_fill(experiment, fill, &group->fill, error) &&
            read_sieve(experiment, node, group, error) &&
            read_amount(experiment, map_get(node, "rate"), &rate, &group->rate, error) &&
            read_vector(experiment, map_get(node, "velocity"),

@@ -49,6 +49,8 @@ static Place *places_of_subjects(Experiment *experiment) {
             if (each->name && scene->has_layout)
                 *next = each->observer->subject == OF_EACH_REGION
                             ? layout->regions[each->subject].place
+                        : each->observer->subject == OF_EACH_PORTION
+                            ? layout->regions[each->subject / layout->group_count].place
                         : each->observer->subject == OF_EACH_OBSTACLE_NAME
                             ? layout->gauge_places[each->subject]
                             : layout->bodies[each->subject].place;

@@ -1,6 +1,7 @@
 #include "experiment/read/record.h"
 
 #include "base/numbers.h"
+#include "experiment/migration.h"
 #include "experiment/read/formulas.h"
 #include "world/grains/bed.h"
 #include "world/observers/pressure.h"
@@ -37,15 +38,8 @@ static bool read_interval(Experiment *experiment, const Node *node, Recording *r
     return true;
 }
 
-static int64_t most_grains(const Experiment *experiment) {
-    Setup most = experiment_extremes(experiment, true);
-    return scene_has_grains(experiment->scene)
-               ? (int64_t)ceil(layout_grains_setup(&experiment->layout, &most).count)
-               : 0;
-}
-
 static void count_rows(const Experiment *experiment, Recording *recording) {
-    int64_t grains = most_grains(experiment);
+    int64_t grains = experiment_most_grains(experiment);
     int64_t bodies = larger_of(1, experiment->scene->layout->body_count);
     recording->most_rows = recording->usual_rows =
         recording->kind == RECORD_LAYERS ? MOST_LAYERS : grains;
@@ -64,13 +58,15 @@ static Recording recording_of(Experiment *experiment, RecordingKind kind) {
     Layout layout = *experiment->scene->layout;
     layout.gauge_count = experiment->has_old_recordings ? 0 : layout.gauge_count;
     recording.fields = recording_fields(kind, &layout, &experiment->arena);
-    if (experiment->has_old_recordings && (kind == RECORD_GRAINS || kind == RECORD_FRAMES))
-        recording.fields.count--; /* the last is `grain_radius` */
+    if (kind == RECORD_GRAINS ||
+        kind == RECORD_FRAMES) /* the last are `grain_radius` and `group` */
+        recording.fields.count -= experiment->has_old_recordings + experiment->lacks_grain_groups;
     recording.dimension = dimension_of_rows(kind);
     count_rows(experiment, &recording);
     if (kind == RECORD_FRAMES) {
         recording.across = "grain";
-        recording.width = recording.most_rows;
+        recording.width =
+            experiment->lacks_grain_groups ? former_frame_width(experiment) : recording.most_rows;
     }
     return recording;
 }

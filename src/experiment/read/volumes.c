@@ -47,11 +47,14 @@ bool read_fill(Experiment *experiment, const Node *fill, VolumeLayout *volume, E
 static bool read_region(Experiment *experiment, const Node *node, RegionLayout *region,
                         ResultColumns *taken, Error *error) {
     region->place = node->place;
+    Layout alone = {.region_count = 1,
+                    .regions = region,
+                    .group_count = experiment->layout.group_count,
+                    .groups = experiment->layout.groups};
     return expect_map(node, "a region", NAMES_OF(REGION_KEYS, COUNT_OF(REGION_KEYS)), error) &&
            expect_key(node, "a region", "name", error) &&
            read_text(map_get(node, "name"), "name", &region->name, error) &&
-           check_subject_name(experiment, &(Layout){.region_count = 1, .regions = region}, taken,
-                              error) &&
+           check_subject_name(experiment, &alone, taken, error) &&
            read_truth(map_get(node, "removes"), "removes", &region->removes, error) &&
            read_volume(experiment, node, &region->volume, error);
 }
@@ -83,7 +86,11 @@ bool read_measure(Experiment *experiment, Error *error) {
         if (!read_choice(is_list ? node->items[i] : node, "measure", NAMES(measure_name), &which,
                          error))
             return false;
-        bool is_of_grains = which == MEASURE_HEAP || which == MEASURE_DRUM;
+        if (which == MEASURE_MIXING && layout->group_count < 2)
+            return refuse(
+                error, node->place,
+                "mixing is measured between groups of grains; give two or more under 'grains'");
+        bool is_of_grains = which != MEASURE_RAMP && which != MEASURE_COLLISION;
         if (is_of_grains && layout->group_count == 0)
             return refuse(error, node->place, "a %s is measured on grains, and the scene has none",
                           measure_name(which));

@@ -164,7 +164,13 @@ typedef struct {
     const ResultColumn *columns;
     int column_count;
     /* There is an instance for each subject, and the subject's name goes before its columns. */
-    enum { OF_THE_WORLD, OF_EACH_NAMED_BODY, OF_EACH_REGION, OF_EACH_OBSTACLE_NAME } subject;
+    enum {
+        OF_THE_WORLD,
+        OF_EACH_NAMED_BODY,
+        OF_EACH_REGION,
+        OF_EACH_OBSTACLE_NAME,
+        OF_EACH_PORTION
+    } subject;
     bool (*applies_to)(const struct Layout *layout); /* optional; any other scene leaves it out */
 
     /* All the rest is optional. `notes` is its own memory, of `notes_size` bytes, zeroed.
@@ -189,7 +195,7 @@ typedef struct {
 typedef struct {
     const Observer *observer;
     const char *name; /* of its subject; NULL for the world */
-    int subject;      /* the number of that body, region or gauge */
+    int subject;      /* the number of that body, region, gauge or portion */
 } ObserverInstance;
 
 #define OBSERVER_COLUMNS(table) .columns = (table), .column_count = COUNT_OF(table)
@@ -214,6 +220,8 @@ extern const Observer OBSERVER_GRAIN_TIMES;
 extern const Observer OBSERVER_GRAINS_LEFT;
 extern const Observer OBSERVER_STOP_AMONG_GRAINS;
 extern const Observer OBSERVER_REGION;
+extern const Observer OBSERVER_PORTION;
+extern const Observer OBSERVER_MIXING;
 extern const Observer OBSERVER_BEVERLOO;
 extern const Observer OBSERVER_IMPACT_CHECKS;
 extern const Observer OBSERVER_WALL_SLIP;

@@ -2,6 +2,7 @@
 
 #include "world/grains/bed.h"
 #include "world/observers/forces.h"
+#include "world/observers/mixing.h"
 #include "world/observers/pressure.h"
 
 DEFINE_NAMES(recording_group, "trajectory", "grains", "frames", "layers", "pressure", "contacts")
@@ -72,6 +73,8 @@ static const ResultColumn OF_CONTACT[] = {
  * field. */
 static const ResultColumn GRAIN_RADIUS = {.name = "grain_radius", LENGTH, "radius of the grain"};
 
+static const ResultColumn GRAIN_GROUP = {.name = "group", DIMENSIONLESS, "number of the group"};
+
 enum { FIELDS_AT_REST = 4 };
 
 ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena) {
@@ -86,6 +89,7 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
         columns_add(arena, &fields, OF_GRAIN,
                     kind == RECORD_GRAINS ? FIELDS_AT_REST : COUNT_OF(OF_GRAIN), NULL);
         columns_add(arena, &fields, &GRAIN_RADIUS, 1, NULL);
+        columns_add(arena, &fields, &GRAIN_GROUP, 1, NULL);
     }
     if (kind != RECORD_TRAJECTORY)
         return fields;
@@ -95,6 +99,13 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
             columns_add(arena, &fields, OF_BODY, COUNT_OF(OF_BODY), layout->bodies[i].name);
     for (int i = 0; layout && i < layout->region_count; i++)
         columns_add(arena, &fields, OF_REGION, COUNT_OF(OF_REGION), layout->regions[i].name);
+    for (int i = 0; layout && i < layout_portion_count(layout); i++) {
+        const char *name = layout_portion_name(layout, i, arena);
+        if (name)
+            columns_add(arena, &fields, OF_REGION, COUNT_OF(OF_REGION), name);
+    }
+    if (layout && layout->measures[MEASURE_MIXING])
+        columns_add(arena, &fields, OBSERVER_MIXING.columns, OBSERVER_MIXING.column_count, NULL);
     for (int i = 0; layout && i < layout->gauge_count; i++)
         columns_add(arena, &fields, LOAD_COLUMNS, LOAD_FIELD_COUNT, layout->gauge_names[i]);
     return fields;
@@ -111,12 +122,11 @@ static void choose_bodies(Sampler *sampler, const Stage *stage) {
     size_t count = (size_t)sampler->body_count;
     sampler->earlier = ARENA_NEW(arena, BodyState, count);
     sampler->later = ARENA_NEW(arena, BodyState, count);
-    size_t gauges = (size_t)stage->gauge_count, regions = (size_t)stage->region_count;
+    size_t gauges = (size_t)stage->gauge_count;
     sampler->earlier_loads = ARENA_NEW(arena, Load, gauges);
     sampler->later_loads = ARENA_NEW(arena, Load, gauges);
     sampler->last_loads = ARENA_NEW(arena, Load, gauges);
-    size_t width =
-        count * COUNT_OF(OF_BODY) + regions * COUNT_OF(OF_REGION) + gauges * LOAD_FIELD_COUNT;
+    size_t width = (size_t)recording_fields(sampler->kind, sampler->layout, arena).count;
     sampler->row = is_path ? ARENA_NEW(arena, double, width) : NULL;
 }
 
@@ -154,26 +164,36 @@ static void give_path(Sampler *sampler, const World *world, double share) {
         *cell++ = held.count;
         *cell++ = held.mass;
     }
+    const Layout *layout = sampler->layout;
+    for (int i = 0; i < layout_portion_count(layout); i++)
+        if (layout->groups[i % layout->group_count].name) {
+            Holding held = portion_holding(i, world->stage, &world->state);
+            *cell++ = held.count;
+            *cell++ = held.mass;
+        }
+    if (layout->measures[MEASURE_MIXING])
+        *cell++ = mixing_index(world->stage, &world->state);
     put_loads(sampler, world->stage, share, cell);
     sampler->take_row(sampler->context, sampler->row);
 }
 
-/* A grain keeps its row and its radius while it is out of the world. */
+/* A grain keeps its row, its radius and its group while it is out of the world. */
 static void give_frame(Sampler *sampler, const World *world, double share) {
     static const Vec3 NOWHERE = {NAN, NAN, NAN};
     for (int i = 0; i < sampler->width; i++) {
         Vec3 position = NOWHERE, velocity = NOWHERE;
-        double radius = NAN;
+        double radius = NAN, group = NAN;
         if (i < sampler->body_count) {
             const BodyState *earlier = &sampler->earlier[i], *later = &sampler->later[i];
             radius = world->stage->bodies[sampler->bodies[i]].solid.radius;
+            group = world->stage->bodies[sampler->bodies[i]].group;
             if (!later->removed_by && (share >= 1 || !earlier->removed_by)) {
                 position = between(earlier->position, later->position, share);
                 velocity = between(earlier->velocity, later->velocity, share);
             }
         }
-        sampler->take_row(sampler->context,
-                          (double[]){VEC3_XYZ(position), radius, VEC3_XYZ(velocity), radius});
+        sampler->take_row(sampler->context, (double[]){VEC3_XYZ(position), radius,
+                                                       VEC3_XYZ(velocity), radius, group});
     }
 }
 
@@ -268,12 +288,12 @@ void sampler_see_end(Sampler *sampler, const World *world) {
     if (sampler->kind == RECORD_GRAINS) {
         for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
             const BodyState *grain = &world->state.bodies[i];
-            double radius = stage->bodies[i].solid.radius;
+            double radius = stage->bodies[i].solid.radius, group = stage->bodies[i].group;
             if (!grain->removed_by)
                 sampler->take_row(sampler->context,
-                                  (double[]){VEC3_XYZ(grain->position), radius, radius});
+                                  (double[]){VEC3_XYZ(grain->position), radius, radius, group});
             else if (!sampler->packs_grains)
-                sampler->take_row(sampler->context, (double[]){NAN, NAN, NAN, NAN, radius});
+                sampler->take_row(sampler->context, (double[]){NAN, NAN, NAN, NAN, radius, group});
         }
     } else if (sampler->kind == RECORD_LAYERS) {
         BedSurvey survey;

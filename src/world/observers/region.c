@@ -370,6 +370,42 @@ const Observer OBSERVER_REGION = {
     .report = report_region,
 };
 
+/* ---- What a region has of each named group */
+
+static const ResultColumn PORTION_COLUMNS[] = {
+    [COUNT] =
+        {.name = "count",
+         DIMENSIONLESS,
+         "count",
+         "The number of grains of that group which the region holds at the end, or has removed.",
+         COLUMN_COUNT,
+         .needs_rest = true,
+         .counts_bodies = true,
+         .is_live = true},
+    [HELD_MASS] =
+        {.name = "mass",
+         MASS,
+         "mass",
+         "The mass of the grains of that group which the region holds at the end, or has removed.",
+         .needs_rest = true,
+         .is_live = true},
+};
+
+static void begin_portion(void *notes, World *world, int subject) {
+    (void)world;
+    *(int *)notes = subject;
+}
+
+static void report_portion(void *notes, World *world, double *results) {
+    Holding held = portion_holding(*(int *)notes, world->stage, &world->state);
+    results[COUNT] = held.count;
+    results[HELD_MASS] = held.mass;
+}
+
+const Observer OBSERVER_PORTION = {OBSERVER_COLUMNS(PORTION_COLUMNS), .subject = OF_EACH_PORTION,
+                                   .notes_size = sizeof(int), .begin = begin_portion,
+                                   .report = report_portion};
+
 /* ---- Beverloo's law */
 
 /* The law of Beverloo, Leniger and van de Velde, Chemical Engineering Science 15 (1961) 260-269: W

@@ -2,7 +2,7 @@
 
 #include "world/grains/grains.h"
 
-DEFINE_NAMES(measure_name, "heap", "drum", "ramp", "collision")
+DEFINE_NAMES(measure_name, "heap", "drum", "ramp", "collision", "mixing")
 
 static Vec3 vector_value(const Amount parts[3], const Setup *setup) {
     return (Vec3){amount_value(parts[0], setup), amount_value(parts[1], setup),
@@ -183,6 +183,7 @@ void layout_build(const Layout *layout, const Setup *setup, Stage *stage) {
     GrainGroup groups[MOST_GROUPS];
     for (int i = 0; i < layout->group_count; i++)
         groups[i] = layout_group(&layout->groups[i], setup);
+    stage->group_count = layout->group_count;
     if (layout->group_count > 0)
         grains_add(stage, setup, groups, layout->group_count);
     if (layout->measures[MEASURE_RAMP]) {
@@ -209,6 +210,12 @@ bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup,
 
 int layout_gauge(const Layout *layout, const char *name) {
     return name ? names_find(NAMES_OF(layout->gauge_names, layout->gauge_count), name) : NO_GAUGE;
+}
+
+const char *layout_portion_name(const Layout *layout, int portion, Arena *arena) {
+    const char *region = layout->regions[portion / layout->group_count].name;
+    const char *group = layout->groups[portion % layout->group_count].name;
+    return group ? arena_format(arena, "%s_%s", region, group) : NULL;
 }
 
 bool layout_pours(const Layout *layout) {

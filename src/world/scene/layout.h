@@ -77,6 +77,7 @@ typedef struct {
 } VolumeLayout;
 
 typedef struct {
+    const char *name; /* or NULL */
     Place place;
     VolumeLayout fill;
     int sieve_count;
@@ -102,7 +103,14 @@ typedef struct {
     const BodyLayout *body;         /* whose own parameters it sees; or NULL */
 } FormulaUse;
 
-typedef enum { MEASURE_HEAP, MEASURE_DRUM, MEASURE_RAMP, MEASURE_COLLISION, MEASURE_COUNT } Measure;
+typedef enum {
+    MEASURE_HEAP,
+    MEASURE_DRUM,
+    MEASURE_RAMP,
+    MEASURE_COLLISION,
+    MEASURE_MIXING,
+    MEASURE_COUNT
+} Measure;
 
 const char *measure_name(int measure);
 
@@ -129,6 +137,13 @@ bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup,
 bool layout_has_obstacle(const ObstacleLayout *obstacle, const Setup *setup);
 /* NO_GAUGE if no obstacle has this name, which may be NULL. */
 int layout_gauge(const Layout *layout, const char *name);
+
+/* A named group in a region, which has results of its own as REGION_GROUP_count. Such portions are
+ * numbered by region and then by group. The name is NULL if the group has none. */
+static inline int layout_portion_count(const Layout *layout) {
+    return layout->region_count * layout->group_count;
+}
+const char *layout_portion_name(const Layout *layout, int portion, Arena *arena);
 
 bool layout_pours(const Layout *layout);
 bool layout_waits_for_settling(const Layout *layout);

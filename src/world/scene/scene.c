@@ -23,6 +23,7 @@ static void add_instances(Scene *scene, const Observer *observer, Arena *arena) 
     int count = observer->subject == OF_EACH_NAMED_BODY      ? layout->body_count
                 : observer->subject == OF_EACH_REGION        ? layout->region_count
                 : observer->subject == OF_EACH_OBSTACLE_NAME ? layout->gauge_count
+                : observer->subject == OF_EACH_PORTION       ? layout_portion_count(layout)
                                                              : 1;
     for (int i = 0; i < count; i++) {
         ObserverInstance instance = {observer, NULL, i};
@@ -32,6 +33,8 @@ static void add_instances(Scene *scene, const Observer *observer, Arena *arena) 
             instance.name = layout->regions[i].name;
         if (observer->subject == OF_EACH_OBSTACLE_NAME)
             instance.name = layout->gauge_names[i];
+        if (observer->subject == OF_EACH_PORTION)
+            instance.name = layout_portion_name(layout, i, arena);
         if (instance.name || observer->subject == OF_THE_WORLD)
             (void)ARENA_PUSH(arena, scene->instances, scene->instance_count, instance);
     }

@@ -80,7 +80,8 @@ typedef struct {
     int gauge_count;
     int *gauge_obstacles; /* the first of each, about whose position it takes the torque; or -1 */
 
-    int grain_count;     /* they are the last of the bodies */
+    int grain_count; /* they are the last of the bodies */
+    int group_count;
     double grain_radius; /* of the finest sort: its mean, or the least that its sieve gives */
     Overflow overflow;
     int pour_count;

@@ -26,7 +26,9 @@ static const Observer *const *observers_for_grains(const Layout *layout, Arena *
                                       layout->measures[MEASURE_DRUM] ? &OBSERVER_WALL_SLIP : NULL,
                                       &OBSERVER_POUR,
                                       layout->measures[MEASURE_DRUM] ? &OBSERVER_BED_FLOW : NULL,
-                                      &OBSERVER_ROLLING_BODIES};
+                                      &OBSERVER_ROLLING_BODIES,
+                                      &OBSERVER_PORTION,
+                                      &OBSERVER_MIXING};
     const Observer **list = ARENA_NEW(arena, const Observer *, COUNT_OF(wanted) + 1);
     for (int i = 0, count = 0; i < COUNT_OF(wanted); i++)
         if (wanted[i])
@@ -62,7 +64,8 @@ const Scene SCENE_CUSTOM = {
     .takes_cylinders = true,
     .observers = OBSERVER_LIST(FIRST_BODY_OBSERVERS, &OBSERVER_NAMED_BODIES, DIAGNOSTIC_OBSERVERS,
                                &OBSERVER_REGION, &OBSERVER_IMPACT_CHECKS, &OBSERVER_POUR,
-                               &OBSERVER_SOLVER_CHANGE, &OBSERVER_ROLLING_BODIES),
+                               &OBSERVER_SOLVER_CHANGE, &OBSERVER_ROLLING_BODIES, &OBSERVER_PORTION,
+                               &OBSERVER_MIXING),
     .build = scene_build_layout,
     .adapt = adapt,
     .change_defaults = change_defaults,
