@@ -84,7 +84,7 @@ static bool add_summary_columns(Sheet *sheet, Error *error) {
 static bool keep_only_named(Arguments *arguments, Sheet *sheet, Error *error) {
     int count;
     const char *const *names = option_list(arguments, "columns", ", ", &count);
-    if (count == 0)
+    if (count == 0 || !sheet->cells)
         return true;
     Sheet all = *sheet;
     Names known = NAMES_OF(all.cells, all.count);
