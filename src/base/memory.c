@@ -19,3 +19,10 @@ _Noreturn void out_of_memory(void) {
     say("rollsweep: out of memory; allow it more, or use fewer --threads or a smaller world\n");
     _exit(EXIT_FAILURE);
 }
+
+void *resized(void *items, int count, size_t size) {
+    items = realloc(items, (size_t)count * size);
+    if (!items)
+        out_of_memory();
+    return items;
+}

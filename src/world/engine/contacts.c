@@ -4,15 +4,6 @@
 #include "world/engine/engine.h"
 #include "world/engine/internal.h"
 
-#include <stdlib.h>
-
-static void *resized(void *items, int count, size_t size) {
-    items = realloc(items, (size_t)count * size);
-    if (!items)
-        out_of_memory();
-    return items;
-}
-
 static void make_room(ContactStore *store, State *state) {
     int spare = store->found == store->arrays[1];
     store->room += store->room / 2 + MOST_POINTS;
@@ -73,8 +64,7 @@ static void note_surface(const Engine *engine, const State *state, const Contact
         }
         footing->surface_count++;
     }
-    Vec3 arm = vec_sub(contact->point, own->position);
-    Vec3 velocity = vec_add(own->velocity, vec_cross(own->angular_velocity, arm));
+    Vec3 velocity = velocity_at(own, contact->point);
     double slip = vec_square(
         pose->is_moving ? vec_sub(velocity, pose_velocity_at(pose, contact->point)) : velocity);
     if (slip > footing->slip_squared)

@@ -175,47 +175,6 @@ void engine_find_pairs(Engine *engine, State *state) {
         islands_wake(engine, state);
 }
 
-static void add_drag(Engine *engine, const State *state) {
-    FOR_EACH(i, state->present_bodies) {
-        const Body *body = &engine->stage->bodies[i];
-        Vec3 velocity = state->bodies[i].velocity;
-        if (!dBodyIsEnabled(engine->bodies[i]))
-            continue;
-        double damping = body_drag(body, engine->setup) * vec_length(velocity);
-        note_time_scale(engine, (body->mass + body->carried_mass) / damping);
-        if (damping * engine->dt > STEEPEST_DRAG_LOSS * (body->mass + body->carried_mass))
-            engine->has_sunk = true;
-        dBodyAddForce(engine->bodies[i],
-                      VEC3_XYZ(vec_scale(velocity, -damping / engine->mass_unit)));
-    }
-}
-
-static bool are_of_one_pair(const Contact *a, const Contact *b) {
-    return a->shape == b->shape && a->other == b->other &&
-           a->is_with_obstacle == b->is_with_obstacle;
-}
-
-void engine_apply_laws(Engine *engine, State *state) {
-    state->has_impact = false;
-    for (int i = 0; engine->trends && i < state->present_shapes.count; i++)
-        engine->trends[state->present_shapes.items[i]].has_rebounded = false;
-    rs_begin_step(engine->rolling, engine->dt);
-    if (engine->ballasts)
-        ballast_apply(engine, state);
-    if (engine->stage->has_drag)
-        add_drag(engine, state);
-    for (int first = 0, end = 0; first < state->contact_count; first = end) {
-        Contact *contacts = &state->contacts[first];
-        ContactRows *rows = &engine->contacts.rows[first];
-        while (++end < state->contact_count && are_of_one_pair(contacts, &state->contacts[end]))
-            ;
-        if (rows->law)
-            rows->law->apply(engine, state, contacts, rows, end - first);
-    }
-    if (midpoint_is_used(engine))
-        midpoint_leave(engine, state);
-}
-
 /* Inlined whole, because a lone ball comes through here in every step. */
 __attribute__((flatten)) static StepOutcome take_exact_step(Engine *engine, const State *state) {
     FOR_EACH(i, state->present_bodies)
@@ -247,58 +206,6 @@ bool engine_solve(Engine *engine, const State *state) {
     if (midpoint_is_used(engine))
         midpoint_finish(engine, state);
     return true;
-}
-
-/* At the contact's point, which was found so long after the state's moment. */
-static Vec3 surface_velocity(const Engine *engine, const State *state, const Contact *contact,
-                             double ahead) {
-    const Pose *pose = &state->poses[contact->other];
-    if (!engine->stage->obstacles[contact->other].stays)
-        return pose_velocity_at(pose, vec_add_scaled(contact->point, pose->velocity, -ahead));
-    return vec_across(pose_velocity_at(pose, contact->point), contact->normal);
-}
-
-static void add_to_loads(const Engine *engine, State *state) {
-    const Stage *stage = engine->stage;
-    double dt = engine->dt, ahead = midpoint_is_used(engine) ? dt / 2 : 0;
-    for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
-         each++) {
-        int gauge = each->is_with_obstacle ? stage->obstacles[each->other].gauge : NO_GAUGE;
-        if (gauge == NO_GAUGE)
-            continue;
-        int first = stage->gauge_obstacles[gauge];
-        const Pose *pose = &state->poses[each->other], *of_first = &state->poses[first];
-        Vec3 arm = vec_sub(each->point, of_first->position);
-        if (of_first->is_moving && !stage->obstacles[first].stays)
-            arm = vec_add_scaled(arm, of_first->velocity, -ahead);
-        Load *load = &state->loads[gauge];
-        load->impulse = vec_add_scaled(load->impulse, each->force, -dt);
-        load->angular_impulse = vec_add_scaled(
-            load->angular_impulse, vec_add(vec_cross(arm, each->force), each->torque), -dt);
-        if (pose->is_moving)
-            load->work += dt * (vec_dot(each->force, surface_velocity(engine, state, each, ahead)) +
-                                vec_dot(each->torque, pose->angular_velocity));
-    }
-}
-
-void engine_read_forces(Engine *engine, State *state) {
-    for (int i = 0; i < state->contact_count; i++) {
-        const ContactRows *rows = &engine->contacts.rows[i];
-        Contact *contact = &state->contacts[i];
-        if (!rows->law)
-            continue;
-        rows->law->read_force(engine, state, contact, rows);
-        contact->force = vec_scale(contact->force, engine->mass_unit);
-        contact->torque = vec_scale(contact->torque, engine->mass_unit);
-    }
-    if (engine->kick_count > 0)
-        hold_back_add_forces(engine, state);
-    if (engine->stage->gauge_count > 0)
-        add_to_loads(engine, state);
-    if (stiffness_is_followed(engine))
-        stiffness_follow(engine, state);
-    if (engine->sleepers)
-        islands_put_to_sleep(engine, state);
 }
 
 /* ---- What can be asked of it */

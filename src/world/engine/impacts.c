@@ -9,11 +9,6 @@
 
 #include <assert.h>
 
-static Vec3 velocity_at(const ShapeState *shape, Vec3 place) {
-    return vec_add(shape->velocity,
-                   vec_cross(shape->angular_velocity, vec_sub(place, shape->position)));
-}
-
 double impacts_closing_speed(Parties parties, const dContactGeom *point) {
     Vec3 place = VEC3_FROM(point->pos);
     assert(parties.shape);

@@ -269,6 +269,11 @@ static inline Parties parties_of_obstacle(const Engine *engine, const State *sta
                      &state->poses[obstacle], engine->fixtures[obstacle].geom};
 }
 
+static inline Vec3 velocity_at(const ShapeState *shape, Vec3 place) {
+    return vec_add(shape->velocity,
+                   vec_cross(shape->angular_velocity, vec_sub(place, shape->position)));
+}
+
 /* Turning about its own axis does not move the outline of a round shape. */
 static inline double tumbling_speed(const Solid *solid, const ShapeState *state) {
     if (solid->outline == OUTLINE_BALL)

@@ -84,8 +84,7 @@ static void place_shapes(const Engine *engine, State *state, int number) {
         ShapeState *shape = &state->shapes[i];
         shape->position = vec_add(whole->position, VEC3_FROM(arm));
         shape->axis = is_ball(engine, i) ? VEC3_ZERO : whole->axis;
-        shape->velocity =
-            vec_add(whole->velocity, vec_cross(whole->angular_velocity, VEC3_FROM(arm)));
+        shape->velocity = velocity_at(whole, shape->position);
         shape->angular_velocity = whole->angular_velocity;
     }
 }

@@ -237,10 +237,7 @@ void stepper_install_handlers(void) {
 void stepper_remember(Stepper *stepper, dBodyID body) {
     if (stepper->snapshot_count == stepper->snapshot_room) {
         stepper->snapshot_room = 2 * stepper->snapshot_room + 1;
-        stepper->snapshots =
-            realloc(stepper->snapshots, (size_t)stepper->snapshot_room * sizeof(Snapshot));
-        if (!stepper->snapshots)
-            out_of_memory();
+        stepper->snapshots = resized(stepper->snapshots, stepper->snapshot_room, sizeof(Snapshot));
     }
     Snapshot *snapshot = &stepper->snapshots[stepper->snapshot_count++];
     snapshot->body = body;

@@ -75,8 +75,7 @@ static int add_near_points(const Engine *engine, const State *state, int shape, 
     for (int i = 0; i < near_count && count < MOST_POINTS; i++) {
         double gap = width * vec_dot(normal, VEC3_FROM(near[i].geom.normal)) - near[i].geom.depth;
         Vec3 place = vec_add_scaled(VEC3_FROM(near[i].geom.pos), normal, width);
-        Vec3 velocity =
-            vec_add(own->velocity, vec_cross(own->angular_velocity, vec_sub(place, own->position)));
+        Vec3 velocity = velocity_at(own, place);
         velocity = vec_sub(velocity, pose_approach_at(&stage->obstacles[obstacle],
                                                       &state->poses[obstacle], place));
         if (gap > (is_bare ? 0 : HAIR * stage->shapes[shape].solid.radius) &&

@@ -1,0 +1,45 @@
+/* The stage that tells ODE all that acts in a step: the forces on bodies, and each contact's rows.
+ */
+#include "world/engine/engine.h"
+#include "world/engine/internal.h"
+
+static void add_drag(Engine *engine, const State *state) {
+    FOR_EACH(i, state->present_bodies) {
+        const Body *body = &engine->stage->bodies[i];
+        Vec3 velocity = state->bodies[i].velocity;
+        if (!dBodyIsEnabled(engine->bodies[i]))
+            continue;
+        double damping = body_drag(body, engine->setup) * vec_length(velocity);
+        note_time_scale(engine, (body->mass + body->carried_mass) / damping);
+        if (damping * engine->dt > STEEPEST_DRAG_LOSS * (body->mass + body->carried_mass))
+            engine->has_sunk = true;
+        dBodyAddForce(engine->bodies[i],
+                      VEC3_XYZ(vec_scale(velocity, -damping / engine->mass_unit)));
+    }
+}
+
+static bool are_of_one_pair(const Contact *a, const Contact *b) {
+    return a->shape == b->shape && a->other == b->other &&
+           a->is_with_obstacle == b->is_with_obstacle;
+}
+
+void engine_apply_laws(Engine *engine, State *state) {
+    state->has_impact = false;
+    for (int i = 0; engine->trends && i < state->present_shapes.count; i++)
+        engine->trends[state->present_shapes.items[i]].has_rebounded = false;
+    rs_begin_step(engine->rolling, engine->dt);
+    if (engine->ballasts)
+        ballast_apply(engine, state);
+    if (engine->stage->has_drag)
+        add_drag(engine, state);
+    for (int first = 0, end = 0; first < state->contact_count; first = end) {
+        Contact *contacts = &state->contacts[first];
+        ContactRows *rows = &engine->contacts.rows[first];
+        while (++end < state->contact_count && are_of_one_pair(contacts, &state->contacts[end]))
+            ;
+        if (rows->law)
+            rows->law->apply(engine, state, contacts, rows, end - first);
+    }
+    if (midpoint_is_used(engine))
+        midpoint_leave(engine, state);
+}
