@@ -174,6 +174,23 @@ static Place place_of_body(const Experiment *experiment, int body) {
     return experiment->scene->layout->bodies[body].place;
 }
 
+static bool gives_cohesion(const LocalValues *values, const Setup *setup) {
+    const Amount *force = local_value(values, PARAMETER_cohesion);
+    return force && amount_value(*force, setup) > 0;
+}
+
+/* As a force. A Bond number goes with the mass. */
+static bool has_cohesion(const Layout *layout, const Setup *setup) {
+    bool has = setup->cohesion > 0;
+    for (int i = 0; i < layout->obstacle_count; i++)
+        has |= gives_cohesion(&layout->obstacles[i].values, setup);
+    for (int i = 0; i < layout->substance_count; i++)
+        has |= gives_cohesion(&layout->substances[i].values, setup);
+    for (int i = 0; i < layout->pair_count; i++)
+        has |= gives_cohesion(&layout->pairs[i].values, setup);
+    return has;
+}
+
 bool check_default_mass_in(const Experiment *experiment, const bool *is_given, const Setup *setup,
                            Error *error) {
     Doubling doubling = doubling_of(experiment, is_given, setup);
@@ -186,6 +203,9 @@ bool check_default_mass_in(const Experiment *experiment, const bool *is_given, c
     if (setup->drag_coefficient * setup->air_density > 0)
         return refuse_body(&doubling, body, place_of(experiment, PARAMETER_drag_coefficient),
                            "what air drag does depends on", error);
+    if (has_cohesion(doubling.layout, setup))
+        return refuse_body(&doubling, body, place_of_body(experiment, body),
+                           "what a cohesion in newtons does depends on", error);
     if (!setup->has_default_cfm &&
         differ(setup->cfm, doubling.heavy.cfm * growth_of(&doubling, body)))
         return refuse_body(&doubling, body, place_of(experiment, PARAMETER_cfm),

@@ -71,6 +71,7 @@ typedef struct Patch {
 
     Side first, second;
     Vec3 normal; /* into the first */
+    double pull; /* the force with which the caller draws the two together */
     bool is_line;
     Vec3 line;     /* a body that touches along a line can roll only about it */
     Vec3 velocity; /* of the first against the second's surface, at the patch */

@@ -204,7 +204,7 @@ static bool take_points(Patch *patch, const dContact *contacts, int count) {
 
 static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Collider first,
                           Collider second, const dContact *contacts, int count, dJointGroupID group,
-                          const RsTrace **traces) {
+                          const double *pulls, const RsTrace **traces) {
     Patch *patch;
     RsStatus status = find_patch(rolling, &first, &second, &patch);
     if (status != RS_OK)
@@ -214,6 +214,9 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Co
         return RS_OUT_OF_MEMORY;
     for (int i = 0; traces && i < count; i++)
         traces[i] = &patch->points[i];
+    patch->pull = 0;
+    for (int i = 0; pulls && i < count; i++)
+        patch->pull += pulls[i];
     patch->group = group;
     patch->brake = (Brake){0};
     rs_patch_measure(patch, first, second);
@@ -232,9 +235,11 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Co
 }
 
 /* Inlined whole, as its many small calls would cost a lone ball a noticeable part of its step. */
-__attribute__((flatten)) RsStatus
-rs_add_traced_contacts(RsRolling *rolling, const RsResistance *resistance, const dContact *contacts,
-                       int count, dJointGroupID group, const RsTrace **traces) {
+__attribute__((flatten)) RsStatus rs_add_traced_contacts(RsRolling *rolling,
+                                                         const RsResistance *resistance,
+                                                         const dContact *contacts, int count,
+                                                         dJointGroupID group, const double *pulls,
+                                                         const RsTrace **traces) {
 
     RsStatus status = RS_OK;
     for (int done = 0, taken = 1; done < count && status == RS_OK; done += taken) {
@@ -254,7 +259,7 @@ rs_add_traced_contacts(RsRolling *rolling, const RsResistance *resistance, const
                is_same_patch(leading, &contacts[done + taken].geom))
             taken++;
         status = add_patch(rolling, resistance, one, other, &contacts[done], taken, group,
-                           traces ? traces + done : NULL);
+                           pulls ? pulls + done : NULL, traces ? traces + done : NULL);
     }
     return status;
 }
@@ -265,5 +270,5 @@ RsStatus rs_add_contacts(RsRolling *rolling, const RsResistance *resistance,
         return RS_BAD_ARGUMENT;
     if (rolling->step.timestep == 0)
         return RS_NO_STEP;
-    return rs_add_traced_contacts(rolling, resistance, contacts, count, group, NULL);
+    return rs_add_traced_contacts(rolling, resistance, contacts, count, group, NULL, NULL);
 }

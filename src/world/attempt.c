@@ -61,7 +61,7 @@ static void allow_for_obstacles(Run *run) {
 static inline bool is_plausible(const Run *run) {
     const World *world = &run->world;
     double reach =
-        run->launch_speed + world->setup->gravity * (world->state.time + world->setup->timestep);
+        run->launch_speed + world->stage->pressing * (world->state.time + world->setup->timestep);
     double limit = 100 * reach;
     FOR_EACH(i, world->state.present_bodies) {
         const BodyState *body = &world->state.bodies[i];

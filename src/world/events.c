@@ -64,9 +64,12 @@ bool events_are_stalled(const Stage *stage, const State *state) {
 bool events_have_lost(const Stage *stage, const State *state, int body) {
     const BodyState *own = &state->bodies[body];
     Vec3 down = vec_unit_or(stage->gravity, VEC3_ZERO);
-    if (vec_dot(own->velocity, down) <= 0)
+    double reach = solid_reach(&stage->bodies[body].solid);
+    /* One that sticks to others may hang below all the obstacles, but does not go fast there. */
+    double hanging = own->footing.is_stuck ? sqrt(vec_length(stage->gravity) * reach) : 0;
+    if (vec_dot(own->velocity, down) <= hanging)
         return false;
-    double top = vec_dot(own->position, down) - solid_reach(&stage->bodies[body].solid);
+    double top = vec_dot(own->position, down) - reach;
     for (int i = 0; i < stage->obstacle_count; i++)
         if (pose_bottom(&stage->obstacles[i], &state->poses[i], down) > top)
             return false;

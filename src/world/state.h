@@ -9,16 +9,17 @@ typedef struct {
     int shape; /* the normal points into this one */
     int other; /* an obstacle, or a shape with a higher number */
     bool is_with_obstacle;
-    int next; /* another contact of the same `shape`; or -1 */
+    bool is_bridge; /* nothing but cohesion acts, across a gap */
+    int next;       /* another contact of the same `shape`; or -1 */
     const Material *material;
     Vec3 point, normal;
     double gap;         /* negative where they overlap */
     Vec3 shift, turn;   /* how far the rim has slipped and rolled while it should have been held */
     double load;        /* the mean normal force of the last few steps, under the law `pile` */
-    Vec3 force, torque; /* on `shape` in the last step; the torque is about `point` */
+    Vec3 force, torque; /* on `shape` in the last step, with cohesion; about `point` */
 } Contact;
 
-/* One across a gap is only foreseen, unless it has had to hold the two apart. */
+/* One across a gap is only foreseen, unless a force has crossed it. */
 static inline bool contact_is_closed(const Contact *contact) {
     return contact->gap <= 0 || vec_square(contact->force) > 0;
 }
@@ -33,6 +34,8 @@ typedef struct {
     double bend;         /* of a curved surface there, in 1/m; 0 where it is flat */
     double depth;        /* of its deepest overlap with anything */
     bool is_carried;     /* by an obstacle that moves */
+    bool is_stuck;       /* cohesion pulls on it */
+    bool is_drawn;       /* and does so across a gap */
 } Footing;
 
 typedef struct {
@@ -104,6 +107,8 @@ typedef struct {
     /* Of grains under the iterative solver. */
     double tremor;    /* the speed at which its error shakes them */
     bool is_too_soft; /* they overlap too much to be left at rest, and it is still stiffening */
+
+    double binding, first_binding; /* the work that would undo all cohesion, now and at the start */
 
     BodyState *bodies;  /* in the order of the stage */
     ShapeState *shapes; /* the very same array, if each body is one shape about its centre */

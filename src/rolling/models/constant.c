@@ -1,6 +1,6 @@
 /* The recipe brakes each body's own angular velocity, whatever it touches, which is right on fixed
  * ground and on a belt. A kinematic body may also turn, so there it is taken against that body's.
- */
+ * Cohesion counts as weight. */
 #include "../clamp.h"
 #include "../forecast.h"
 #include "../model.h"
@@ -12,7 +12,8 @@ static void brake(Patch *patch, Side *side, double coefficient) {
     if (side->inverse_mass == 0 || coefficient == 0)
         return;
     double weight = -patch_sign(patch, side) * vec_dot(patch->step->gravity, patch->normal) /
-                    side->inverse_mass;
+                        side->inverse_mass +
+                    patch->pull;
     Vec3 wall = patch_wall_turning(patch), turning = vec_sub(side->motion.angular, wall);
     double rate = vec_length(turning);
     Vec3 change = VEC3_ZERO;

@@ -148,6 +148,26 @@ static const double BALLAST_OF_LOAD = 0.25, BALLAST_OF_NEIGHBOUR = 0.35;
  */
 static const double BALLAST_SPEED = 0.1;
 
+/* ---- Cohesion */
+
+/* As a share of the smaller radius: its range, unless that is given. */
+static const double USUAL_RANGE = 0.02;
+
+/* A cosine. Points of one pair that face alike share one force, as the two ends of a rod do, or the
+ * facets on both sides of a shallow crease. */
+static const double ONE_BRIDGE = 0.9;
+
+/* As a share of the thickness: the most that a rod is pressed in, to find its points that are near.
+ */
+static const double DEEPEST_PROBE = 0.1;
+
+/* In sqrt(r/a), for a pull a: the longest step of grains. It is their default step under a gravity
+ * as strong, and the pull then takes two steps to close the usual range. */
+static const double COHESIVE_STEP = 0.1;
+
+/* That is enough for the highest Bond number that can be given. */
+static const double MOST_COHESIVE_STEPS = 100;
+
 /* ---- Impacts */
 
 /* As a share of gravity. Rounding and the last of a roll give approaches slower than this does. */

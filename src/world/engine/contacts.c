@@ -19,6 +19,7 @@ static Contact *append(ContactStore *store, State *state, const ContactLaw *law,
         make_room(store, state);
     store->rows[store->count].law = law;
     store->rows[store->count].lift = lift;
+    store->rows[store->count].pull = 0;
     return &store->found[store->count++];
 }
 
@@ -32,10 +33,18 @@ static const Contact *add_contact(Engine *engine, State *state, const ContactLaw
             ? *before
             : (Contact){shape, other, is_with_obstacle,
                         .material = stage_material(engine->stage, shape, other, is_with_obstacle)};
+    contact->is_bridge = law == &LAW_BRIDGE;
     contact->point = met->point;
     contact->normal = met->normal;
     contact->gap = met->gap;
     return contact;
+}
+
+/* The surface of an obstacle that stays in its place moves only along itself. */
+static void allow_for_belt(const Engine *engine, const State *state, int obstacle,
+                           ContactPoint *met) {
+    if (engine->stage->obstacles[obstacle].stays)
+        met->lift -= vec_dot(pose_velocity_at(&state->poses[obstacle], met->point), met->normal);
 }
 
 static bool suits_pile(const Engine *engine, int shape) {
@@ -90,6 +99,86 @@ static void gather_footings(const Engine *engine, State *state) {
         whole->slip_squared = fmax(before.slip_squared, part->slip_squared);
         whole->depth = fmax(before.depth, part->depth);
         whole->is_carried = before.is_carried || part->is_carried;
+        whole->is_stuck = before.is_stuck || part->is_stuck;
+        whole->is_drawn = before.is_drawn || part->is_drawn;
+    }
+}
+
+/* ---- Cohesion. It acts at a contact that has been found already, or else makes one. */
+
+/* Of those from `first` on that have no pull yet, the nearest that faces as the bridge does; or -1.
+ */
+static int contact_under(const ContactStore *store, int first, int other, const Bridge *bridge,
+                         double radius) {
+    int best = -1;
+    double least = radius * radius;
+    for (int i = first; i < store->count; i++) {
+        const Contact *each = &store->found[i];
+        double apart =
+            vec_square(vec_across(vec_sub(each->point, bridge->place.point), each->normal));
+        if (each->other == other && store->rows[i].pull == 0 && apart < least &&
+            vec_dot(each->normal, bridge->place.normal) > ONE_BRIDGE) {
+            least = apart;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void note_pull(Footing *footing, const Contact *contact) {
+    footing->is_stuck = true;
+    footing->is_drawn |= contact->is_bridge;
+}
+
+__attribute__((noinline)) static void
+bridge_obstacles(Engine *engine, State *state, const ContactLaw *law, int shape, int first) {
+    ContactStore *store = &engine->contacts;
+    ShapeState *own = &state->shapes[shape];
+    const Touch *end =
+        engine->touches + touches_find_near(engine, state, shape, cohesion_range(engine, shape));
+    for (const Touch *touch = engine->touches; touch < end; touch++) {
+        Bridge bridges[MOST_POINTS];
+        int other = touch->obstacle,
+            count = cohesion_on_obstacle(engine, state, shape, touch, bridges);
+        for (Bridge *each = bridges; each < bridges + count; each++) {
+            int number =
+                contact_under(store, first, other, each, engine->stage->shapes[shape].solid.radius);
+            if (number < 0) {
+                number = store->count;
+                allow_for_belt(engine, state, other, &each->place);
+                const Contact *added =
+                    add_contact(engine, state, each->may_close ? law : &LAW_BRIDGE, shape, other,
+                                true, &each->place);
+                if (each->may_close)
+                    note_surface(engine, state, added,
+                                 number > first && added[-1].other == other ? added - 1 : NULL,
+                                 own);
+            }
+            store->rows[number].pull = each->pull;
+            note_pull(&own->footing, &store->found[number]);
+        }
+    }
+}
+
+__attribute__((noinline)) static void bridge_pair(Engine *engine, State *state,
+                                                  const ContactLaw *law, Pair pair, int first) {
+    ContactStore *store = &engine->contacts;
+    Footing *footings[] = {&state->shapes[pair.first].footing, &state->shapes[pair.second].footing};
+    Bridge bridges[MOST_POINTS];
+    int count = cohesion_of_pair(engine, state, pair, bridges);
+    for (const Bridge *each = bridges; each < bridges + count; each++) {
+        int number = contact_under(store, first, pair.second, each,
+                                   engine->stage->shapes[pair.first].solid.radius);
+        if (number < 0) {
+            number = store->count;
+            const Contact *added = add_contact(engine, state, each->may_close ? law : &LAW_BRIDGE,
+                                               pair.first, pair.second, false, &each->place);
+            for (int side = 0; side < 2 && each->may_close && number == first; side++)
+                note_neighbour(footings[side], added);
+        }
+        store->rows[number].pull = each->pull;
+        for (int side = 0; side < 2; side++)
+            note_pull(footings[side], &store->found[number]);
     }
 }
 
@@ -102,6 +191,7 @@ static void meet_obstacles(Engine *engine, State *state, int shape) {
     const ContactLaw *law =
         own->footing.neighbour_count > 0 && suits_pile(engine, shape) ? &LAW_PILE : &LAW_PRECISE;
     own->footing = (Footing){0};
+    int found_before = engine->contacts.count;
     const Touch *end = engine->touches + touches_find(engine, state, shape);
     for (const Touch *touch = engine->touches; touch < end; touch++) {
         const Obstacle *obstacle = &stage->obstacles[touch->obstacle];
@@ -115,15 +205,15 @@ static void meet_obstacles(Engine *engine, State *state, int shape) {
             own->footing.bend = touch->bend;
         for (int i = 0; i < touch->count; i++) {
             ContactPoint met = contact_point_of(&touch->points[i]);
-            if (obstacle->stays) /* so its surface moves only along itself */
-                met.lift -= vec_dot(pose_velocity_at(&state->poses[touch->obstacle], met.point),
-                                    met.normal);
+            allow_for_belt(engine, state, touch->obstacle, &met);
             const Contact *contact =
                 add_contact(engine, state, law, shape, touch->obstacle, true, &met);
             note_surface(engine, state, contact, i > 0 ? contact - 1 : NULL, own);
             engine->has_sunk |= -met.gap > deepest;
         }
     }
+    if (stage->pull > 0)
+        bridge_obstacles(engine, state, law, shape, found_before);
 }
 
 static void meet_pair(Engine *engine, State *state, Pair pair) {
@@ -137,6 +227,7 @@ static void meet_pair(Engine *engine, State *state, Pair pair) {
                                 ? &LAW_PILE
                                 : &LAW_PRECISE;
     ContactPoint points[MOST_POINTS];
+    int found_before = engine->contacts.count;
     for (int i = 0, count = law->find(engine, state, pair, points); i < count; i++) {
         const Contact *contact =
             add_contact(engine, state, law, pair.first, pair.second, false, &points[i]);
@@ -148,6 +239,8 @@ static void meet_pair(Engine *engine, State *state, Pair pair) {
             engine->has_sunk |= -contact->gap > fmin(solid_thickness(&first->solid),
                                                      solid_thickness(&second->solid));
     }
+    if (stage->pull > 0)
+        bridge_pair(engine, state, law, pair, found_before);
 }
 
 /* The contacts that were found take the place of the state's. Those that sleep come along. */
@@ -173,12 +266,15 @@ __attribute__((flatten)) void engine_find_contacts(Engine *engine, State *state)
     ContactStore *store = &engine->contacts;
     store->found = store->arrays[state->contacts == store->arrays[0]];
     store->count = 0;
+    state->binding = 0;
     FOR_EACH(i, state->present_shapes)
         if (!is_asleep(engine, i))
             meet_obstacles(engine, state, i);
     for (size_t i = 0; i < engine->neighbours.count; i++)
         meet_pair(engine, state, engine->neighbours.pairs[i]);
     hand_over(engine, state);
+    if (state->moment == 0)
+        state->first_binding = state->binding;
     if (state->shapes != state->bodies)
         gather_footings(engine, state);
 }

@@ -103,7 +103,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     size_t shapes = (size_t)stage->shape_count;
     engine->setup = setup;
     engine->stage = stage;
-    engine->dt = engine->substep = setup->timestep;
+    engine->dt = engine->substep = engine->usual_step = setup->timestep;
     engine->travel_limit = stage_travel_limit(stage);
     engine->is_passing = engine->is_chain = engine->needs_lift = false;
     engine->last_split_step = engine->last_counted_step = -1;
@@ -112,7 +112,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
         (Effort){.whole_timestep = INFINITY, .iterative_since = NAN, .time_scale = INFINITY};
     engine->sunk_depth =
         SUNK * stage_least_thickness(stage) + (stage->grain_count > 0 ? stage_skin(stage) : 0);
-    engine->sag = 2 * default_cfm(1) * setup->gravity * setup->timestep / setup->erp;
+    engine->sag = 2 * default_cfm(1) * stage->pressing * setup->timestep / setup->erp;
     bool bounces = stage->splitting == SPLIT_AT_TOUCH && stage_most_restitution(stage) > 0;
     engine->struck = bounces && shapes > 1 ? ARENA_NEW(stage->arena, Struck, shapes) : NULL;
     engine->contacts.firsts =
@@ -120,6 +120,8 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     set_up_ode(engine);
     objects_load(engine, state);
     load_broad_phase(engine, state);
+    if (stage->pull > 0)
+        cohesion_load(engine);
     islands_load(engine);
     pacing_load(engine);
     stiffness_load(engine);
@@ -148,7 +150,9 @@ void engine_move(Engine *engine, State *state, double dt) {
 }
 
 double engine_choose_dt(Engine *engine, State *state, double dt) {
-    double longest = stiffness_is_followed(engine) ? stiffness_dt(engine, dt) : dt;
+    double longest = stiffness_is_followed(engine)               ? stiffness_dt(engine, dt)
+                     : engine->substep < engine->setup->timestep ? substep_of(engine, dt)
+                                                                 : dt;
     if (state->longest_dt > 0)
         longest = fmin(longest, state->longest_dt);
     engine->dt = engine->trends             ? pacing_dt(engine, state, longest)

@@ -44,6 +44,8 @@ void engine_read_forces(Engine *engine, State *state) {
         contact->force = vec_scale(contact->force, engine->mass_unit);
         contact->torque = vec_scale(contact->torque, engine->mass_unit);
     }
+    if (engine->stage->pull > 0)
+        cohesion_add_forces(engine, state);
     if (engine->kick_count > 0)
         hold_back_add_forces(engine, state);
     if (engine->stage->gauge_count > 0)

@@ -20,8 +20,8 @@ double impacts_closing_speed(Parties parties, const dContactGeom *point) {
 double impacts_falling_speed(const Engine *engine) {
     bool follows_hops = engine->trends && !engine->is_iterative;
     return follows_hops
-               ? 2 * engine->setup->gravity * engine->substep * SHORTEST_HOP + SLOWEST_IMPACT
-               : 2 * engine->setup->gravity * engine->substep;
+               ? 2 * engine->stage->pressing * engine->substep * SHORTEST_HOP + SLOWEST_IMPACT
+               : 2 * engine->stage->pressing * engine->substep;
 }
 
 double impacts_least_speed(const Engine *engine) {
@@ -30,11 +30,12 @@ double impacts_least_speed(const Engine *engine) {
 
 /* The same for whatever presses the two together: gravity's part along the normal, or what has just
  * been speeding them up, as topspin does. More than gravity could do was a impact, and is over. In
- * a pile, the weight of the others presses in every direction. */
+ * a pile, the weight of the others presses in every direction, and so does cohesion. */
 static double bounce_threshold(const Engine *engine, const State *state, Parties parties,
                                Vec3 normal) {
     double gravity = engine->setup->gravity, last_dt = state->moment - state->last_moment;
-    if (engine->stage->grain_count > 0 || engine->is_iterative || gravity == 0)
+    if (engine->stage->grain_count > 0 || engine->is_iterative || gravity == 0 ||
+        engine->stage->pull > 0)
         return impacts_falling_speed(engine);
     Vec3 gained = vec_sub(parties.shape->velocity, parties.shape->last_velocity);
     if (parties.other)

@@ -30,6 +30,7 @@ typedef struct ContactLaw ContactLaw;
 typedef struct {
     const ContactLaw *law; /* NULL while it sleeps */
     double lift;           /* the speed along the normal that follows a curve, or closes a gap */
+    double pull;           /* the force of cohesion */
     const RsTrace *trace;  /* under the law `precise`; NULL if it sits this step out */
     dJointFeedback feedback, of_hold; /* under the law `pile`: of its two joints */
 } ContactRows;
@@ -67,7 +68,7 @@ typedef struct {
 /* Under `timestep: auto`: why the step in hand is as long as it is. */
 typedef enum {
     STEP_WHOLE,
-    STEP_TO_TOUCH,  /* it ends as a body arrives at something */
+    STEP_TO_TOUCH,  /* it ends as a body arrives at something, or at the edge of its cohesion */
     STEP_TO_SWITCH, /* it ends as a slip or a roll does, or as an obstacle starts or vanishes */
     STEP_OF_IMPACT,
     STEP_UNCUT /* in a pile or a rattle, where too much happens to follow each event */
@@ -114,8 +115,9 @@ struct Engine {
     bool contacts_failed, has_sunk;
     Effort effort;
 
-    double substep;      /* the timestep, or the equal share of it that grains now need */
-    double dt;           /* of the step in hand: the substep, or what an event has left of it */
+    double usual_step; /* the timestep, or the equal share of it that cohesive grains always need */
+    double substep;    /* that, or the equal share of it that grains now need */
+    double dt;         /* of the step in hand: the substep, or what an event has left of it */
     double travel_limit; /* of the stage */
 
     /* objects.c */
@@ -230,6 +232,12 @@ int touches_of_pair(const Engine *engine, const State *state, Pair pair, dContac
 /* The same for two that touched in the last step, across a gap that is about to close again. */
 int touches_held_by_pair(const Engine *engine, const State *state, Pair pair, dContact *points);
 
+/* These set the points that are within `margin` of touching, as touches_find() and
+ * touches_of_pair() would. Their motionN is the `parting` of a closest point. */
+int touches_find_near(Engine *engine, const State *state, int shape, double margin);
+int touches_near_pair(const Engine *engine, const State *state, Pair pair, double margin,
+                      dContact *points);
+
 /* From the centre of a ball: a curved obstacle is touched from this near in a step of `dt`. */
 double touching_distance(const Engine *engine, double radius, double dt);
 
@@ -332,6 +340,36 @@ static inline double contact_lever(const Engine *engine, const State *state,
                        (own * vec_length(vec_across(turning, contact->normal))) * own;
 }
 
+/* ---- cohesion.c: the force that draws two things together */
+
+/* A place at which it does. */
+typedef struct {
+    ContactPoint place;
+    double pull;
+    bool may_close; /* within the step, so that the two must be kept from overlapping */
+} Bridge;
+
+/* The law of one that stays open. */
+extern const ContactLaw LAW_BRIDGE;
+
+void cohesion_load(Engine *engine);
+
+/* The widest gap that it reaches across from this shape; 0 in a world without cohesion. */
+double cohesion_range(const Engine *engine, int shape);
+
+/* Both set the bridges of two parties, add to the state's `binding`, and return how many there are.
+ * The touch is one of touches_find_near(). */
+int cohesion_on_obstacle(const Engine *engine, State *state, int shape, const Touch *touch,
+                         Bridge *bridges);
+int cohesion_of_pair(const Engine *engine, State *state, Pair pair, Bridge *bridges);
+
+/* Before the laws are applied, so that their forecasts see it; and after they have been read. */
+void cohesion_apply(const Engine *engine, const State *state);
+void cohesion_add_forces(const Engine *engine, State *state);
+
+/* Until a gap comes into the range or leaves it. It looks `dt` ahead. */
+double cohesion_time_to_switch(Engine *engine, const State *state, double dt);
+
 /* ---- impacts.c */
 
 /* What a free fall gives in two steps. Slower than that, a body that bounced would hop for ever. */
@@ -403,7 +441,12 @@ static inline bool midpoint_is_used(const Engine *engine) {
 
 void stiffness_load(Engine *engine);
 
-/* How much of `dt` the next substep takes. It sets the iterations too. */
+/* How much of `dt` the next substep takes, if they are all alike. */
+static inline double substep_of(const Engine *engine, double dt) {
+    return dt / fmax(1, ceil(dt / engine->substep - 1e-3)); /* rounding must not add a substep */
+}
+
+/* The same, once it has set the substep and the iterations. */
 double stiffness_dt(Engine *engine, double dt);
 
 /* The speed at which grains are pushed out of an overlap. While that is too slow to throw one, it
@@ -411,7 +454,7 @@ double stiffness_dt(Engine *engine, double dt);
 static inline double stiffness_push(const Engine *engine, double erp, double overlap) {
     double own = erp * overlap / engine->substep;
     double wanted = own + (own < engine->stiffness.extra_push ? own : engine->stiffness.extra_push);
-    double most = erp * overlap / engine->setup->timestep + engine->stiffness.extra_push;
+    double most = erp * overlap / engine->usual_step + engine->stiffness.extra_push;
     most = most > engine->stiffness.gentle_push ? most : engine->stiffness.gentle_push;
     return wanted < most ? wanted : most;
 }

@@ -146,7 +146,8 @@ void islands_put_to_sleep(Engine *engine, const State *state) {
 
 static bool is_about_to_meet(const Engine *engine, const State *state, Pair pair) {
     const ShapeState *a = &state->shapes[pair.first], *b = &state->shapes[pair.second];
-    double reach = engine->reaches[pair.first] + engine->reaches[pair.second] +
+    double reach = engine->neighbours.reaches[pair.first] +
+                   engine->neighbours.reaches[pair.second] +
                    vec_length(vec_sub(a->velocity, b->velocity)) * engine->dt;
     return !a->removed_by && !b->removed_by &&
            vec_square(vec_sub(a->position, b->position)) < reach * reach;
@@ -154,14 +155,14 @@ static bool is_about_to_meet(const Engine *engine, const State *state, Pair pair
 
 static bool is_in_way_of_obstacle(Engine *engine, const State *state, int shape) {
     Vec3 centre = state->shapes[shape].position;
-    Roster near = obstacles_near(&engine->obstacle_index, centre, engine->reaches[shape]);
+    double felt = engine->reaches[shape] + cohesion_range(engine, shape);
+    Roster near = obstacles_near(&engine->obstacle_index, centre, felt);
     FOR_EACH(i, near) {
         const Obstacle *obstacle = &engine->stage->obstacles[i];
         const Pose *pose = &state->poses[i];
         if (!pose->is_moving)
             continue;
-        double reach = engine->reaches[shape] +
-                       vec_length(pose_approach_at(obstacle, pose, centre)) * engine->dt;
+        double reach = felt + vec_length(pose_approach_at(obstacle, pose, centre)) * engine->dt;
         ClosestPoint points[MOST_CLOSEST];
         if (bounds_are_near(&pose->bounds, centre, reach) &&
             pose_closest(obstacle, pose, centre, VEC3_ZERO, reach, points) > 0)

@@ -20,7 +20,7 @@ static void add_drag(Engine *engine, const State *state) {
 
 static bool are_of_one_pair(const Contact *a, const Contact *b) {
     return a->shape == b->shape && a->other == b->other &&
-           a->is_with_obstacle == b->is_with_obstacle;
+           a->is_with_obstacle == b->is_with_obstacle && a->is_bridge == b->is_bridge;
 }
 
 void engine_apply_laws(Engine *engine, State *state) {
@@ -32,6 +32,8 @@ void engine_apply_laws(Engine *engine, State *state) {
         ballast_apply(engine, state);
     if (engine->stage->has_drag)
         add_drag(engine, state);
+    if (engine->stage->pull > 0)
+        cohesion_apply(engine, state);
     for (int first = 0, end = 0; first < state->contact_count; first = end) {
         Contact *contacts = &state->contacts[first];
         ContactRows *rows = &engine->contacts.rows[first];

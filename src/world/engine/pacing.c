@@ -70,7 +70,7 @@ static bool is_same_acceleration(const Engine *engine, const State *state, Vec3 
 static void trends_note_unsteady(Engine *engine) {
     const Stage *stage = engine->stage;
     if (engine->effort.is_steady && stage->splitting)
-        note_time_scale(engine, sqrt(stage_least_thickness(stage) / engine->setup->gravity));
+        note_time_scale(engine, sqrt(stage_least_thickness(stage) / stage->pressing));
     engine->effort.is_steady = false;
 }
 
@@ -172,9 +172,9 @@ static double quiet_dt(const Engine *engine, const State *state) {
 
 /* ---- The length of a step */
 
-static double spring_frequency(const Setup *setup, const Solid *solid, const Material *material) {
-    return sqrt(material_lever(material, solid->radius) * setup->gravity /
-                (radians(setup->spring_angle) * (1 + solid->k.z))) /
+static double spring_frequency(const Engine *engine, const Solid *solid, const Material *material) {
+    return sqrt(material_lever(material, solid->radius) * engine->stage->pressing /
+                (radians(engine->setup->spring_angle) * (1 + solid->k.z))) /
            solid->radius;
 }
 
@@ -200,7 +200,7 @@ void pacing_load(Engine *engine) {
             note_time_scale(
                 engine,
                 SPRING_SCALE / spring_frequency(
-                                   setup, &stage->shapes[i].solid,
+                                   engine, &stage->shapes[i].solid,
                                    stage_material(stage, i, (int)(each - stage->obstacles), true)));
     }
 }
@@ -272,6 +272,11 @@ double pacing_dt(Engine *engine, const State *state, double dt) {
     if (fmin(until_switch, until_cue) <= dt) {
         kind = STEP_TO_SWITCH;
         dt = just_after(engine, fmin(until_switch, until_cue));
+    }
+    double until_range = stage->pull > 0 ? cohesion_time_to_switch(engine, state, dt) : INFINITY;
+    if (until_range <= dt) {
+        kind = STEP_TO_TOUCH;
+        dt = just_after(engine, until_range);
     }
     if (!stage->splitting)
         return step_of_kind(engine, kind, dt);

@@ -212,7 +212,7 @@ static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *
                            .roll = vec_scale(vec_across(motion.turning, contact->normal),
                                              engine->reaches[contact->shape]),
                            .overlap = contact->gap < 0 ? -contact->gap : 0,
-                           .noise = engine->setup->gravity * engine->dt};
+                           .noise = engine->stage->pressing * engine->dt};
         meeting.axes[0] = first_axis(&meeting);
         meeting.axes[1] = vec_cross(contact->normal, meeting.axes[0]);
         double push = contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing);

@@ -44,7 +44,7 @@ static void set_surfaces(const Engine *engine, const Contact *contact, dContact 
         cfm *= fmax(IMPACT_STEP, engine->dt / engine->substep);
     /* A step that is cut short pushes a body out no faster than a whole one would. */
     double overlap = -contact->gap - engine->skin;
-    if (engine->substep < engine->setup->timestep && overlap > 0)
+    if (engine->substep < engine->usual_step && overlap > 0)
         erp = stiffness_push(engine, erp, overlap) * engine->dt / overlap;
     else if (is_cut)
         erp = erp * engine->dt / engine->substep;
@@ -78,11 +78,13 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
                               : parties_of_pair(engine, state, (Pair){shape, other});
     dContact points[MOST_POINTS];
     const RsTrace *traces[MOST_POINTS];
+    double pulls[MOST_POINTS];
     for (int i = 0; i < count; i++) {
         const Contact *own = &contacts[i];
         points[i].geom = (dContactGeom){
             {VEC3_XYZ(own->point)}, {VEC3_XYZ(own->normal)}, -own->gap, geoms[0], geoms[1], -1, -1};
         points[i].surface.motionN = rows[i].lift;
+        pulls[i] = rows[i].pull / engine->mass_unit;
         rows[i].trace = traces[i] = NULL;
     }
     if (engine->is_passing && impacts_leave_out(engine, state, parties, points, count))
@@ -101,7 +103,7 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
     if (fixture && fixture->carrier)
         objects_lend_carrier(engine, fixture);
     if (rs_add_traced_contacts(engine->rolling, &engine->resistance, points, count, engine->joints,
-                               traces))
+                               pulls, traces))
         engine->contacts_failed = true;
     if (fixture && fixture->carrier)
         objects_return_carrier(fixture);

@@ -17,7 +17,7 @@ void stiffness_load(Engine *engine) {
                             : setup->has_default_iterations ? MOST_EXTRA_ITERATIONS
                                                             : 1,
                     .is_filling = true,
-                    .extra_push = MOST_EXTRA_PUSH * setup->gravity * setup->timestep,
+                    .extra_push = MOST_EXTRA_PUSH * engine->stage->pressing * engine->usual_step,
                     .gentle_push = GENTLE_PUSH * grain_speed(engine)};
 }
 
@@ -26,9 +26,9 @@ double stiffness_dt(Engine *engine, double dt) {
     const Setup *setup = engine->setup;
     double count = setup->has_default_timestep ? round(sqrt(engine->stiffness.factor)) : 1;
     double share = setup->has_default_iterations ? engine->stiffness.factor / (count * count) : 1;
-    engine->substep = setup->timestep / count;
+    engine->substep = engine->usual_step / count;
     dWorldSetQuickStepNumIterations(engine->world, (int)lround(share * setup->iterations));
-    return dt / fmax(1, ceil(dt / engine->substep - 1e-3)); /* rounding must not add a substep */
+    return substep_of(engine, dt);
 }
 
 /* ---- How the piles move */
@@ -141,7 +141,7 @@ static Softness softness_of(const Engine *engine, const State *state) {
 
 void stiffness_follow(Engine *engine, State *state) {
     Stiffness *stiffness = &engine->stiffness;
-    double share = engine->dt / engine->setup->timestep;
+    double share = engine->dt / engine->usual_step;
     Unease unease = unease_of(engine, state);
     allow_overlap(engine, state, unease, share);
     Softness softness = softness_of(engine, state);

@@ -10,12 +10,13 @@ const Contact *held_contact(const Engine *engine, const State *state, int shape,
     if (!engine->trends || engine->is_iterative || engine->trends[shape].has_rebounded ||
         (!is_with_obstacle && engine->trends[other].has_rebounded))
         return NULL;
-    return contact_between(engine, state, shape, other, is_with_obstacle, VEC3_ZERO);
+    const Contact *last = contact_between(engine, state, shape, other, is_with_obstacle, VEC3_ZERO);
+    return last && !last->is_bridge ? last : NULL;
 }
 
-/* The widest such gap that gravity closes. */
+/* The widest such gap that gravity and cohesion close. */
 static double held_gap(const Engine *engine, double radius) {
-    return fmin(engine->setup->gravity * engine->substep * engine->substep,
+    return fmin(engine->stage->pressing * engine->substep * engine->substep,
                 WIDEST_HELD_GAP * radius);
 }
 
@@ -24,7 +25,7 @@ static double held_gap(const Engine *engine, double radius) {
 static bool gap_is_held(const Engine *engine, double gap, double closing, double parting) {
     double bent = fmax(0, -parting) * engine->substep;
     return closing < impacts_falling_speed(engine) + 2 * bent &&
-           gap < (closing + engine->setup->gravity * engine->substep + bent) * engine->substep;
+           gap < (closing + engine->stage->pressing * engine->substep + bent) * engine->substep;
 }
 
 static dContact across_gap(const Engine *engine, dContactGeom point, Vec3 place, double gap) {
@@ -138,7 +139,7 @@ static double lift_of(const Engine *engine, const ClosestPoint *point, Vec3 velo
 }
 
 double touching_distance(const Engine *engine, double radius, double dt) {
-    double fall = engine->setup->gravity * dt * dt;
+    double fall = engine->stage->pressing * dt * dt;
     return radius + CLOSING_GAP * (fall < radius / 10 ? fall : radius / 10);
 }
 
@@ -335,4 +336,89 @@ int touches_of_pair(const Engine *engine, const State *state, Pair pair, dContac
         body_of_shape(engine, pair.first) == body_of_shape(engine, pair.second))
         return 0;
     return collide(engine_geom(engine, pair.first), engine_geom(engine, pair.second), points);
+}
+
+/* ---- What is near, whether it touches or not */
+
+static dContact near_point(Vec3 place, Vec3 normal, double gap, double parting) {
+    return (dContact){
+        .geom = {.pos = {VEC3_XYZ(place)}, .normal = {VEC3_XYZ(normal)}, .depth = -gap},
+        .surface.motionN = parting};
+}
+
+/* Where either is a rod, the shape is pressed toward the other, and what touches then is near. */
+static int near_convex(const Engine *engine, const State *state, int shape, dGeomID other,
+                       double margin, dContact *points) {
+    dGeomID own = engine_geom(engine, shape);
+    Gap gap = gap_between((Placed){.geom = own}, (Placed){.geom = other});
+    if (gap.width > margin)
+        return 0;
+    double probe = DEEPEST_PROBE * solid_thickness(&engine->stage->shapes[shape].solid);
+    Vec3 shift = vec_scale(gap.normal, -fmin(margin, fmax(0, gap.width) + probe));
+    int body = body_of_shape(engine, shape);
+    Vec3 centre = state->bodies[body].position;
+    dBodySetPosition(engine->bodies[body], VEC3_XYZ(vec_add(centre, shift)));
+    int count = collide(own, other, points);
+    dBodySetPosition(engine->bodies[body], VEC3_XYZ(centre));
+    for (int i = 0; i < count; i++) {
+        Vec3 normal = VEC3_FROM(points[i].geom.normal);
+        points[i] = near_point(vec_sub(VEC3_FROM(points[i].geom.pos), shift), normal,
+                               -vec_dot(shift, normal) - points[i].geom.depth, 0);
+    }
+    return count;
+}
+
+static int near_obstacle(const Engine *engine, const State *state, int shape, int obstacle,
+                         double margin, dContact *points) {
+    const Pose *pose = &state->poses[obstacle];
+    const ShapeState *own = &state->shapes[shape];
+    const Solid *solid = &engine->stage->shapes[shape].solid;
+    if (pose->is_gone ||
+        !bounds_are_near(&pose->bounds, own->position, engine->reaches[shape] + margin))
+        return 0;
+    if (!is_ball(engine, shape) && engine->fixtures[obstacle].geom)
+        return near_convex(engine, state, shape, engine->fixtures[obstacle].geom, margin, points);
+    int count = 0;
+    for (int end = 0; end < (is_ball(engine, shape) ? 1 : 2); end++) {
+        Vec3 centre = vec_add_scaled(own->position, own->axis, (end - 0.5) * solid->size.z);
+        ClosestPoint near[MOST_CLOSEST];
+        int found = pose_closest(&engine->stage->obstacles[obstacle], pose, centre, own->velocity,
+                                 solid->radius + margin, near);
+        for (const ClosestPoint *each = near; each < near + found; each++)
+            points[count++] =
+                near_point(vec_add_scaled(centre, each->normal, -solid->radius), each->normal,
+                           each->distance - solid->radius, each->parting);
+    }
+    return count;
+}
+
+int touches_find_near(Engine *engine, const State *state, int shape, double margin) {
+    Roster near = obstacles_near(&engine->obstacle_index, state->shapes[shape].position,
+                                 engine->reaches[shape] + margin);
+    int count = 0;
+    for (int i = 0; i < near.count && count < MOST_TOUCHES; i++) {
+        Touch *touch = &engine->touches[count];
+        touch->obstacle = near.items[i];
+        touch->count = near_obstacle(engine, state, shape, touch->obstacle, margin, touch->points);
+        count += touch->count > 0;
+    }
+    return count > 1 ? make_one_surface(engine, state, shape, count) : count;
+}
+
+int touches_near_pair(const Engine *engine, const State *state, Pair pair, double margin,
+                      dContact *points) {
+    const ShapeState *a = &state->shapes[pair.first], *b = &state->shapes[pair.second];
+    Vec3 apart = vec_sub(a->position, b->position);
+    double radius = engine->reaches[pair.second], reach = engine->reaches[pair.first] + radius;
+    if (vec_square(apart) > (reach + margin) * (reach + margin))
+        return 0;
+    if (!is_ball(engine, pair.first) || !is_ball(engine, pair.second))
+        return near_convex(engine, state, pair.first, engine_geom(engine, pair.second), margin,
+                           points);
+    Vec3 normal = vec_unit_or(apart, VEC3_UP);
+    double gap = vec_length(apart) - reach;
+    *points = near_point(vec_add_scaled(b->position, normal, radius + gap / 2), normal, gap,
+                         vec_square(vec_across(vec_sub(a->velocity, b->velocity), normal)) /
+                             (reach + gap));
+    return 1;
 }

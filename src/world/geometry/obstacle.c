@@ -30,7 +30,7 @@ Material material_of(const Setup *setup) {
 
 bool materials_roll_alike(const Material *a, const Material *b, double radius) {
     return material_lever(a, radius) == material_lever(b, radius) &&
-           a->spin_coefficient == b->spin_coefficient;
+           a->spin_coefficient == b->spin_coefficient && a->cohesion == b->cohesion;
 }
 
 void obstacle_face(Obstacle *obstacle, Vec3 normal) {

@@ -191,7 +191,7 @@ static void add_sample(Stretch *stretch, const World *world, const BodyState *bo
 
 static inline bool rolls_freely(const World *world, const BodyState *body) {
     return motion_is_pure(body, world->still) && body->footing.neighbour_count == 0 &&
-           body->footing.obstacles[0] >= world->stage->run_up_count;
+           !body->footing.is_drawn && body->footing.obstacles[0] >= world->stage->run_up_count;
 }
 
 static void interrupt(Stretch *stretch) {

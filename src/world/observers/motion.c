@@ -12,7 +12,8 @@ static const double SMALL_RADIUS = 5e-3;
 static const double UNCONVERGED = 0.02;
 
 bool motion_has_one_contact(const Stage *stage) {
-    if (stage->body_count > 1 || stage->obstacle_count != 1 || stage->has_drag || stage->sleeps)
+    if (stage->body_count > 1 || stage->obstacle_count != 1 || stage->has_drag || stage->sleeps ||
+        stage->pull > 0)
         return false;
     const Obstacle *only = stage->obstacles;
     const Solid *solid = &stage->bodies[0].solid;
@@ -23,7 +24,7 @@ bool motion_has_one_contact(const Stage *stage) {
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_iterative) {
     double weight = 0, cfm = 0, radius = INFINITY, lever = 0;
     for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
-        weight += body->mass * setup->gravity;
+        weight += body->mass * stage->pressing;
         cfm = fmax(cfm, body->cfm);
         radius = fmin(radius, body->solid.radius);
     }
@@ -34,7 +35,7 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
     double rolling_cfm = setup->has_default_cfm ? cfm / (radius * radius) : cfm;
     double still =
         is_iterative
-            ? UNCONVERGED * setup->gravity * setup->timestep * fmin(1, lever / radius) + STILL
+            ? UNCONVERGED * stage->pressing * setup->timestep * fmin(1, lever / radius) + STILL
             : STILL;
     double sliding = still + 2 * cfm * weight;
     double softening = fmax(1, SMALL_RADIUS / radius);
@@ -83,6 +84,12 @@ Track motion_track(const Setup *setup, const Stage *stage, int body, const BodyS
     }
     Vec3 downhill = vec_unit_or(vec_across(stage->gravity, up), stage->heading);
     Vec3 direction = vec_unit_or(vec_across(state->velocity, up), downhill);
-    return track_toward(setup, &stage->bodies[body], stage_wall(stage, body, footing->obstacles[0]),
-                        stage->gravity, up, direction, sine);
+    Track track =
+        track_toward(setup, &stage->bodies[body], stage_wall(stage, body, footing->obstacles[0]),
+                     stage->gravity, up, direction, sine);
+    const Body *own = &stage->bodies[body];
+    for (int i = 0; i < footing->surface_count && i < COUNT_OF(footing->obstacles); i++)
+        track.pressing += stage_wall(stage, body, footing->obstacles[i])->cohesion * sine /
+                          (own->mass + own->carried_mass);
+    return track;
 }

@@ -145,7 +145,7 @@ static const ResultColumn ENERGY_COLUMNS[] = {
 static void report_energy(void *notes, World *world, double *results) {
     (void)notes;
     const Stage *stage = world->stage;
-    double gain = 0, mass = 0;
+    double gain = world->state.first_binding - world->state.binding, mass = 0;
     for (int i = 0; i < stage->body_count; i++) {
         const Body *body = &stage->bodies[i];
         const BodyState *end = &world->state.bodies[i];

@@ -8,6 +8,9 @@
  * many steps, and in it no body at rest goes as far as so many radii. */
 static const double WEIGHTLESS_WINDOW = 20, WEIGHTLESS_REST = 1e-12;
 
+/* In radii in a window. A body that touches no other does not tremble, so this is a real speed. */
+static const double SLOWEST_START = 2e-4;
+
 typedef struct {
     double since;     /* when the window began */
     bool was_left_be; /* by the obstacles then */
@@ -27,7 +30,7 @@ typedef struct {
     double farthest_piled,
         farthest_free; /* of the other bodies in a pile, and of all that are in none */
     double sinking;    /* over the height of the centre of mass */
-    bool has_lost;
+    bool has_lost, has_starter;
 } Movement;
 
 static bool rolls_free(const Footing *footing) {
@@ -39,6 +42,13 @@ static bool rolls_free(const Footing *footing) {
 static bool is_thrown(const Body *grain, const Footing *footing) {
     return vec_square(grain->velocity) > 0 &&
            footing->neighbour_count + footing->surface_count == 0;
+}
+
+/* On a slope that is just too steep, a body has not gone far yet, but it gathers speed. From rest,
+ * that would take it twice its way in a window. One that only rocks has far more, for no way. */
+static bool is_starting(const Footing *footing, double way, double pace) {
+    return footing->neighbour_count == 0 && footing->surface_count > 0 &&
+           pace > fmax(way, SLOWEST_START) && pace < 3 * way;
 }
 
 /* Bodies that have fallen off would never come to rest, and are left out. */
@@ -54,6 +64,7 @@ static Movement movement_in(const Window *window, const World *world) {
         Vec3 way = vec_sub(body->position, window->places[i]);
         double radii = vec_length(way) / stage->grain_radius;
         double pace = vec_length(body->velocity) * (world->state.time - window->since);
+        movement.has_starter |= is_starting(&body->footing, radii, pace / stage->grain_radius);
         if (events_have_lost(stage, &world->state, i)) {
             movement.has_lost = true;
         } else if (i <
@@ -86,7 +97,7 @@ static bool is_at_rest(const Window *window, const World *world, Movement moveme
     double trembling = state_trembling_way(world->stage, &world->state,
                                            world->state.time - window->since, AT_REST);
     return fmax(movement.farthest_grain, movement.farthest_piled) <= trembling &&
-           movement.farthest_free <= AT_REST && !world->state.is_too_soft;
+           movement.farthest_free <= AT_REST && !movement.has_starter && !world->state.is_too_soft;
 }
 
 static void judge(const Window *window, World *world, bool is_left_be) {

@@ -88,7 +88,7 @@ static bool grips(const World *world, const BodyState *state) {
     if (state->footing.bend == 0)
         return motion_is_pure(state, world->still);
     return sqrt(state->footing.slip_squared) <
-           1e-2 * world->setup->gravity * world->setup->timestep;
+           1e-2 * world->stage->pressing * world->setup->timestep;
 }
 
 /* A model that rocks has stopped when its roll first reverses where it should be held. */
@@ -138,11 +138,11 @@ static void watch_in_pile(Rest *rest, const World *world, int index) {
     BodyRest *watch = &rest->bodies[index];
     const BodyState *body = &world->state.bodies[index];
     double radius = world->stage->bodies[index].solid.radius;
-    double gravity = world->setup->gravity, timestep = world->setup->timestep;
-    double window = PILE_WINDOW * sqrt(radius / gravity), now = world->state.time;
+    double pressing = world->stage->pressing, timestep = world->setup->timestep;
+    double window = PILE_WINDOW * sqrt(radius / world->setup->gravity), now = world->state.time;
     bool has_moved = watch->since < 0 ||
                      vec_length(vec_sub(body->position, watch->anchor)) > PILE_NEAR * radius ||
-                     vec_length(body->angular_velocity) * radius > PILE_RIM * gravity * timestep;
+                     vec_length(body->angular_velocity) * radius > PILE_RIM * pressing * timestep;
     watch->is_piled = !has_moved || body->footing.neighbour_count > 0;
     if (has_moved)
         mark_still(rest, world, index);

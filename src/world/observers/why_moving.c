@@ -43,6 +43,8 @@ static Unrest unrest_on_track(const World *world, int index) {
     double pull = hypot(track.driving, track.sideways);
     const Ground *ground = &world->stage->obstacles[body->footing.obstacles[0]].ground;
     double holding = fmin(track.coefficient / track.radius, track.friction);
+    if (body->footing.is_stuck) /* as a slope, on which only the weight presses */
+        holding *= track.pressing / fabs(vec_dot(world->stage->gravity, body->footing.normals[0]));
     bool can_settle = ground->surface &&
                       ground_leads_to_rest(ground, body->position, world->stage->gravity, holding);
     if (pull > 1e-9 * track.pressing && !can_settle &&
@@ -53,7 +55,7 @@ static Unrest unrest_on_track(const World *world, int index) {
 
 /* It touches one surface, but only in passing. */
 static bool is_bouncing(const World *world, const BodyState *body) {
-    double pressing = world->setup->gravity + body->footing.bend * vec_square(body->velocity);
+    double pressing = world->stage->pressing + body->footing.bend * vec_square(body->velocity);
     return body->footing.surface_count == 1 &&
            fabs(vec_dot(body->velocity, body->footing.normals[0])) >
                pressing * world->setup->timestep;

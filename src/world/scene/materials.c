@@ -99,6 +99,16 @@ static Material mix_with_wall(const Mixer *mixer, const Obstacle *obstacle, int 
     return with_given(obstacle->material, mixed);
 }
 
+static double strongest_pull(const Stage *stage) {
+    double most = 0;
+    int first_row = stage->body_count > 1 ? 0 : stage->substance_count;
+    for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++)
+        for (int row = first_row; row < stage->substance_count + stage->obstacle_count; row++)
+            most =
+                fmax(most, stage_material_at(stage, row, body->substance)->cohesion / body->mass);
+    return most;
+}
+
 void materials_build(const Layout *layout, const Setup *setup, Stage *stage) {
     Mixer mixer = {layout, setup, mean_weight(stage, setup)};
     int count = stage->substance_count = 1 + layout->substance_count;
@@ -114,4 +124,6 @@ void materials_build(const Layout *layout, const Setup *setup, Stage *stage) {
             *stage_material_at(stage, count + i, substance) =
                 mix_with_wall(&mixer, &stage->obstacles[i], substance);
     }
+    stage->pull = strongest_pull(stage);
+    stage->pressing = setup->gravity + stage->pull;
 }

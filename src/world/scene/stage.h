@@ -95,6 +95,9 @@ typedef struct {
     int substance_count; /* with that of number 0 */
     Material *materials;
 
+    /* Accelerations: the most that one contact's cohesion gives a body, and that with gravity. */
+    double pull, pressing;
+
     Splitting splitting;
 
     bool sleeps; /* grains that stay in place are held fixed */

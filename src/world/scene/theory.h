@@ -12,7 +12,7 @@ typedef struct {
 
     double crr_per_speed, drag; /* the force of the air, over the mass and the squared speed */
 
-    double pressing; /* gravity into the track */
+    double pressing; /* gravity and cohesion into the track */
     double driving;  /* gravity along the direction of travel */
     double sideways; /* gravity across it that nothing carries, so that the path bends */
     double sine;     /* of half the groove angle; 1 on a plane */
