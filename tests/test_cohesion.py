@@ -14,7 +14,7 @@ CEILINGS = {
     "box": "kind: box, size: [1, 1, 0.2], position: [0, 0, 0.1]",
     "sphere": "kind: sphere, radius: 0.1, position: [0, 0, 0.1]",
     "revolved": "kind: revolved, points: [[0, 0], [1, 0]]",
-    "mesh": "kind: mesh, file: square.obj, unit: m, up: z",
+    "mesh": "kind: mesh, file: square.obj, unit: m",
 }
 SQUARE = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3\nf 1 3 4\n"
 SETTINGS = ["solver: exact", "solver: iterative", "timestep: 1 ms"]
@@ -113,8 +113,7 @@ def test_floors_that_lie_flush_pull_only_once(rollsweep):
 
 @pytest.mark.parametrize("reach, given", [(2e-4, ""), (1e-3, ", cohesion_range: 1 mm")])
 def test_it_takes_the_force_times_the_range_to_part_two_balls(rollsweep, reach, given):
-    least = np.sqrt(2 * 5 * reach / 0.1)  # of each, for half the work
-    least /= np.sqrt(2)
+    least = np.sqrt(5 * reach / 0.1)  # the speed of each
     found = results_of(
         rollsweep,
         BALL % f"gravity: 0, cohesion: 5 N, duration: 0.3 s{given}"
@@ -203,7 +202,7 @@ def test_a_lone_grain_rolls_down_a_plate_that_is_just_too_steep(rollsweep):
         rollsweep,
         GRAINS % f"radius: 2.5 cm, crr: [0.055, 0.07], tilt: {np.arctan(0.065)} rad, duration: 1 s"
         + "obstacles: [{kind: plane}]\n"
-        + "grains: [{count: 1, fill: {size: [5.001 cm, 5.001 cm, 5.001 cm], position: [0, 0, 2.5 cm]}}]",
+        + "grains: [{count: 1, fill: {size: [5.001 cm, 5.001 cm, 5.001 cm], position: [0, 0, 2.501 cm]}}]",
     )
     assert list(found.status.values) == [2, 1]
 

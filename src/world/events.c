@@ -66,7 +66,9 @@ bool events_have_lost(const Stage *stage, const State *state, int body) {
     Vec3 down = vec_unit_or(stage->gravity, VEC3_ZERO);
     double reach = solid_reach(&stage->bodies[body].solid);
     /* One that sticks to others may hang below all the obstacles, but does not go fast there. */
-    double hanging = own->footing.is_stuck ? sqrt(vec_length(stage->gravity) * reach) : 0;
+    double hanging = !own->footing.is_stuck           ? 0
+                     : own->footing.surface_count > 0 ? INFINITY
+                                                      : sqrt(vec_length(stage->gravity) * reach);
     if (vec_dot(own->velocity, down) <= hanging)
         return false;
     double top = vec_dot(own->position, down) - reach;

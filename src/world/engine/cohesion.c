@@ -26,6 +26,7 @@ void cohesion_load(Engine *engine) {
     note_time_scale(engine, time_scale);
     if (stage->grain_count == 0)
         return;
+    engine->is_pushed = ARENA_NEW(stage->arena, bool, (size_t)stage->body_count);
     double count = round(engine->setup->timestep / (COHESIVE_STEP * time_scale));
     engine->usual_step = engine->setup->timestep / clamped(count, 1, MOST_COHESIVE_STEPS);
     engine->dt = engine->substep = engine->usual_step;
@@ -131,7 +132,34 @@ void cohesion_apply(const Engine *engine, const State *state) {
     }
 }
 
+/* Grains are taken to be at rest by how far they go, but one that has nothing pushing on it is in
+ * flight, however nearly its cohesion makes up for its weight. */
+static void watch_for_peeling(const Engine *engine, State *state) {
+    memset(engine->is_pushed, 0, (size_t)engine->stage->body_count * sizeof(bool));
+    for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
+         each++) {
+        if (vec_square(each->force) == 0)
+            continue;
+        engine->is_pushed[body_of_shape(engine, each->shape)] = true;
+        if (!each->is_with_obstacle)
+            engine->is_pushed[body_of_shape(engine, each->other)] = true;
+    }
+    state->is_peeling = false;
+    FOR_EACH(i, state->present_bodies) {
+        const BodyState *body = &state->bodies[i];
+        if (engine->is_pushed[i] || !body->footing.is_stuck ||
+            vec_length(vec_sub(body->velocity, body->last_velocity)) >
+                FASTEST_PEELING * engine->setup->gravity * engine->dt)
+            continue;
+        state->is_peeling = true;
+        if (engine->sleepers)
+            engine->sleepers[i].since = state->moment;
+    }
+}
+
 void cohesion_add_forces(const Engine *engine, State *state) {
+    if (engine->stage->grain_count > 0)
+        watch_for_peeling(engine, state);
     for (int i = 0; i < state->contact_count; i++) {
         Contact *contact = &state->contacts[i];
         contact->force =

@@ -161,6 +161,9 @@ static const double ONE_BRIDGE = 0.9;
  */
 static const double DEEPEST_PROBE = 0.1;
 
+/* As a share of gravity. A grain that comes away with more soon goes too far to seem at rest. */
+static const double FASTEST_PEELING = 0.1;
+
 /* In sqrt(r/a), for a pull a: the longest step of grains. It is their default step under a gravity
  * as strong, and the pull then takes two steps to close the usual range. */
 static const double COHESIVE_STEP = 0.1;

@@ -141,6 +141,9 @@ struct Engine {
     Touch touches[MOST_TOUCHES];
     ContactStore contacts;
 
+    /* cohesion.c */
+    bool *is_pushed; /* of each body, by any contact, where there are grains */
+
     /* impacts.c */
     Struck *struck;                             /* NULL unless bodies can bounce off each other */
     bool is_passing;                            /* the step in hand only passes an impact on */

@@ -97,7 +97,8 @@ static bool is_at_rest(const Window *window, const World *world, Movement moveme
     double trembling = state_trembling_way(world->stage, &world->state,
                                            world->state.time - window->since, AT_REST);
     return fmax(movement.farthest_grain, movement.farthest_piled) <= trembling &&
-           movement.farthest_free <= AT_REST && !movement.has_starter && !world->state.is_too_soft;
+           movement.farthest_free <= AT_REST && !movement.has_starter && !world->state.is_peeling &&
+           !world->state.is_too_soft;
 }
 
 static void judge(const Window *window, World *world, bool is_left_be) {
