@@ -360,7 +360,8 @@ def draw_grains(figure: Page, results: Results, spec: FigureSpec) -> None:
     boxes = [caption.box for caption in captions]
     framed = [caption.box for caption in captions if not caption.is_strewn] or boxes
     low, high = np.min(framed, axis=0), np.max(framed, axis=0)
-    common = [low[0], high[1], low[2], high[3]]
+    tops = [caption.box[3] for caption, end in zip(captions, ends) if end]  # a column may stand
+    common = [low[0], high[1], low[2], max([high[3], *tops])]
     # Where the panels differ in the size of their grains, each needs a scale of its own.
     shares_scale = spec.panel != "radius"
     for axes, box, end in zip(figure.axes, boxes, ends):
