@@ -256,10 +256,14 @@ def test_a_sticky_column_stands_and_its_contacts_carry_its_weight(rollsweep):
 
 @pytest.mark.long
 def test_damp_heaps_are_as_high_as_those_of_plain_ode(rollsweep):
-    """The heights are from a separate program on dWorldQuickStep, whose column was 8 radii high at
-    its centre, as a dry one is. Ours packs more loosely, which shows where all of it stands."""
+    """The heights are from a separate program on dWorldQuickStep."""
     found = rollsweep.sweep("heap", bond_number=[0, 1, 5, 20], seed=[1, 2, 3])
     heights = found.centre_height.mean("seed").values / 0.005
-    packings = found.packing_fraction.mean("seed").values
-    assert heights[:3] == pytest.approx([1.6, 2.3, 6.3], rel=0.2)
-    assert heights[3] * packings[3] / packings[0] == pytest.approx(7.3, rel=0.2)
+    assert heights == pytest.approx([1.6, 2.3, 6.3, 7.3], rel=0.2)
+
+
+@pytest.mark.unsanitized
+def test_damp_grains_pack_loosely_unless_they_are_tamped(rollsweep):
+    found = rollsweep.sweep("heap", count=150, bond_number=[0, 20], filling="[loose, tamped]")
+    dry, damp = found.packing_fraction.values
+    assert damp[0] < 0.92 * dry[0] and damp[1] == pytest.approx(dry[1], rel=0.05)

@@ -172,7 +172,7 @@ def test_a_rate_is_drawn_beside_beverloos_law_and_a_jam_is_marked(rollsweep, hop
         text.get_text() for text in figure.findobj(lambda a: hasattr(a, "get_text"))
     ]
     rollsweep("report", hopper, "-o", "a.html")
-    assert "<td>kg/s</td>" in (rollsweep.folder / "a.html").read_text()
+    assert "discharge_rate (kg/s)" in (rollsweep.folder / "a.html").read_text()
 
 
 def test_a_hopper_empties_in_its_film_and_its_table(rollsweep, hopper):

@@ -77,10 +77,15 @@ static int make_bridges(const Engine *engine, State *state, Parties parties,
     return count;
 }
 
+static bool is_sticky(const Engine *engine, const State *state, const Material *material) {
+    return material->cohesion > 0 &&
+           (engine->setup->filling == FILLING_LOOSE || isfinite(state->settled));
+}
+
 int cohesion_on_obstacle(const Engine *engine, State *state, int shape, const Touch *touch,
                          Bridge *bridges) {
     const Material *material = stage_material(engine->stage, shape, touch->obstacle, true);
-    if (material->cohesion == 0)
+    if (!is_sticky(engine, state, material))
         return 0;
     return make_bridges(engine, state, parties_of_obstacle(engine, state, shape, touch->obstacle),
                         material, cohesion_range(engine, shape), touch->points, touch->count,
@@ -89,7 +94,7 @@ int cohesion_on_obstacle(const Engine *engine, State *state, int shape, const To
 
 int cohesion_of_pair(const Engine *engine, State *state, Pair pair, Bridge *bridges) {
     const Material *material = stage_material(engine->stage, pair.first, pair.second, false);
-    if (material->cohesion == 0)
+    if (!is_sticky(engine, state, material))
         return 0;
     dContact points[MOST_POINTS];
     double range = range_of_pair(engine, pair);

@@ -236,6 +236,8 @@ static const char *why_gravity_is_needed(const Scene *scene, const Setup *setup)
 Unsupported scene_find_unsupported(const Scene *scene, const Setup *setup) {
     if (setup->gravity == 0 && why_gravity_is_needed(scene, setup))
         return (Unsupported){why_gravity_is_needed(scene, setup), PARAMETER_gravity};
+    if (setup->filling == FILLING_TAMPED && !layout_waits_for_settling(scene->layout))
+        return (Unsupported){"nothing waits for the grains to settle", PARAMETER_filling};
     if (setup->measure_from >= setup->duration)
         return (Unsupported){"the world ends before then; give a longer duration",
                              PARAMETER_measure_from};

@@ -7,6 +7,7 @@
 DEFINE_NAMES(shape_name, "sphere", "shell", "cylinder", "hoop", "capsule")
 static DEFINE_NAMES(solver_name, "exact", "iterative", "auto")
 static DEFINE_NAMES(wall_name, "plain", "rough")
+static DEFINE_NAMES(filling_name, "loose", "tamped")
 static DEFINE_NAMES(sleep_name, "off", "on")
 static DEFINE_NAMES(contact_law_name, "pile", "precise")
 

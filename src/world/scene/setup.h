@@ -40,6 +40,7 @@ const char *shape_name(int id);
 
 enum { SOLVER_EXACT, SOLVER_ITERATIVE, SOLVER_AUTO };
 enum { WALL_PLAIN, WALL_ROUGH };
+enum { FILLING_LOOSE, FILLING_TAMPED };
 enum { SLEEP_OFF, SLEEP_ON };
 enum { CONTACT_LAW_PILE, CONTACT_LAW_PRECISE };
 

@@ -3,6 +3,7 @@ title: Grains settle in a tube, and then fall into a heap
 scene: custom
 
 parameters:
+  filling: tamped  # damp grains are packed as dry ones are; or loose
   count: 500
   radius: 5 mm
   size_spread: 0.1  # the radii are uniform within this share of radius
