@@ -52,8 +52,8 @@ draw-granular-figures: $(RESULTS)/heap-replay.gif $(RESULTS)/hopper-replay.gif $
 	cp $(RESULTS)/heap-replay.gif $(DOC_FIGURES)/heap.gif
 	cp $(RESULTS)/hopper-replay.gif $(DOC_FIGURES)/hopper.gif
 	cp $(RESULTS)/mixing_drum-replay.gif $(DOC_FIGURES)/mixing_drum.gif
-	$(ROLLSWEEP) fit experiments/pellets/heap.yaml data/synthetic/pellet_heaps.csv \
-	    experiments/pellets/drum.yaml data/synthetic/pellet_drums.csv --figure $(DOC_FIGURES)/pellets.png
+	$(ROLLSWEEP) fit experiments/pellets/rough_heap.yaml data/synthetic/pellet_rough_heaps.csv \
+	    --set wall_crr=0.05 --set wall_friction=0.3 --figure $(DOC_FIGURES)/pellets.png
 
 $(RESULTS)/own_program/path.png: src/example/stop_a_ball.c $(RESULTS)/own_program.h5 $(BUILD)/librollsweep.a
 	@mkdir -p $(@D)

@@ -299,6 +299,7 @@ def test_the_default_heap_is_ours(rollsweep):
     assert theirs["status"] == "stopped"
     packing = rollsweep.sweep("heap", seed=[1, 2, 3, 4], duration=0.4).packing_fraction.mean()
     assert theirs["packing_fraction"] == pytest.approx(float(packing), rel=0.02)
+    assert 1.05 < theirs["core_bulk_density"] / theirs["bulk_density"] < 1.2
 
 
 @pytest.mark.unsanitized

@@ -1,4 +1,4 @@
-# The second test: the same pellets in a small drum that is lined with sandpaper.
+# A further test, to fit together with a heap: the same pellets in a small drum that is lined with sandpaper.
 title: Pellets in a drum
 scene: drum
 parameters:

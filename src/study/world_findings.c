@@ -152,6 +152,11 @@ static const FindingRule RULES[] = {
               {"jammed_grains", IS, .value = 0, .is_optional = true}},
      .words = "the heap is too small or flat to have a repose_angle; give more grains, a narrower "
               "tube or more friction"},
+    {.kind = "column_without_core",
+     .when = {{"core_bulk_density", .relation = IS_MISSING},
+              {"bulk_density", .relation = IS_PRESENT}},
+     .words = "the column is under five grains wide or four high, so it has no core_bulk_density; "
+              "if you need that, give more grains or another tube"},
 
     {.kind = "jammed",
      .when = {{"{region}_flow", IS, .value = FLOW_JAMMED}},

@@ -1,5 +1,6 @@
 /* Measures the column of grains when it has settled, and the heap once that is at rest. */
 #include "world/grains/heap.h"
+#include "world/grains/core.h"
 #include "world/grains/flank.h"
 
 enum {
@@ -20,7 +21,8 @@ enum {
     HEAP_BASE,
     HEAP_GRAINS,
     JAMMED_GRAINS,
-    FLANK_HEADING
+    FLANK_HEADING,
+    CORE_BULK_DENSITY
 };
 
 static const ResultColumn COLUMNS[] = {
@@ -131,6 +133,12 @@ static const ResultColumn COLUMNS[] = {
          "heading of the flank",
          "The direction in which a straight flank falls, from x toward y; NaN for a round one.",
          .is_of_method = true},
+    [CORE_BULK_DENSITY] = {.name = "core_bulk_density",
+                           DENSITY,
+                           "bulk density of the core",
+                           "Of the settled column, three radii or more from its walls, floor and "
+                           "top, as in a wide vessel; NaN if it has no such core.",
+                           .is_live = true},
 };
 
 enum { DIRECTIONS = 72 };
@@ -138,42 +146,55 @@ enum { DIRECTIONS = 72 };
 /* A column whose area changes by more than this share between two heights is in no upright tube. */
 static const double UPRIGHT = 0.02;
 
-static double area_within_walls(const World *world, Vec3 from) {
-    double area = 0, most = 1e4 * world->stage->grain_radius;
-    for (int i = 0; i < DIRECTIONS && isfinite(area); i++) {
-        double angle = 2 * M_PI * (i + 0.5) / DIRECTIONS;
-        area += M_PI / DIRECTIONS *
-                pow(distance_to_obstacles(world, from, (Vec3){cos(angle), sin(angle), 0}, most), 2);
-    }
-    return area;
-}
+typedef struct {
+    double area, nearest_wall;
+} Section;
 
-static double column_volume(const World *world, Pile pile, double base) {
-    if (pile.count == 0)
-        return NAN;
-    double half_height = pile.centre.z - base;
-    double lower =
-        area_within_walls(world, vec_add_scaled(pile.centre, VEC3_UP, -half_height * 0.9));
-    double upper =
-        area_within_walls(world, vec_add_scaled(pile.centre, VEC3_UP, half_height * 0.9));
-    return fabs(upper / lower - 1) < UPRIGHT ? (lower + upper) * half_height : NAN;
+static Section section_within_walls(const World *world, Vec3 from) {
+    Section section = {0, INFINITY};
+    double most = 1e4 * world->stage->grain_radius;
+    for (int i = 0; i < DIRECTIONS && isfinite(section.area); i++) {
+        double angle = 2 * M_PI * (i + 0.5) / DIRECTIONS;
+        double wall = distance_to_obstacles(world, from, (Vec3){cos(angle), sin(angle), 0}, most);
+        section.area += M_PI / DIRECTIONS * pow(wall, 2);
+        section.nearest_wall = fmin(section.nearest_wall, wall);
+    }
+    return section;
 }
 
 typedef struct {
-    double fraction, density;
+    double fraction, density, core_density;
 } Packing;
+
+static const Packing NO_PACKING = {NAN, NAN, NAN};
+
+static Packing packing_of(const World *world, Pile pile, double base) {
+    if (pile.count == 0)
+        return NO_PACKING;
+    double half_height = pile.centre.z - base;
+    Section lower =
+        section_within_walls(world, vec_add_scaled(pile.centre, VEC3_UP, -half_height * 0.9));
+    Section upper =
+        section_within_walls(world, vec_add_scaled(pile.centre, VEC3_UP, half_height * 0.9));
+    if (!(fabs(upper.area / lower.area - 1) < UPRIGHT))
+        return NO_PACKING;
+    double volume = (lower.area + upper.area) * half_height;
+    Cylinder column = {{pile.centre.x, pile.centre.y, base},
+                       fmin(lower.nearest_wall, upper.nearest_wall),
+                       2 * half_height};
+    return (Packing){pile.volume / volume, pile.mass / volume, core_density(world, column)};
+}
 
 static void begin(void *notes, World *world, int subject) {
     (void)world, (void)subject;
-    *(Packing *)notes = (Packing){NAN, NAN};
+    *(Packing *)notes = NO_PACKING;
 }
 
 static void observe(void *notes, World *world) {
     if (world->settled_time != world->state.time)
         return;
     Heap column = heap_find(world);
-    double volume = column_volume(world, column.pile, column.base);
-    *(Packing *)notes = (Packing){column.pile.volume / volume, column.pile.mass / volume};
+    *(Packing *)notes = packing_of(world, column.pile, column.base);
 }
 
 static void measure_flank(const Heap *heap, Arena *arena, double *results) {
@@ -193,6 +214,7 @@ static void glance(void *notes, World *world, double *results) {
     const Packing *packing = notes;
     results[PACKING_FRACTION] = packing->fraction;
     results[BULK_DENSITY] = packing->density;
+    results[CORE_BULK_DENSITY] = packing->core_density;
     results[RELEASE_TIME] = world->settled_time;
 }
 

@@ -33,7 +33,8 @@ static double busy_life(const Setup *setup) {
 const Scene SCENE_HEAP = {
     .name = "heap",
     .summary = "Grains settle in an upright tube, which is lifted, and they fall into a heap.",
-    .takes = PARAMETER_LIST(GRAIN_PARAMETERS, PARAMETER_tube_radius, PARAMETER_lift_speed),
+    .takes = PARAMETER_LIST(GRAIN_PARAMETERS, PARAMETER_tube_radius, PARAMETER_lift_speed,
+                            PARAMETER_heap_floor),
     .ignores = NOT_FOR_GRAINS,
     .observers = OBSERVER_LIST(&OBSERVER_REST, &OBSERVER_HEAP, GRAIN_OBSERVERS),
     .build = scene_build_layout,

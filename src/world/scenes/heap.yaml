@@ -10,6 +10,7 @@ parameters:
   density: 2500 kg/m^3
   crr: 0.1
   friction: 0.5
+  heap_floor: plain  # or rough
   # More grains get a wider tube, and so a column of the same shape.
   tube_radius: 9 * radius * max(1, cbrt(count / 500))
   # lift_speed: 0.1 m/s  # without it, the tube vanishes at once
@@ -20,7 +21,13 @@ variables:
   column: solids / (0.55 * pi * tube_radius^2) + 2 * radius     # their height in the tube, roughly
 
 obstacles:
-  - {name: floor, kind: plane}
+  - {name: floor, kind: plane, unless: heap_floor}  # a choice counts as its place in its list, so plain is 0
+  # On the rough floor a pressed grain neither slides nor rolls, as on a glued layer.
+  - name: floor
+    kind: plane
+    friction: max(3, friction)
+    crr: max(1.5, coefficient / radius)
+    only_if: heap_floor
   - name: tube
     kind: revolved
     points: &tube [[tube_radius, 0], [tube_radius, 3 * column]]
