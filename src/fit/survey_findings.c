@@ -337,7 +337,8 @@ static bool judge_floor(Fit *fit, const Case *conditions) {
     if (setup.heap_floor != WALL_PLAIN || (friction >= GRIPPING_FRICTION && crr >= GRIPPING_CRR))
         return false;
     SAY(fit, "smooth_floor", 0,
-        "the floor sets the heap of %s: at the answer it has a friction of %.2g and a crr of %.2g, "
+        "in %s, the floor sets the heap: at the answer it has a friction of %.2g and a crr of "
+        "%.2g, "
         "so the grains slide or roll out over it, and the fitted values may be the floor's and not "
         "theirs; glue a layer of grains to your floor, and give it `heap_floor: rough`",
         test->name, friction, crr);
