@@ -52,11 +52,11 @@ static double test(Operation operation, double a, double b) {
     // clang-format on
 }
 
-static double evaluate(const Term *term, const double *values) {
-    double a = term->operands[0] ? evaluate(term->operands[0], values) : 0;
+static double evaluate(const Term *term, const double *values, double time) {
+    double a = term->operands[0] ? evaluate(term->operands[0], values, time) : 0;
     if (term->operation == OP_IF)
-        return evaluate(term->operands[isnan(a) || a == 0 ? 2 : 1], values);
-    double b = term->operands[1] ? evaluate(term->operands[1], values) : 0;
+        return evaluate(term->operands[isnan(a) || a == 0 ? 2 : 1], values, time);
+    double b = term->operands[1] ? evaluate(term->operands[1], values, time) : 0;
     // clang-format off
     switch (term->operation) {
     case OP_SQRT: return sqrt(a);
@@ -79,7 +79,7 @@ static double evaluate(const Term *term, const double *values) {
     case OP_MULTIPLY: return a * b;
     case OP_DIVIDE: return a / b;
     case OP_POWER: return pow(a, b);
-    case OP_NAME: return values ? values[term->name] : NAN;
+    case OP_NAME: return term->name == TIME_ID ? time : values ? values[term->name] : NAN;
     case OP_NUMBER: return term->number;
     default: return test(term->operation, a, b);
     }
@@ -92,7 +92,7 @@ static const Term *make(const Binder *binder, Term term) {
     for (int i = 0; i < COUNT_OF(term.operands); i++)
         is_fixed = is_fixed && (!term.operands[i] || term.operands[i]->operation == OP_NUMBER);
     if (is_fixed)
-        term = (Term){.operation = OP_NUMBER, .number = evaluate(&term, NULL)};
+        term = (Term){.operation = OP_NUMBER, .number = evaluate(&term, NULL, 0)};
     return memcpy(ARENA_NEW(binder->arena, Term, 1), &term, sizeof term);
 }
 
@@ -109,6 +109,18 @@ static bool is_zero(const Value *value) {
     return value->term->operation == OP_NUMBER && value->term->number == 0;
 }
 
+/* As in 2 * pi * frequency * time, where the units cancel and pi says that it is in radians. */
+static bool is_phase(const Value *value) {
+    return is_a(value->powers, DIMENSIONLESS) && value->pis == 1 && !value->is_share;
+}
+
+static bool names_time(const Term *term) {
+    for (int i = 0; i < COUNT_OF(term->operands) && term->operands[i]; i++)
+        if (names_time(term->operands[i]))
+            return true;
+    return term->operation == OP_NAME && term->name == TIME_ID;
+}
+
 static bool refuse_pi(const Binder *binder) {
     return refuse_formula(binder->error, binder->formula,
                           "converts an angle with pi, but angles and rpm convert themselves; give "
@@ -123,7 +135,7 @@ static Conversion convert(const Binder *binder, Value *value, Powers to) {
     difference.angle = is_angle || is_a(to, DIMENSIONLESS) ? difference.angle : 0;
     if (is_angle && value->is_slope)
         value->term = make(binder, (Term){.operation = OP_ATAN, .operands = {value->term}});
-    else if (!value->is_bare && !is_a(difference, DIMENSIONLESS))
+    else if (!value->is_bare && !(is_angle && is_phase(value)) && !is_a(difference, DIMENSIONLESS))
         return OF_ANOTHER_DIMENSION;
     if (is_per_radian && is_a(to, TIME) && value->pis != 1) {
         (void)refuse_formula(binder->error, binder->formula,
@@ -132,7 +144,7 @@ static Conversion convert(const Binder *binder, Value *value, Powers to) {
     }
     if (value->is_bare && is_angle && value->pis != 0 && value->pis != 1)
         return refuse_pi(binder) ? CONVERTED : REFUSED;
-    if (value->is_bare && is_angle && value->pis == 1)
+    if (is_angle && is_phase(value))
         scale(binder, value, 1 / radians(1));
     if (value->is_bare && binder->demand.bare_length > 0 && is_a(to, LENGTH))
         scale(binder, value, binder->demand.bare_length);
@@ -155,8 +167,12 @@ static bool match(const Binder *binder, Value *a, Value *b, Value *result) {
         *result = (Value){.is_bare = true, .pis = pis};
         return true;
     }
-    bool second_leads = a->is_bare || (a->is_slope && !b->is_bare);
+    bool second_leads =
+        a->is_bare || (a->is_slope && !b->is_bare) || (is_phase(a) && is_a(b->powers, ANGLE));
+    bool are_phases =
+        (is_phase(a) || is_zero(a)) && (is_phase(b) || is_zero(b)) && (is_phase(a) || is_phase(b));
     *result = (Value){.powers = second_leads ? b->powers : a->powers,
+                      .pis = are_phases,
                       .is_share = a->is_share || b->is_share,
                       .is_slope = a->is_slope && b->is_slope};
     if (result->powers.angle < 0 && result->powers.time != 0)
@@ -231,6 +247,11 @@ static bool operate(const Binder *binder, Operation operation, Value *of, Value 
     case OP_SIN:
     case OP_COS:
     case OP_TAN:
+        if (names_time(of->term) && !is_a(of->powers, ANGLE) && !is_phase(of))
+            return refuse_formula(binder->error, binder->formula,
+                                  "must give %s an angle; write it as 2 * pi * 30 Hz * time, or as "
+                                  "5 rad/s * time",
+                                  name);
         return expect(binder, of, ANGLE, name);
     case OP_ASIN:
     case OP_ACOS:
@@ -329,7 +350,7 @@ static Amount expression_of(const Binder *binder, const Term *root) {
     int *sources = ARENA_NEW(binder->arena, int, (size_t)binder->formula->name_count + 1);
     *expression = (struct Expression){binder->formula, root, sources, binder->demand};
     for (int i = 0; i < binder->formula->name_count; i++)
-        if (binder->bindings[i].id >= 0)
+        if (binder->bindings[i].id >= 0 && binder->bindings[i].id != TIME_ID)
             *sources++ = binder->bindings[i].id;
     *sources = -1;
     return (Amount){NAN, expression};
@@ -420,7 +441,7 @@ int amount_alias(Amount amount, double *sign) {
                : term;
     *sign = term->operation == OP_NEGATE ? -1 : 1;
     term = *sign < 0 ? term->operands[0] : term;
-    return term->operation == OP_NAME ? term->name : -1;
+    return term->operation == OP_NAME && term->name != TIME_ID ? term->name : -1;
 }
 
 const Formula *amount_formula(Amount amount) {
@@ -435,7 +456,7 @@ double amount_at(Amount amount, const double *values) {
     const struct Expression *expression = amount.private_expression;
     if (!expression)
         return amount.private_number;
-    double value = evaluate(expression->root, values);
+    double value = evaluate(expression->root, values, 0);
     const Demand *demand = &expression->demand;
     return demand->is_bounded ? fmin(demand->most, fmax(demand->least, isfinite(value) ? value : 1))
                               : value;
@@ -447,9 +468,10 @@ bool amount_check(Amount amount, const double *values, Error *error) {
         return true;
     const Demand *demand = &expression->demand;
     const Formula *formula = expression->formula;
-    double value = evaluate(expression->root, values);
+    double value = evaluate(expression->root, values, 0);
     for (int i = 0, source = 0; isnan(value) && i < formula->name_count; i++)
         if (strcasecmp(formula->names[i], "pi") != 0 &&
+            !(strcmp(formula->names[i], "time") == 0 && amount_follows_time(amount)) &&
             isnan(values[expression->sources[source++]]))
             return refuse_formula(error, formula, "needs %s, which has no value; give it one",
                                   formula->names[i]);
@@ -465,6 +487,33 @@ bool amount_check(Amount amount, const double *values, Error *error) {
     return refuse_formula(error, formula, "is %s, but must be at %s %s", shown.text,
                           value < held ? "least" : "most",
                           quantity_text(held, demand->dimension).text);
+}
+
+bool amount_follows_time(Amount amount) {
+    return amount_varies(amount) && names_time(amount_tree(amount));
+}
+
+static const Term *with_values(const Binder *binder, const Term *term, const double *values) {
+    if (!names_time(term))
+        return make(binder, (Term){.operation = OP_NUMBER, .number = evaluate(term, values, 0)});
+    Term copy = *term;
+    for (int i = 0; i < COUNT_OF(copy.operands) && copy.operands[i]; i++)
+        copy.operands[i] = with_values(binder, copy.operands[i], values);
+    return make(binder, copy);
+}
+
+Amount amount_in_world(Amount amount, const double *values, Arena *arena) {
+    if (!amount_follows_time(amount))
+        return amount_of(amount_at(amount, values));
+    struct Expression *expression = ARENA_NEW(arena, struct Expression, 1);
+    *expression = *amount.private_expression;
+    expression->root = with_values(&(Binder){.arena = arena}, expression->root, values);
+    return (Amount){NAN, expression};
+}
+
+double amount_at_time(Amount amount, double time) {
+    return amount_varies(amount) ? evaluate(amount_tree(amount), NULL, time)
+                                 : amount.private_number;
 }
 
 static Range range_of_product(Range a, Range b) {
@@ -486,7 +535,7 @@ static Range range_of(const Term *term, const Range *ranges) {
     // clang-format off
     switch (term->operation) {
     case OP_NUMBER: return (Range){term->number, term->number};
-    case OP_NAME: return ranges[term->name];
+    case OP_NAME: return term->name == TIME_ID ? (Range){0, INFINITY} : ranges[term->name];
     case OP_SQRT: return (Range){sqrt(fmax(0, a.least)), sqrt(a.most)};
     case OP_EXP: return (Range){exp(a.least), exp(a.most)};
     case OP_ROUND: return (Range){round(a.least), round(a.most)};

@@ -11,7 +11,10 @@ typedef struct {
     const struct Expression *private_expression;
 } Amount;
 
-/* What a name in a formula stands for: one of the values, or with an `id` of -1, pi. */
+/* The id of `time`, which is none of the values and no source. */
+enum { TIME_ID = 1 << 30 };
+
+/* What a name in a formula stands for: one of the values, the time, or with an `id` of -1, pi. */
 typedef struct {
     int id;
     Powers powers;
@@ -69,6 +72,16 @@ const Term *amount_tree(Amount amount);
  * had to be held there. */
 double amount_at(Amount amount, const double *values);
 bool amount_check(Amount amount, const double *values, Error *error);
+
+/* ---- Formulas of time. amount_at() and amount_check() see them at the time 0. */
+
+bool amount_follows_time(Amount amount);
+
+/* With these values put in, so that it is a number, or names nothing but the time. */
+Amount amount_in_world(Amount amount, const double *values, Arena *arena);
+
+/* Of what that gives. It is not held within any bounds, and need not be finite. */
+double amount_at_time(Amount amount, double time);
 
 /* What it stays within, if each value stays within its own range. This may be too wide. */
 Range amount_range(Amount amount, const Range *ranges);

@@ -17,6 +17,13 @@ static inline Parameter amount_role(const char *name, Dimension dimension, doubl
         .name = name, .dimension = dimension, .least = least, .most = FARTHEST_PLACE};
 }
 
+/* The same for a formula that may name `time`. */
+static inline Parameter timed_role(const char *name, Dimension dimension) {
+    Parameter role = amount_role(name, dimension, -FARTHEST_PLACE);
+    role.takes_time = true;
+    return role;
+}
+
 /* `fewest` is 2 where z may be left out. Each of these does nothing if `node` is NULL. */
 bool read_vector(Experiment *experiment, const Node *node, Parameter part, int fewest,
                  Amount vector[3], Error *error);

@@ -85,17 +85,23 @@ static Binding bind_parameter(const Experiment *experiment, const char *name) {
                          values && !variable->is_typed && is_typed_with(experiment, values, "pi")};
 }
 
-static bool look_up(const Experiment *experiment, const Formula *formula, Binding *bindings,
-                    Error *error) {
+static bool look_up(const Experiment *experiment, const Formula *formula, bool takes_time,
+                    Binding *bindings, Error *error) {
     const Schema *schema = &experiment->schema;
     for (int i = 0; i < formula->name_count; i++) {
         const char *name = formula->names[i];
         bindings[i] = bind_parameter(experiment, name);
+        if (bindings[i].id < 0 && takes_time && strcmp(name, "time") == 0)
+            bindings[i] = (Binding){TIME_ID, .powers = dimension_powers(TIME)};
         if (bindings[i].id >= 0 || is_pi(experiment, name))
             continue;
         Phrase hint = name_hint(schema_parameter_names(schema), name);
         if (strcasecmp(name, "g") == 0)
             hint = (Phrase){"did you mean 'gravity'?"};
+        else if (takes_time && (strcasecmp(name, "t") == 0 || strcasecmp(name, "time") == 0))
+            hint = (Phrase){"did you mean 'time'?"};
+        else if (strcmp(name, "time") == 0)
+            hint = (Phrase){"only a motion, a force or a torque can follow the time"};
         else if (formula->root->operation != OP_NAME && unit_dimension(name) != DIMENSION_COUNT)
             hint = (Phrase){"a unit has no spaces in it, as in 36 km/h"};
         else if (strcasecmp(name, "true") == 0 || strcasecmp(name, "false") == 0)
@@ -124,7 +130,7 @@ static bool type_by_formula(Experiment *experiment, ParameterId id, const Formul
     Error ignored;
     Amount amount;
     Found found;
-    bool is_known = formula && look_up(experiment, formula, bindings, &ignored);
+    bool is_known = formula && look_up(experiment, formula, false, bindings, &ignored);
     for (int i = 0; is_known && i < formula->name_count; i++)
         is_known = bindings[i].id < 0 || !is_open(experiment, bindings[i].id);
     if (!is_known ||
@@ -206,9 +212,9 @@ static Powers guess_for(const Formula *formula, const Binding *bindings, int nam
 static bool bind_by_guess(Experiment *experiment, const Formula *formula, Binding *bindings,
                           Demand demand, Amount *amount, Found *found, Error *error) {
     Dimension wanted = demand.dimension == DIMENSION_COUNT ? DIMENSIONLESS : demand.dimension;
-    const Dimension usual[] = {wanted,    DIMENSIONLESS, LENGTH,       ANGLE,         SPEED,
-                               TIME,      MASS,          ACCELERATION, ANGULAR_SPEED, DENSITY,
-                               MASS_FLOW, FORCE,         TORQUE,       POWER,         PRESSURE};
+    const Dimension usual[] = {wanted, DIMENSIONLESS, LENGTH,        ANGLE,   SPEED,     TIME,
+                               MASS,   ACCELERATION,  ANGULAR_SPEED, DENSITY, MASS_FLOW, FORCE,
+                               TORQUE, POWER,         PRESSURE,      RATE};
     int open[MOST_FORMULA_NAMES], count = 0, guesses = 0;
     for (int i = 0; i < formula->name_count; i++)
         if (bindings[i].id >= 0 && is_open(experiment, bindings[i].id))
@@ -268,7 +274,7 @@ static bool lend_role(Experiment *experiment, const Formula *formula, const Para
     bool is_negated = formula->root->operation == OP_NEGATE;
     const Term *term = is_negated ? formula->root->operands[0] : formula->root;
     ParameterId id = bindings[0].id;
-    if (term->operation != OP_NAME || id < PARAMETER_COUNT)
+    if (term->operation != OP_NAME || id < PARAMETER_COUNT || id == TIME_ID)
         return true;
     Variable *variable = &experiment->variables[id];
     if (variable->formula && variable->is_typed)
@@ -306,7 +312,7 @@ static bool bind_formula(Experiment *experiment, const Formula *formula, const P
                          Demand demand, Amount *amount, Found *found, Error *error) {
     Binding bindings[MOST_FORMULA_NAMES] = {0};
     formula = with_flags(experiment, formula, false, error);
-    return formula && look_up(experiment, formula, bindings, error) &&
+    return formula && look_up(experiment, formula, role && role->takes_time, bindings, error) &&
            (!role || lend_role(experiment, formula, role, bindings, error)) &&
            bind_by_guess(experiment, formula, bindings, demand, amount, found, error) &&
            note_uses(experiment, formula, bindings, error);

@@ -13,15 +13,15 @@ static DEFINE_NAMES(contact_law_name, "pile", "precise")
 
 const Parameter PARAMETERS[PARAMETER_COUNT] = {
 #define NUMBER(name, dimension, preset, least, most, long_name, meaning)                           \
-    {#name, long_name, meaning, dimension, preset, least, most, NULL, false, false},
+    {#name, long_name, meaning, dimension, preset, least, most, NULL, false, false, false},
 #define SCENE_NUMBER(name, dimension, preset, least, most, long_name, meaning)                     \
-    {#name, long_name, meaning, dimension, preset, least, most, NULL, true, false},
+    {#name, long_name, meaning, dimension, preset, least, most, NULL, true, false, false},
 #define SCENE_WHOLE(name, preset, least, most, long_name, meaning)                                 \
-    {#name, long_name, meaning, DIMENSIONLESS, preset, least, most, NULL, true, true},
+    {#name, long_name, meaning, DIMENSIONLESS, preset, least, most, NULL, true, true, false},
 #define CHOICE(name, choices, preset, long_name, meaning)                                          \
-    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices, false, false},
+    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices, false, false, false},
 #define SCENE_CHOICE(name, choices, preset, long_name, meaning)                                    \
-    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices, true, false},
+    {#name, long_name, meaning, DIMENSIONLESS, preset, 0, INFINITY, choices, true, false, false},
 #include "world/scene/parameters.def"
 };
 

@@ -107,6 +107,7 @@ typedef struct {
     double preset, least, most;
     NameAt *choices; /* NULL for a number */
     bool is_for_some_scenes, is_whole;
+    bool takes_time; /* its formula may name `time`; see amount_in_world() */
 } Parameter;
 
 extern const Parameter PARAMETERS[PARAMETER_COUNT];
