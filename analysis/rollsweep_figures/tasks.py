@@ -17,6 +17,7 @@ from .fit import draw_fit
 from .report import write_page
 from .results import Results, UnreadableResults
 from .spec import FigureSpec
+from .start import draw_start
 from .style import FigureNote, house_style, render
 
 Job = dict[str, Any]
@@ -69,7 +70,13 @@ def fit(_: Path, target: Path, job: Job) -> None:
     publish(target, render(draw_fit(job), target.suffix[1:].lower()))
 
 
-TASKS = {task.__name__: task for task in (plot, compare, report, animation, calibration, fit)}
+def start(_: Path, target: Path, job: Job) -> None:
+    publish(target, render(draw_start(job), target.suffix[1:].lower(), dpi=150))
+
+
+TASKS = {
+    task.__name__: task for task in (plot, compare, report, animation, calibration, fit, start)
+}
 
 
 def tell(caught: list[warnings.WarningMessage]) -> None:

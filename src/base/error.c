@@ -15,6 +15,7 @@ static void append(Error *error, const char *format, va_list arguments) {
 
 void error_set(Error *error, int code, Place place, const char *format, ...) {
     error->code = code;
+    error->is_of_placing = false;
     if (place.line > 0)
         snprintf(error->message, sizeof error->message, "%.500s:%d: ", place.source, place.line);
     else

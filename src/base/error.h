@@ -8,6 +8,7 @@ typedef enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_DIFFERENT = 3 } ExitCod
 typedef struct {
     int code;
     char message[2048];
+    bool is_of_placing; /* a world was built, but cannot start as its parts are placed */
 } Error;
 
 /* Where a piece of input came from. Line 0 means the source as a whole, or an option. */

@@ -109,6 +109,10 @@ bool support_check(Deck *deck, Error *error) {
     if (!check_bodies(deck, error) || !check_laws(deck, error) || !check_cohesion(deck, error) ||
         !check_spin(deck, &deck->stage.between_bodies, deck->experiment->root->place, error))
         return false;
+    if (deck->stage.obstacle_count > MOST_OBSTACLES)
+        return refuse(error, place_of_obstacle(deck, MOST_OBSTACLES),
+                      "a deck takes %d obstacles, and repeat makes %d; give them as one mesh",
+                      MOST_OBSTACLES, deck->stage.obstacle_count);
     for (int i = 0; i < deck->stage.obstacle_count; i++)
         if (!check_obstacle(deck, i, error))
             return false;

@@ -61,6 +61,7 @@ typedef struct {
     Scene *scene;
     Layout layout;
     bool is_layout_checked; /* for every world; otherwise each is checked before it runs */
+    int64_t refused_world;  /* after an error of placing */
     Schema schema;
     double longest_duration;
 

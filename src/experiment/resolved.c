@@ -127,6 +127,15 @@ static void set_unless_zero(const Experiment *experiment, json_t *json, const ch
         json_object_set_new(json, key, amount_json(experiment, amount));
 }
 
+static json_t *rows_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
+    json_t *list = json_array();
+    for (const RowLayout *row = obstacle->rows; row < obstacle->rows + obstacle->row_count; row++)
+        json_array_append_new(list,
+                              json_pack("{s:o, s:o}", "count", amount_json(experiment, row->count),
+                                        "step", amounts_json(experiment, row->step, 3)));
+    return list;
+}
+
 static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
     const ObstacleKind *kind = obstacle->kind;
     json_t *json = json_pack(
@@ -148,6 +157,12 @@ static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout 
                         cue_json(experiment, obstacle->vanishes)));
     if (obstacle->mesh)
         json_object_set_new(json, "checksum", json_string(obstacle->checksum));
+    if (!vector_is_zero(obstacle->pivot))
+        json_object_set_new(json, "pivot", amounts_json(experiment, obstacle->pivot, 3));
+    if (obstacle->is_y_up)
+        json_object_set_new(json, "up", json_string("y"));
+    if (obstacle->rows)
+        json_object_set_new(json, "repeat", rows_json(experiment, obstacle));
     set_unless_zero(experiment, json, "only_if", obstacle->only_if);
     set_unless_zero(experiment, json, "unless", obstacle->unless);
     if (obstacle->stays)

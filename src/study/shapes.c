@@ -35,7 +35,7 @@ json_t *obstacle_shape_json(const Obstacle *obstacle) {
                      "angle", obstacle->angle);
 }
 
-static json_t *facets_json(const Obstacle *obstacle, Bounds window) {
+json_t *facets_json(const Obstacle *obstacle, Bounds window) {
     Arena arena = {0};
     Facets facets = {.arena = &arena, .window = window};
     obstacle->kind->draw(obstacle, &facets);
@@ -72,25 +72,24 @@ json_t *obstacle_pose_json(const Obstacle *obstacle, const Pose *pose) {
                      resolved_vector(pose_carry(obstacle, pose, VEC3_ZERO)));
 }
 
-static Obstacle filling(const Volume *volume) {
+json_t *volume_facets_json(const Volume *volume) {
     Obstacle solid = {.kind = volume->radius == 0 ? &OBSTACLE_BOX : &OBSTACLE_POST,
                       .position = volume->position,
                       .size = volume->size,
                       .radius = volume->radius,
                       .height = volume->height};
     obstacle_face(&solid, volume->radius == 0 ? VEC3_UP : volume->axis);
-    return solid;
+    return facets_json(&solid, volume_bounds(volume));
 }
 
 json_t *regions_json(const Scene *scene, const Stage *stage) {
     json_t *regions = json_array();
     for (int i = 0; i < stage->region_count; i++) {
         const Region *region = &stage->regions[i];
-        Obstacle solid = filling(&region->volume);
         const char *name = scene->layout->regions[i].name;
         json_array_append_new(regions,
                               json_pack("{s:s, s:b, s:o}", "name", name, "removes", region->removes,
-                                        "facets", facets_json(&solid, region->bounds)));
+                                        "facets", volume_facets_json(&region->volume)));
     }
     return regions;
 }

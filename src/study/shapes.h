@@ -14,6 +14,10 @@ json_t *obstacle_facets_json(const Obstacle *obstacle, Bounds window, double dur
 /* Where the three axes and the origin have been carried to; null once it has vanished. */
 json_t *obstacle_pose_json(const Obstacle *obstacle, const Pose *pose);
 
+/* The facets alone. What has no end is drawn across the window. */
+json_t *facets_json(const Obstacle *obstacle, Bounds window);
+json_t *volume_facets_json(const Volume *volume);
+
 /* Of each: its name, whether it removes, and its facets. */
 json_t *regions_json(const Scene *scene, const Stage *stage);
 

@@ -59,12 +59,43 @@ static bool check_count(long count, const char *path, Error *error) {
     return count > 0 || refuse_file(error, path, "the mesh has no triangles");
 }
 
+static DEFINE_NAMES(up_name, "z", "y")
+
+/* `unit` is for bare numbers, as in the file. */
+static bool read_pivot(Experiment *experiment, const Node *node, double unit,
+                       ObstacleLayout *obstacle, Error *error) {
+    Amount *pivot = obstacle->pivot;
+    if (!node)
+        return true;
+    if (node->kind == NODE_SCALAR &&
+        (strcasecmp(node->text, "centre") == 0 || strcasecmp(node->text, "center") == 0)) {
+        Vec3 middle = bounds_centre(obstacle->mesh->bounds);
+        pivot[0] = amount_of(middle.x);
+        pivot[1] = amount_of(obstacle->is_y_up ? middle.z : middle.y);
+        pivot[2] = amount_of(obstacle->is_y_up ? -middle.y : middle.z);
+    } else if (node->kind != NODE_LIST || node->count != 3) {
+        return refuse(error, node->place,
+                      "pivot must be three values, as [x, y, z], or the word centre");
+    }
+    Parameter role = amount_role("pivot", LENGTH, -FARTHEST_PLACE);
+    for (int i = 0; i < node->count; i++)
+        if (!read_scaled_amount(experiment, node->items[i], &role, unit, &pivot[i], error))
+            return false;
+    Vec3 point = {amount_number(pivot[0]), amount_number(pivot[1]), amount_number(pivot[2])};
+    if (!layout_pivot_varies(obstacle))
+        obstacle->mesh =
+            mesh_about(obstacle->mesh, layout_upright(obstacle, point), &experiment->arena);
+    return true;
+}
+
 bool read_mesh(Experiment *experiment, const Node *node, ObstacleLayout *obstacle, Error *error) {
     Node *name = map_get(node, "file");
     Arena *arena = &experiment->arena, scratch = {0};
     Attachment file;
     double unit;
+    int up = 0;
     if (!read_length_unit(node, &unit, error) ||
+        !read_choice(map_get(node, "up"), "up", NAMES(up_name), &up, error) ||
         !attachments_get_mesh(&experiment->attachments, arena, name, &file, error))
         return false;
     ReadPolygons *read_polygons = reader_for(name->text);
@@ -87,7 +118,11 @@ bool read_mesh(Experiment *experiment, const Node *node, ObstacleLayout *obstacl
     if (!succeeded)
         return false;
     obstacle->checksum = checksum_text(arena, triangles, (size_t)count * sizeof *triangles);
+    obstacle->is_y_up = up;
+    for (int i = 0; i < 3 * count; i++)
+        triangles[i / 3].corners[i % 3] = layout_upright(obstacle, triangles[i / 3].corners[i % 3]);
     obstacle->mesh = mesh_create(triangles, count, arena);
-    return obstacle->mesh ||
-           refuse_file(error, file.path, "the mesh has no triangles with any area");
+    if (!obstacle->mesh)
+        return refuse_file(error, file.path, "the mesh has no triangles with any area");
+    return read_pivot(experiment, map_get(node, "pivot"), isnan(unit) ? 1 : unit, obstacle, error);
 }

@@ -4,6 +4,7 @@
 #include "experiment/read/materials.h"
 #include "experiment/read/mesh_file.h"
 #include "experiment/read/namesakes.h"
+#include "experiment/read/repeat.h"
 
 #include <string.h>
 #include <strings.h>
@@ -29,6 +30,11 @@ static const LayoutKey OBSTACLE_KEYS[] = {
      "regular list of x, y, z. Of a mesh, it is an STL or OBJ file. It is kept in the results."},
     {"format", "Of a heightmap's file: grid, esri or xyz. By default the file shows which."},
     {"unit", "Of the bare numbers in points or file, such as mm. By default m."},
+    {"pivot", "Of a mesh: [x, y, z] of the point in its file that is put at its position and "
+              "turned about, or centre for the middle of its box. By default the file's origin."},
+    {"up", "Of a mesh: y if its file was drawn with y upward. By default z."},
+    {"repeat", "{count: N, step: [x, y, z]} makes a row of it, and a list of up to 4 of those a "
+               "grid. A world can have 10000 obstacles in all."},
     {"radius", "A sphere or a post needs one."},
     {"height", "Of a post, which is an upright cylinder. By default it is endless."},
     {"normal", "[x, y, z] of the direction that +z is turned to. Or give axis and angle."},
@@ -62,7 +68,8 @@ static const ParameterId *const OF_OBSTACLE = PARAMETER_LIST(
     PARAMETER_coefficient, PARAMETER_crr, PARAMETER_spin_coefficient, PARAMETER_friction,
     PARAMETER_restitution, PARAMETER_cohesion, PARAMETER_bond_number);
 
-static DEFINE_NAMES(extent_key, "size", "points", "file", "format", "unit", "radius", "height")
+static DEFINE_NAMES(extent_key, "size", "points", "file", "format", "unit", "radius", "height",
+                    "pivot", "up")
 
 static bool read_turn(Experiment *experiment, const Node *node, ObstacleLayout *obstacle,
                       Error *error) {
@@ -221,6 +228,7 @@ static bool read_obstacle(Experiment *experiment, const Node *node, ObstacleLayo
            (obstacle->kind == &OBSTACLE_REVOLVED ? read_corners
             : obstacle->kind == &OBSTACLE_MESH   ? read_mesh
                                                : read_ground)(experiment, node, obstacle, error) &&
+           read_repeat(experiment, map_get(node, "repeat"), obstacle, error) &&
            read_turn(experiment, node, obstacle, error) &&
            read_motion(experiment, node, obstacle, error) &&
            read_substance(&experiment->layout, node, &obstacle->substance, error) &&

@@ -155,9 +155,11 @@ bool check_layout(Experiment *experiment, Error *error) {
     int64_t count = is_list ? experiment->world_count : 1;
     FOR_EACH_AXIS(axis, experiment)
         count *= !is_list && axes & axis_bit(axis) ? axis->count : 1;
-    int64_t placings = larger_of(3, layout->body_count * (1 + layout->obstacle_count / 8) +
-                                        layout->obstacle_count);
     Setup most = experiment_extremes(experiment, true);
+    int64_t obstacles =
+        larger_of(layout->obstacle_count,
+                  (int64_t)fmin(layout_placed_count(layout, &most), MOST_PLACED_OBSTACLES));
+    int64_t placings = larger_of(3, layout->body_count * (1 + obstacles / 8) + obstacles);
     if (layout->group_count > 0)
         placings += PLACINGS_PER_GRAIN * (int64_t)layout_grains_setup(layout, &most).count;
     int64_t tried = smaller_of(count, larger_of(2, MOST_PLACINGS / placings));
@@ -169,6 +171,7 @@ bool check_layout(Experiment *experiment, Error *error) {
         int64_t element = i * (count - 1) / larger_of(1, tried - 1);
         int64_t world = is_list || !axes ? element : experiment_world_on(experiment, axes, element);
         valid = check_layout_of_world(experiment, engine, world, error);
+        experiment->refused_world = valid ? 0 : world;
     }
     engine_destroy(engine);
     return valid;

@@ -294,6 +294,36 @@ static ClosestPoint point_found(const Search *search, double reach) {
                           .bend = 1 / reach};
 }
 
+static int node_count(const MeshNode *nodes) {
+    int count = 1;
+    for (int i = 0; i < count; i++)
+        if (nodes[i].count == 0 && nodes[i].first + 2 > count)
+            count = nodes[i].first + 2;
+    return count;
+}
+
+const Mesh *mesh_about(const Mesh *mesh, Vec3 pivot, Arena *arena) {
+    int count = node_count(mesh->nodes);
+    Triangle *triangles = ARENA_NEW(arena, Triangle, (size_t)mesh->count);
+    MeshNode *nodes = ARENA_NEW(arena, MeshNode, (size_t)count);
+    for (int i = 0; i < mesh->count; i++) {
+        triangles[i] = mesh->triangles[i];
+        for (int k = 0; k < 3; k++)
+            triangles[i].corners[k] = vec_sub(triangles[i].corners[k], pivot);
+    }
+    for (int i = 0; i < count; i++) {
+        nodes[i] = mesh->nodes[i];
+        nodes[i].middle = vec_sub(nodes[i].middle, rotate_back(&nodes[i].axes, pivot));
+    }
+    Mesh *moved = ARENA_NEW(arena, Mesh, 1);
+    *moved = (Mesh){mesh->count,
+                    triangles,
+                    nodes,
+                    {vec_sub(mesh->bounds.low, pivot), vec_sub(mesh->bounds.high, pivot)},
+                    mesh->rounding};
+    return moved;
+}
+
 double mesh_distance(const Mesh *mesh, Vec3 centre, double reach) {
     Search search = {.mesh = mesh, .centre = centre};
     return find_next(&search, reach) ? sqrt(search.best.square) : reach;

@@ -28,6 +28,9 @@ typedef struct Mesh {
  * none is left. */
 const Mesh *mesh_create(Triangle *triangles, int count, Arena *arena);
 
+/* A copy that has this point as its origin. */
+const Mesh *mesh_about(const Mesh *mesh, Vec3 pivot, Arena *arena);
+
 /* From the centre to the nearest point, or else `reach`. */
 double mesh_distance(const Mesh *mesh, Vec3 centre, double reach);
 

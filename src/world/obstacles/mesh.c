@@ -32,7 +32,7 @@ static void draw(const Obstacle *wall, Facets *facets) {
 const ObstacleKind OBSTACLE_MESH = {
     .name = "mesh",
     .needs = "file",
-    .takes = "unit",
+    .takes = "unit pivot up",
     .is_thin = true,
     .takes_rods = RODS_NEVER,
     .closest = closest,

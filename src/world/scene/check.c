@@ -203,10 +203,32 @@ static bool check_release(Engine *engine, const Scene *scene, const Setup *setup
                   stage->obstacles[overlap.other].kind->name, scene->name, overlap.depth);
 }
 
+static bool check_repeats(const Layout *layout, const Setup *setup, Error *error) {
+    double total = layout_placed_count(layout, setup);
+    for (int i = 0; i < layout->obstacle_count; i++) {
+        const ObstacleLayout *each = &layout->obstacles[i];
+        for (int k = 0; k < each->row_count && layout_has_obstacle(each, setup); k++) {
+            const RowLayout *row = &each->rows[k];
+            Vec3 step = {amount_value(row->step[0], setup), amount_value(row->step[1], setup),
+                         amount_value(row->step[2], setup)};
+            if (total > MOST_PLACED_OBSTACLES)
+                return refuse(error, row->place,
+                              "too many obstacles: with their repeats there are %.0f, and the "
+                              "limit is %d",
+                              total, MOST_PLACED_OBSTACLES);
+            if (vec_square(step) == 0 && amount_value(row->count, setup) > 1)
+                return refuse(error, row->place, "the step of a repeat must not be zero");
+        }
+    }
+    return true;
+}
+
 bool world_check(Engine *engine, const Scene *scene, const Setup *setup, Place height,
                  Error *error) {
     if (!world_needs_check(scene))
         return true;
+    if (!check_repeats(scene->layout, setup, error))
+        return false;
     for (int i = 0; i < scene->layout->group_count; i++)
         if (scene->layout->groups[i].sieves &&
             !check_sieve(&scene->layout->groups[i], setup, error))
@@ -216,5 +238,7 @@ bool world_check(Engine *engine, const Scene *scene, const Setup *setup, Place h
     bool valid = scene->has_layout ? check_layout(engine, scene, setup, &stage, error)
                                    : check_release(engine, scene, setup, &stage, height, error);
     arena_free(&arena);
+    if (!valid)
+        error->is_of_placing = true;
     return valid;
 }

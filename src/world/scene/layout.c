@@ -40,6 +40,20 @@ bool layout_has_obstacle(const ObstacleLayout *obstacle, const Setup *setup) {
            !holds(obstacle->unless, setup);
 }
 
+double layout_copy_count(const ObstacleLayout *obstacle, const Setup *setup) {
+    double count = layout_has_obstacle(obstacle, setup);
+    for (int i = 0; i < obstacle->row_count; i++)
+        count *= amount_value(obstacle->rows[i].count, setup);
+    return count;
+}
+
+double layout_placed_count(const Layout *layout, const Setup *setup) {
+    double count = 0;
+    for (int i = 0; i < layout->obstacle_count; i++)
+        count += layout_copy_count(&layout->obstacles[i], setup);
+    return count;
+}
+
 ProfilePoints layout_profile(const ObstacleLayout *profile, const Setup *setup, Arena *arena) {
     ProfilePoints points = profile_points(arena, profile->corner_count, profile->corner_places);
     for (size_t i = 0; i < (size_t)points.count; i++) {
@@ -72,6 +86,9 @@ Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup, Aren
                          .stays = written->stays,
                          .starts = cue_value(written->starts, setup),
                          .vanishes = cue_value(written->vanishes, setup)};
+    if (layout_pivot_varies(written))
+        obstacle.mesh = mesh_about(
+            written->mesh, layout_upright(written, vector_value(written->pivot, setup)), arena);
     if (written->is_turned_by_normal)
         obstacle_face(&obstacle, obstacle.axis);
     if (layout_is_ground(written)) {
@@ -170,11 +187,29 @@ static void add_body(const Layout *layout, int index, const Setup *setup, Stage 
     }
 }
 
+/* Of the last obstacle. It stops at the limit, so that a world that is refused can be built. */
+static void add_copies(const ObstacleLayout *written, const Setup *setup, Stage *stage) {
+    int first = stage->obstacle_count - 1;
+    for (int i = 0; i < written->row_count; i++) {
+        int length = stage->obstacle_count - first;
+        int end = length * (int)amount_value(written->rows[i].count, setup);
+        Vec3 step = vector_value(written->rows[i].step, setup);
+        for (int k = length; k < end && stage->obstacle_count < MOST_PLACED_OBSTACLES; k++) {
+            int steps = k / length;
+            Obstacle copy = stage->obstacles[first + k % length];
+            copy.position = vec_add_scaled(copy.position, step, steps);
+            stage_add_obstacle(stage, copy);
+        }
+    }
+}
+
 void layout_build(const Layout *layout, const Setup *setup, Stage *stage) {
     for (int i = 0; i < layout->obstacle_count; i++)
-        if (layout_has_obstacle(&layout->obstacles[i], setup))
+        if (layout_has_obstacle(&layout->obstacles[i], setup)) {
             stage_add_obstacle(stage, layout_obstacle(&layout->obstacles[i], setup, stage->arena))
                 ->gauge = layout_gauge(layout, layout->obstacles[i].name);
+            add_copies(&layout->obstacles[i], setup, stage);
+        }
     for (int i = 0; i < layout->body_count; i++)
         add_body(layout, i, setup, stage);
     for (int i = 0; i < layout->region_count; i++)

@@ -9,6 +9,9 @@ enum { MOST_OBSTACLES = 256, MOST_BODIES = 256, MOST_GROUPS = 16, MOST_REGIONS =
 
 enum { MOST_SUBSTANCES = 16, MOST_PAIRS = MOST_SUBSTANCES * (MOST_SUBSTANCES + 1) / 2 };
 
+/* The rows of one `repeat`; and the obstacles of a world, with all their copies. */
+enum { MOST_REPEAT_ROWS = 4, MOST_PLACED_OBSTACLES = 10000 };
+
 enum { MOST_CORNERS = 1000 }; /* of one revolved obstacle */
 
 /* Parameters that have another value for one obstacle or body. */
@@ -37,6 +40,12 @@ typedef struct {
     Amount time;
 } CueLayout;
 
+/* Copies at equal steps, of all that the rows before it have made. */
+typedef struct {
+    Place place;
+    Amount count, step[3];
+} RowLayout;
+
 typedef struct ObstacleLayout {
     Place place;
     const char *name; /* or NULL; several can share one */
@@ -47,7 +56,11 @@ typedef struct ObstacleLayout {
     int substance;
     LocalValues values;
     const Surface *surface; /* of a map, or of a profile whose points are no formulas */
-    const Mesh *mesh;
+    const Mesh *mesh;       /* upright, and about its pivot unless that varies */
+    Amount pivot[3];        /* in the axes of its file */
+    bool is_y_up;
+    int row_count;
+    RowLayout *rows;
     const char *checksum; /* of the numbers that it was made from */
     const char *format;   /* of its file, unless that is a plain grid or a profile */
     bool shares_unit;     /* a column of that file has taken its neighbour's */
@@ -135,6 +148,20 @@ typedef struct Layout {
 bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup, Error *error);
 
 bool layout_has_obstacle(const ObstacleLayout *obstacle, const Setup *setup);
+/* With their copies, and even beyond the limit: of one, and of all that a world has. */
+double layout_copy_count(const ObstacleLayout *obstacle, const Setup *setup);
+double layout_placed_count(const Layout *layout, const Setup *setup);
+
+/* From the axes of a mesh's file to those of the obstacle. */
+static inline Vec3 layout_upright(const ObstacleLayout *mesh, Vec3 point) {
+    return mesh->is_y_up ? (Vec3){point.x, -point.z, point.y} : point;
+}
+
+static inline bool layout_pivot_varies(const ObstacleLayout *mesh) {
+    return amount_varies(mesh->pivot[0]) || amount_varies(mesh->pivot[1]) ||
+           amount_varies(mesh->pivot[2]);
+}
+
 /* NO_GAUGE if no obstacle has this name, which may be NULL. */
 int layout_gauge(const Layout *layout, const char *name);
 
