@@ -121,7 +121,8 @@ def pixels(path):
 
 
 def family_of(path):
-    granular = ("heap", "drum", "hopper", "repose", "chute", "pellets", "silo")
+    listed = re.search(r"GRANULAR := \$\(filter ([^,]*),", (ROOT / "docs/docs.mk").read_text())[1]
+    granular = ("pellets", *re.findall(r"\w+", listed))
     return "granular" if path.name.startswith(granular) else "rolling"
 
 
