@@ -6,7 +6,7 @@ sample: {count: 400, method: sobol}
 variables:
   miss: {from: -2 mm, to: 2 mm}
   pitch: 20 mm  # between the pegs of a row
-parameters: {radius: 6 mm, crr: 0.005, friction: 0.2, restitution: 0.3, incline: 30, duration: 4 s,
+parameters: {radius: 7 mm, crr: 0.005, friction: 0.1, restitution: 0.5, incline: 30, duration: 4 s,
              timestep: 1 ms}  # one ball is chaotic at any step, but the histogram is not
 obstacles:
   - {kind: plane, restitution: 0}
@@ -15,6 +15,6 @@ obstacles:
 start: [0, miss]
 regions:
   - {name: out, size: [2 cm, 30 cm, 3 cm], position: [8.5 * pitch + 1 cm, 0, 1 cm], removes: true}
-statistics: {summary: [final_y]}
+statistics: {summary: [final_y]}  # eight tosses of a coin would give an sd of 28 mm
 figures:
-  - {name: bins, kind: histogram, x: final_y, xlabel: place across the board (m)}
+  - {name: bins, kind: histogram, x: final_y, bins: 9, xlim: [-90 mm, 90 mm], xlabel: place across the board (m)}

@@ -27,9 +27,9 @@ VIEWS = {
 }
 
 
-def write(axes: Any, text: str, place: Array, colour: str) -> None:
+def write(axes: Any, text: str, place: Array, colour: str, rise: float = 4) -> None:
     look = {"color": colour, "fontsize": 8, "textcoords": "offset points", "zorder": 5}
-    axes.annotate(literal(text, 30, 1), place, (4, 4), **look).set(in_layout=False)
+    axes.annotate(literal(text, 30, 1), place, (4, rise), **look).set(in_layout=False)
 
 
 def draw_obstacle(axes: Any, obstacle: dict[str, Any], sight: Sight, is_named: bool) -> None:
@@ -68,7 +68,7 @@ def draw_body(axes: Any, body: dict[str, Any], sight: Sight) -> None:
     axes.add_artist(Polygon(sight.flat(outline), color=BODY, alpha=0.6, lw=0.6, zorder=3))
     axes.plot(*sight.flat(centre), ".", color=BODY, ms=5, zorder=3)
     if body["name"]:
-        write(axes, body["name"], sight.flat(centre), BODY)
+        write(axes, body["name"], sight.flat(centre), BODY, rise=-11)
 
 
 def draw_compass(axes: Any, sight: Sight, gravity: Array) -> None:
@@ -79,7 +79,9 @@ def draw_compass(axes: Any, sight: Sight, gravity: Array) -> None:
     for name, direction in arrows.items():
         look = {"xycoords": "axes fraction", "ha": "center", "va": "center", "color": GREY}
         line = {"arrowstyle": "<-", "color": GREY, "shrinkB": 0}
-        axes.annotate(name, foot, foot + 0.13 * sight.sides[:2] @ direction, arrowprops=line, **look)
+        axes.annotate(
+            name, foot, foot + 0.13 * sight.sides[:2] @ direction, arrowprops=line, **look
+        )
 
 
 def draw_view(axes: Any, job: dict[str, Any], sight: Sight, side: float) -> None:
@@ -125,6 +127,6 @@ def draw_start(job: dict[str, Any]) -> Figure:
             draw_compass(axes, sight, np.array(job["gravity"]))
     keys = keys_of(job)
     figure.legend(handles=keys, loc="lower center", ncol=len(keys))
-    figure.supxlabel(" ")  # keeps room for the legend
+    figure.supxlabel("\n")  # keeps room for the legend
     figure.suptitle(literal(job["title"], 100), color=REFUSED if job["is_refused"] else "black")
     return figure

@@ -511,6 +511,10 @@ Amount amount_in_world(Amount amount, const double *values, Arena *arena) {
     return (Amount){NAN, expression};
 }
 
+double term_at_time(const Term *term, double time) {
+    return evaluate(term, NULL, time);
+}
+
 double amount_at_time(Amount amount, double time) {
     return amount_varies(amount) ? evaluate(amount_tree(amount), NULL, time)
                                  : amount.private_number;

@@ -82,6 +82,7 @@ Amount amount_in_world(Amount amount, const double *values, Arena *arena);
 
 /* Of what that gives. It is not held within any bounds, and need not be finite. */
 double amount_at_time(Amount amount, double time);
+double term_at_time(const Term *term, double time); /* of a part of its tree */
 
 /* What it stays within, if each value stays within its own range. This may be too wide. */
 Range amount_range(Amount amount, const Range *ranges);

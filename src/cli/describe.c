@@ -326,8 +326,9 @@ void print_summary(const Summary *summary, const Findings *findings) {
         printf(", %" PRId64 " not run", summary->by_status[STATUS_NOT_RUN]);
     putchar('\n');
     if (summary->by_unrest[UNREST_DRIVEN] > 0)
-        printf("%-10s %" PRId64 " of the moving ones have an obstacle that keeps moving, so that "
-               "is how they should end\n",
+        printf("%-10s %" PRId64
+               " of the moving ones have an obstacle that keeps moving or a drive, "
+               "so that is how they should end\n",
                "", summary->by_unrest[UNREST_DRIVEN]);
     if (summary->by_unrest[UNREST_ENDED] > 0)
         printf("%-10s %" PRId64 " were ended in motion by ends_when\n", "",

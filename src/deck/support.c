@@ -26,6 +26,9 @@ static bool check_bodies(const Deck *deck, Error *error) {
                       deck->experiment->scene->name);
     for (int i = 0; i < stage->body_count; i++) {
         const Solid *solid = &stage->bodies[i].solid;
+        if (stage->bodies[i].drive)
+            return refuse(error, layout->bodies[i].place,
+                          "a deck cannot drive a body; leave out its force and torque");
         if (solid->outline == OUTLINE_BALL && solid->k.x == 2.0 / 5)
             continue;
         bool is_own =

@@ -191,6 +191,30 @@ static bool has_cohesion(const Layout *layout, const Setup *setup) {
     return has;
 }
 
+static bool may_push(const Amount vector[3], const Setup *setup) {
+    bool may = false;
+    for (int i = 0; i < 3; i++)
+        may |= amount_follows_time(vector[i]) || amount_value(vector[i], setup) != 0;
+    return may;
+}
+
+/* The first that is driven and whose mass comes from a default; or -1. */
+static int first_driven(const Doubling *doubling) {
+    const Setup *setup = &doubling->light;
+    if (is_cart(doubling->experiment))
+        return setup->drive_torque != 0 || amount_varies(setup->timed_drive_torque)
+                   ? first_defaulted(doubling)
+                   : -1;
+    for (int i = 0; i < doubling->layout->body_count; i++) {
+        const BodyLayout *body = &doubling->layout->bodies[i];
+        Setup own = layout_body_setup(doubling->layout, i, setup);
+        if ((may_push(body->force, &own) || may_push(body->torque, &own)) &&
+            differ(growth_of(doubling, i), 1))
+            return i;
+    }
+    return -1;
+}
+
 bool check_default_mass_in(const Experiment *experiment, const bool *is_given, const Setup *setup,
                            Error *error) {
     Doubling doubling = doubling_of(experiment, is_given, setup);
@@ -203,6 +227,12 @@ bool check_default_mass_in(const Experiment *experiment, const bool *is_given, c
     if (setup->drag_coefficient * setup->air_density > 0)
         return refuse_body(&doubling, body, place_of(experiment, PARAMETER_drag_coefficient),
                            "what air drag does depends on", error);
+    int driven = first_driven(&doubling);
+    if (driven >= 0)
+        return refuse_body(&doubling, driven,
+                           is_cart(experiment) ? place_of(experiment, PARAMETER_drive_torque)
+                                               : place_of_body(experiment, driven),
+                           "what a force or a torque does depends on", error);
     if (has_cohesion(doubling.layout, setup))
         return refuse_body(&doubling, body, place_of_body(experiment, body),
                            "what a cohesion in newtons does depends on", error);

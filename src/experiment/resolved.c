@@ -245,6 +245,9 @@ static void add_layout(json_t *json, const Experiment *experiment) {
             "angular_velocity",
             body->has_angular_velocity ? amounts_json(experiment, body->angular_velocity, 3)
                                        : NULL);
+        json_object_update_new(entry, json_pack("{s:o*, s:o*}", "force",
+                                                motion_json(experiment, body->force), "torque",
+                                                motion_json(experiment, body->torque)));
         json_array_append_new(
             bodies, with_values(experiment, with_substance(experiment, entry, body->substance),
                                 &body->values));

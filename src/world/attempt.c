@@ -60,8 +60,8 @@ static void allow_for_obstacles(Run *run) {
 /* Nothing can go much faster than the launch plus free fall. A NaN fails the test too. */
 static inline bool is_plausible(const Run *run) {
     const World *world = &run->world;
-    double reach =
-        run->launch_speed + world->stage->pressing * (world->state.time + world->setup->timestep);
+    double reach = run->launch_speed + (world->stage->pressing + world->stage->driving) *
+                                           (world->state.time + world->setup->timestep);
     double limit = 100 * reach;
     FOR_EACH(i, world->state.present_bodies) {
         const BodyState *body = &world->state.bodies[i];

@@ -46,11 +46,19 @@ bool events_drive(const Stage *stage, const State *state) {
     return false;
 }
 
+static bool drives_will_change(const Stage *stage, const State *state) {
+    for (int i = 0; stage->has_drives && i < stage_first_grain(stage); i++)
+        if (stage->bodies[i].drive && !state->bodies[i].removed_by &&
+            state->moment <= stage->bodies[i].drive->steady_from)
+            return true;
+    return false;
+}
+
 bool events_are_over(const Stage *stage, const State *state) {
     for (int i = 0; i < stage->obstacle_count; i++)
         if (state->poses[i].is_waiting)
             return false;
-    return !events_drive(stage, state);
+    return !events_drive(stage, state) && !drives_will_change(stage, state);
 }
 
 bool events_are_stalled(const Stage *stage, const State *state) {
@@ -58,7 +66,7 @@ bool events_are_stalled(const Stage *stage, const State *state) {
         if (state->poses[i].is_waiting &&
             pose_at(&stage->obstacles[i], state->moment, 1, 0).is_waiting)
             return false;
-    return !events_drive(stage, state);
+    return !events_drive(stage, state) && !drives_will_change(stage, state);
 }
 
 bool events_have_lost(const Stage *stage, const State *state, int body) {
@@ -69,7 +77,8 @@ bool events_have_lost(const Stage *stage, const State *state, int body) {
     double hanging = !own->footing.is_stuck           ? 0
                      : own->footing.surface_count > 0 ? INFINITY
                                                       : sqrt(vec_length(stage->gravity) * reach);
-    if (vec_dot(own->velocity, down) <= hanging)
+    const Drive *drive = stage->bodies[body].drive; /* which may bring it back */
+    if (vec_dot(own->velocity, down) <= hanging || (drive && vec_square(drive->most.force) > 0))
         return false;
     double top = vec_dot(own->position, down) - reach;
     for (int i = 0; i < stage->obstacle_count; i++)

@@ -12,7 +12,8 @@ const Region *events_remover(const Stage *stage, const BodyState *body);
 /* Whether an obstacle moves that could still touch a body. */
 bool events_drive(const Stage *stage, const State *state);
 
-/* Whether bodies at rest would stay so: nothing drives them, and no obstacle has yet to act. */
+/* Whether bodies at rest would stay so: nothing drives them, and no obstacle or drive has yet to
+ * act. */
 bool events_are_over(const Stage *stage, const State *state);
 
 /* The same while the grains cannot settle, so that no obstacle which waits for that will act. */

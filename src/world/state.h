@@ -108,7 +108,8 @@ typedef struct {
     double tremor;    /* the speed at which its error shakes them */
     bool is_too_soft; /* they overlap too much to be left at rest, and it is still stiffening */
 
-    bool is_peeling; /* a grain is just too heavy for its cohesion, and is slowly coming away */
+    bool is_peeling;   /* a grain is just too heavy for its cohesion, and is slowly coming away */
+    double drive_work; /* that the drives have done so far */
     double binding, first_binding; /* the work that would undo all cohesion, now and at the start */
 
     BodyState *bodies;  /* in the order of the stage */

@@ -23,6 +23,9 @@ static const LayoutKey BODY_KEYS[] = {
     {"velocity", "[x, y, z] at launch, in place of speed, heading, slip and spin. The body then "
                  "turns only if it has an angular_velocity."},
     {"angular_velocity", "[x, y, z] at launch, in place of slip and spin."},
+    {"force",
+     "[x, y, z] that pushes its centre, in the axes of the scene. Each may be a formula of time."},
+    {"torque", "[x, y, z] that turns it, likewise. A torque about +y rolls it toward +x."},
 };
 
 const LayoutKey *body_key_at(int index) {
@@ -38,7 +41,8 @@ static bool read_own_vector(Experiment *experiment, const Node *node, Parameter 
                             const BodyLayout *body, Amount vector[3], Error *error) {
     int first = experiment->use_count;
     bool is_read =
-        read_vector(experiment, node, part, part.dimension == ANGULAR_SPEED ? 3 : 2, vector, error);
+        read_vector(experiment, node, part,
+                    part.dimension == LENGTH || part.dimension == SPEED ? 2 : 3, vector, error);
     for (int i = first; i < experiment->use_count; i++)
         experiment->uses[i].body = body;
     return is_read;
@@ -68,6 +72,15 @@ static bool read_launch(Experiment *experiment, const Node *node, BodyLayout *bo
                            body->angular_velocity, error);
 }
 
+static bool read_drive(Experiment *experiment, const Node *node, const char *key,
+                       Dimension dimension, const BodyLayout *body, Amount vector[3],
+                       Error *error) {
+    Parameter role = timed_role(key, dimension);
+    role.least = -STRONGEST_DRIVE;
+    role.most = STRONGEST_DRIVE;
+    return read_own_vector(experiment, map_get(node, key), role, body, vector, error);
+}
+
 static bool read_body(Experiment *experiment, const Node *node, BodyLayout *body,
                       ResultColumns *taken, Error *error) {
     body->place = node->place;
@@ -79,6 +92,8 @@ static bool read_body(Experiment *experiment, const Node *node, BodyLayout *body
                                error)) &&
            read_position(experiment, map_get(node, "position"), "position", body, error) &&
            read_launch(experiment, node, body, error) &&
+           read_drive(experiment, node, "force", FORCE, body, body->force, error) &&
+           read_drive(experiment, node, "torque", TORQUE, body, body->torque, error) &&
            read_local_values(experiment, node, OF_BODY, &body->values, error) &&
            read_substance_of_body(experiment, node, &body->substance, &body->values, error);
 }

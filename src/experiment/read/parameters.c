@@ -57,12 +57,15 @@ static bool read_links(Experiment *experiment, const Node *map, Error *error) {
         return false;
     for (int i = 0; map && i < map->count; i += 2) {
         ParameterId id = name_index(parameter_name, map->items[i]->text);
-        if (!PARAMETERS[id].choices && !is_auto_step(id, map->items[i + 1]) &&
+        Parameter role = PARAMETERS[id];
+        role.takes_time = id == PARAMETER_drive_torque;
+        if (!role.choices && !is_auto_step(id, map->items[i + 1]) &&
             names_something(experiment, map->items[i + 1]) &&
-            !read_amount(experiment, map->items[i + 1], &PARAMETERS[id], &experiment->links[id],
-                         error))
+            !read_amount(experiment, map->items[i + 1], &role, &experiment->links[id], error))
             return false;
     }
+    if (amount_follows_time(experiment->links[PARAMETER_drive_torque]))
+        experiment->fixed.timed_drive_torque = experiment->links[PARAMETER_drive_torque];
     return link_variables(experiment, error);
 }
 

@@ -100,7 +100,7 @@ static bool is_drowsy(Engine *engine, const State *state, int number, double nea
         number < stage_first_grain(stage) && /* the spin of a grain is of no interest */
         vec_length(body->angular_velocity) * stage->bodies[number].solid.radius * drowse > near;
     if (vec_square(vec_sub(body->position, sleeper->anchor)) > near * near || rolls_alone ||
-        turns || body->footing.is_carried) {
+        turns || stage->bodies[number].drive || body->footing.is_carried) {
         sleeper->anchor = body->position;
         sleeper->since = state->moment;
     }

@@ -18,6 +18,25 @@ static void add_drag(Engine *engine, const State *state) {
     }
 }
 
+/* It also adds up their work in the step that has just been taken. */
+static void add_drives(const Engine *engine, State *state) {
+    double last_dt = state->moment - state->last_moment;
+    for (int i = 0; i < stage_first_grain(engine->stage); i++) {
+        const Drive *drive = engine->stage->bodies[i].drive;
+        const BodyState *body = &state->bodies[i];
+        if (!drive || body->removed_by)
+            continue;
+        Push last = drive_mean(drive, state->last_moment, state->moment);
+        state->drive_work +=
+            last_dt / 2 *
+            (vec_dot(last.force, vec_add(body->velocity, body->last_velocity)) +
+             vec_dot(last.torque, vec_add(body->angular_velocity, body->last_angular_velocity)));
+        Push push = drive_mean(drive, state->moment, state->moment + engine->dt);
+        dBodyAddForce(engine->bodies[i], VEC3_XYZ(vec_scale(push.force, 1 / engine->mass_unit)));
+        dBodyAddTorque(engine->bodies[i], VEC3_XYZ(vec_scale(push.torque, 1 / engine->mass_unit)));
+    }
+}
+
 static bool are_of_one_pair(const Contact *a, const Contact *b) {
     return a->shape == b->shape && a->other == b->other &&
            a->is_with_obstacle == b->is_with_obstacle && a->is_bridge == b->is_bridge;
@@ -32,6 +51,8 @@ void engine_apply_laws(Engine *engine, State *state) {
         ballast_apply(engine, state);
     if (engine->stage->has_drag)
         add_drag(engine, state);
+    if (engine->stage->has_drives)
+        add_drives(engine, state);
     if (engine->stage->pull > 0)
         cohesion_apply(engine, state);
     for (int first = 0, end = 0; first < state->contact_count; first = end) {

@@ -191,6 +191,9 @@ void pacing_load(Engine *engine) {
     engine->stretch_start = engine->cuts_start = 0;
     engine->cut_count = 0;
     engine->arrival_scale = INFINITY;
+    for (int i = 0; i < stage->body_count; i++)
+        if (stage->bodies[i].drive)
+            note_time_scale(engine, stage->bodies[i].drive->time_scale);
     engine->body_starts = ARENA_NEW(stage->arena, Placement, (size_t)stage->body_count);
     engine->shape_starts = ARENA_NEW(stage->arena, Placement, (size_t)stage->shape_count);
     for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
@@ -216,6 +219,17 @@ static double time_to_cue(const Engine *engine, const State *state) {
                 soonest = fmin(soonest, cues[k].time - state->moment);
     }
     return soonest;
+}
+
+/* Until a drive jumps, if it does within `dt`. */
+static double time_to_jump(const Engine *engine, const State *state, double dt) {
+    const Stage *stage = engine->stage;
+    double soonest = INFINITY;
+    for (int i = 0; i < stage->body_count && stage->has_drives; i++)
+        if (stage->bodies[i].drive)
+            soonest = fmin(soonest, drive_next_switch(stage->bodies[i].drive, state->moment,
+                                                      state->moment + dt));
+    return soonest - state->moment;
 }
 
 static bool may_cut(Engine *engine, const State *state) {
@@ -268,7 +282,7 @@ double pacing_dt(Engine *engine, const State *state, double dt) {
     engine->is_probing = has_changed;
 
     StepKind kind = STEP_WHOLE;
-    double until_cue = time_to_cue(engine, state);
+    double until_cue = fmin(time_to_cue(engine, state), time_to_jump(engine, state, dt));
     if (fmin(until_switch, until_cue) <= dt) {
         kind = STEP_TO_SWITCH;
         dt = just_after(engine, fmin(until_switch, until_cue));

@@ -290,6 +290,9 @@ static void report_fit(void *notes, World *world, double *results) {
     if (footing->surface_count > 1 &&
         !roll_alike(world->stage, footing->obstacles[0], footing->obstacles[1]))
         return;
+    const Drive *drive = world->stage->bodies[world->stage->roller].drive;
+    if (drive && stretch->start_time < drive->steady_from)
+        return;
     Track track = motion_track(world->setup, world->stage, world->stage->roller, &stretch->first);
     results[COEFFICIENT_FIT] =
         theory_coefficient(track, results[world->stage->has_drag ? A0 : DECELERATION]);

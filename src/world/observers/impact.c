@@ -137,7 +137,8 @@ static const ResultColumn CHECK_COLUMNS[] = {
 static const double SLIGHT_GAIN = 1e-3;
 
 typedef struct {
-    double before; /* the kinetic energy, while an impact is under way; otherwise 0 */
+    double before;     /* the kinetic energy, while an impact is under way; otherwise 0 */
+    double drive_work; /* until then */
     double most_gain;
 } Balance;
 
@@ -163,10 +164,13 @@ static void observe_check(void *notes, World *world) {
     Balance *balance = notes;
     if (balance->before > 0)
         balance->most_gain =
-            fmax(balance->most_gain,
-                 (kinetic_energy(world) - work_of_gravity(world)) / balance->before - 1);
+            fmax(balance->most_gain, (kinetic_energy(world) - work_of_gravity(world) -
+                                      (world->state.drive_work - balance->drive_work)) /
+                                             balance->before -
+                                         1);
     balance->before =
         world->state.has_impact && !has_moving_obstacle(world) ? kinetic_energy(world) : 0;
+    balance->drive_work = world->state.drive_work;
 }
 
 static void report_check(void *notes, World *world, double *results) {

@@ -13,7 +13,7 @@ static const double UNCONVERGED = 0.02;
 
 bool motion_has_one_contact(const Stage *stage) {
     if (stage->body_count > 1 || stage->obstacle_count != 1 || stage->has_drag || stage->sleeps ||
-        stage->pull > 0)
+        stage->pull > 0 || stage->has_drives)
         return false;
     const Obstacle *only = stage->obstacles;
     const Solid *solid = &stage->bodies[0].solid;

@@ -136,7 +136,8 @@ static const ResultColumn ENERGY_COLUMNS[] = {
     {.name = "energy_gain",
      LENGTH,
      "energy gained per unit weight",
-     "Kinetic and potential energy at the end less that at launch, over the weight of all bodies. "
+     "Kinetic and potential energy at the end less that at launch and the work of any force or "
+     "torque that drives a body, over the weight of all bodies. "
      "Friction makes it negative.",
      .needs_rest = true,
      .is_of_method = true},
@@ -145,7 +146,8 @@ static const ResultColumn ENERGY_COLUMNS[] = {
 static void report_energy(void *notes, World *world, double *results) {
     (void)notes;
     const Stage *stage = world->stage;
-    double gain = world->state.first_binding - world->state.binding, mass = 0;
+    double gain = world->state.first_binding - world->state.binding - world->state.drive_work,
+           mass = 0;
     for (int i = 0; i < stage->body_count; i++) {
         const Body *body = &stage->bodies[i];
         const BodyState *end = &world->state.bodies[i];

@@ -65,6 +65,9 @@ static Movement movement_in(const Window *window, const World *world) {
         double radii = vec_length(way) / stage->grain_radius;
         double pace = vec_length(body->velocity) * (world->state.time - window->since);
         movement.has_starter |= is_starting(&body->footing, radii, pace / stage->grain_radius);
+        movement.has_starter |=
+            drive_turns(stage->bodies[i].drive, world->state.time, body->angular_velocity,
+                        SETTLED_MOVE / (world->state.time - window->since));
         if (events_have_lost(stage, &world->state, i)) {
             movement.has_lost = true;
         } else if (i <

@@ -167,6 +167,16 @@ static bool has_only_trembled(const World *world, int index) {
            vec_length(vec_sub(world->state.bodies[index].position, start->position)) < fall;
 }
 
+/* A spin that nothing brakes is no motion, unless a torque keeps changing it. */
+static bool is_spun(const Rest *rest, const World *world, int index) {
+    const BodyState *body = &world->state.bodies[index];
+    Vec3 normal = body->footing.normals[0], turning = body->angular_velocity;
+    if (rest->rocks)
+        turning = vec_scale(normal, vec_dot(turning, normal));
+    return !body->removed_by && drive_turns(world->stage->bodies[index].drive, world->state.time,
+                                            turning, 1e3 * world->still.angular_speed);
+}
+
 static void watch_body(Rest *rest, const World *world, int index) {
     BodyRest *watch = &rest->bodies[index];
     const BodyState *body = &world->state.bodies[index];
@@ -182,7 +192,7 @@ static void watch_body(Rest *rest, const World *world, int index) {
     watch->last_angular_velocity = body->angular_velocity;
     bool is_at_rest = watch->has_reversed || body->removed_by ||
                       motion_has_stopped(world->setup, world->stage, index, body, world->still);
-    if (!is_at_rest || is_falling(world, body)) {
+    if (!is_at_rest || is_falling(world, body) || is_spun(rest, world, index)) {
         watch->since = -1;
         watch->is_sure = false;
         return;
@@ -228,9 +238,11 @@ static void watch_for_stop(Rest *rest, World *world) {
 /* As a share of the radius. A model that rocks has its own speed at rest, but goes nowhere. */
 static const double BEYOND_ROCKING = 0.05;
 
-/* By an obstacle that moves or has vanished. */
+/* By a drive, or an obstacle that moves or has vanished. */
 static bool is_disturbed(const Rest *rest, const World *world, int index) {
     const BodyState *body = &world->state.bodies[index];
+    if (is_spun(rest, world, index))
+        return true;
     if (!rest->rocks)
         return vec_length(body->velocity) > 1e3 * world->still.speed;
     return vec_length(vec_sub(body->position, rest->bodies[index].place)) >

@@ -95,6 +95,25 @@ static Unrest unrest_of(const World *world, int index) {
     return state->footing.neighbour_count > 0 ? UNREST_SLOWING : UNREST_IN_THE_AIR;
 }
 
+/* One that slows against its drive, and would then stay, has only run out of time. */
+static bool is_driven(const World *world, int index) {
+    const Body *body = &world->stage->bodies[index];
+    const BodyState *state = &world->state.bodies[index];
+    const Drive *drive = body->drive;
+    if (!drive || state->removed_by || body->solid.outline == OUTLINE_FRAME)
+        return false;
+    if (drive->steady_from >= world->state.last_moment ||
+        (drive_turns(drive, world->state.time, state->angular_velocity,
+                     world->still.angular_speed) &&
+         unrest_of(world, index) == UNREST_NONE))
+        return true;
+    if (vec_square(drive->last.force) + vec_square(drive->last.torque) == 0)
+        return false;
+    return state->footing.surface_count == 0 || state->footing.neighbour_count > 0 ||
+           unrest_of(world, index) == UNREST_SPINNING ||
+           !theory_holds(motion_track(world->setup, world->stage, index, state));
+}
+
 static void report(void *notes, World *world, double *results) {
     (void)notes;
     if (world->status != STATUS_MOVING)
@@ -107,6 +126,9 @@ static void report(void *notes, World *world, double *results) {
         results[0] = fmax(results[0], unrest_of(world, i));
     if (results[0] != UNREST_FELL_OFF && events_drive(world->stage, &world->state))
         results[0] = UNREST_DRIVEN;
+    for (int i = 0; i < stage_first_grain(world->stage); i++)
+        if (results[0] != UNREST_FELL_OFF && is_driven(world, i))
+            results[0] = UNREST_DRIVEN;
     if (world->has_reached_gap)
         results[0] = UNREST_REACHED_GAP;
     if (world->is_blocked)

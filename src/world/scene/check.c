@@ -73,6 +73,21 @@ static bool check_on_ground(const Layout *layout, const Stage *stage, int index,
                   at.x, at.y, extent_text(missed).text);
 }
 
+static bool check_drive(const Drive *drive, Place place, const char *what, Error *error) {
+    return !drive || isinf(drive->fault_time) ||
+           refuse(error, place, "%s is not a number, or is over %g, at the time %.6g s", what,
+                  STRONGEST_DRIVE, drive->fault_time);
+}
+
+static bool check_drive_torque(const Scene *scene, const Setup *setup, Error *error) {
+    Arena arena = {0};
+    Stage stage = scene_build(scene, setup, &arena);
+    bool valid = check_drive(stage.bodies->drive, amount_formula(setup->timed_drive_torque)->place,
+                             "drive_torque", error);
+    arena_free(&arena);
+    return valid;
+}
+
 static bool check_body(const Scene *scene, const Layout *layout, const Setup *setup,
                        const Stage *stage, int body, Error *error) {
     Place place = layout->bodies[body].place;
@@ -81,7 +96,8 @@ static bool check_body(const Scene *scene, const Layout *layout, const Setup *se
     if (unsupported.cause)
         return refuse(error, place, "%s cannot have this %s: %s", body_text(layout, body).text,
                       parameter_name(unsupported.parameter), unsupported.cause);
-    if (!check_on_ground(layout, stage, body, error))
+    if (!check_on_ground(layout, stage, body, error) ||
+        !check_drive(stage->bodies[body].drive, place, "the force or torque of this body", error))
         return false;
     return isfinite(stage->bodies[body].position.z) ||
            refuse(error, place, "%s has no ground below it; give its height too, as [x, y, z]",
@@ -226,7 +242,7 @@ static bool check_repeats(const Layout *layout, const Setup *setup, Error *error
 bool world_check(Engine *engine, const Scene *scene, const Setup *setup, Place height,
                  Error *error) {
     if (!world_needs_check(scene))
-        return true;
+        return !amount_varies(setup->timed_drive_torque) || check_drive_torque(scene, setup, error);
     if (!check_repeats(scene->layout, setup, error))
         return false;
     for (int i = 0; i < scene->layout->group_count; i++)

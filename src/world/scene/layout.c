@@ -168,6 +168,7 @@ static void add_body(const Layout *layout, int index, const Setup *setup, Stage 
     Setup local = layout_body_setup(layout, index, setup);
     Body *body = stage_add_body(stage, body_of(&local, vector_value(written->position, &local)));
     body->name = written->name;
+    body->drive = drive_create(written->force, written->torque, 1, &local, stage->arena);
     body->substance = written->substance;
     Seat seat = {body->position.z, VEC3_UP};
     if (written->is_on_ground)

@@ -79,6 +79,7 @@ typedef struct {
     Amount position[3];
     bool is_on_ground; /* the position has no z */
     bool has_velocity, has_angular_velocity;
+    Amount force[3], torque[3]; /* they may follow the time */
     Amount velocity[3], angular_velocity[3];
     int substance;
     LocalValues values;

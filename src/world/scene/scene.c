@@ -293,11 +293,29 @@ static void place_gauges(const Layout *layout, Stage *stage) {
             stage->gauge_obstacles[stage->obstacles[i].gauge] = i;
 }
 
+static void allow_for_drives(Stage *stage) {
+    double pushing = 0;
+    for (int i = 0; i < stage_first_grain(stage); i++) {
+        const Body *body = &stage->bodies[i];
+        if (!body->drive)
+            continue;
+        const Solid *solid = &body->solid;
+        double own = vec_length(body->drive->most.force) / body->mass;
+        double inertia = fmin(solid->k.x, solid->k.z) * body->mass * solid->radius;
+        stage->driving = fmax(stage->driving, own + vec_length(body->drive->most.torque) / inertia);
+        pushing = fmax(pushing, own);
+        stage->has_drives = stage->has_events = true;
+    }
+    if (stage->grain_count == 0)
+        stage->pressing += pushing;
+}
+
 Stage scene_build(const Scene *scene, const Setup *setup, Arena *arena) {
     Stage stage = {.arena = arena};
     scene->build(setup, scene->layout, &stage);
     materials_build(scene->layout, setup, &stage);
     place_gauges(scene->layout, &stage);
+    allow_for_drives(&stage);
     for (int i = 0; i < stage.obstacle_count; i++)
         stage.has_events = stage.has_events || obstacle_changes(&stage.obstacles[i]);
     return stage;

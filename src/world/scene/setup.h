@@ -78,6 +78,7 @@ typedef struct {
     bool has_auto_solver; /* `solver` is then the one that it starts with */
     bool has_auto_step;   /* of bodies; until one is chosen, `timestep` is only what formulas see */
     double chosen_step;   /* under `timestep: auto`, if it is not to be searched for; otherwise 0 */
+    Amount timed_drive_torque; /* the formula of `drive_torque`, if that follows the time; or 0 */
 } Setup;
 
 /* A user who gives an `erp` or a `cfm` wants to see what ODE does with it. */

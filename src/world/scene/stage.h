@@ -5,6 +5,7 @@
 #include "world/geometry/pose.h"
 #include "world/geometry/solid.h"
 #include "world/geometry/volume.h"
+#include "world/scene/drive.h"
 
 /* The part of a body that touches things. */
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     double area;         /* that meets the air; a rod is taken side on */
     double cfm;          /* of its contacts */
     Vec3 position, velocity, angular_velocity;
-    Vec3 axis; /* where its own z axis points */
+    Vec3 axis;          /* where its own z axis points */
+    const Drive *drive; /* or NULL */
 } Body;
 
 /* About the axis of the second body, through its centre. */
@@ -74,7 +76,7 @@ typedef struct {
     Shape *shapes; /* in the order of their bodies */
     Hinge *hinges;
     Region *regions;
-    bool has_events; /* an obstacle moves or vanishes */
+    bool has_events; /* an obstacle moves or vanishes, or a body is driven */
 
     /* A gauge sums the forces on all the obstacles of one name. */
     int gauge_count;
@@ -87,7 +89,7 @@ typedef struct {
     int pour_count;
     Pour *pours;
 
-    bool has_drag;
+    bool has_drag, has_drives;
     bool bodies_meet;
     Material between_bodies; /* as the parameters give it; see stage_between() */
 
@@ -95,8 +97,10 @@ typedef struct {
     int substance_count; /* with that of number 0 */
     Material *materials;
 
-    /* Accelerations: the most that one contact's cohesion gives a body, and that with gravity. */
+    /* Accelerations: the most that one contact's cohesion gives a body, and that with gravity and,
+     * unless there are grains, the force of a drive. */
     double pull, pressing;
+    double driving; /* the most that a drive gives any point of a body */
 
     Splitting splitting;
 

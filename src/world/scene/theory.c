@@ -5,6 +5,13 @@
 Track track_toward(const Setup *setup, const Body *body, const Material *material, Vec3 gravity,
                    Vec3 up, Vec3 direction, double sine) {
     bool guided = sine < 1 || body->solid.outline != OUTLINE_BALL || body->carried_mass > 0;
+    Vec3 aside = vec_cross(up, direction), rolling = VEC3_ZERO;
+    if (body->drive) {
+        double mass = body->mass + body->carried_mass;
+        gravity = vec_add_scaled(gravity, body->drive->last.force, 1 / mass);
+        rolling = vec_scale(vec_cross(body->drive->last.torque, up),
+                            1 / (mass * body->solid.radius * sine));
+    }
     return (Track){.model = rs_model_traits((int)setup->model),
                    .k = body->solid.k.z * (body->mass / (body->mass + body->carried_mass)),
                    .radius = body->solid.radius,
@@ -16,7 +23,8 @@ Track track_toward(const Setup *setup, const Body *body, const Material *materia
                    .drag = body_drag(body, setup) / (body->mass + body->carried_mass),
                    .pressing = -vec_dot(gravity, up),
                    .driving = vec_dot(gravity, direction),
-                   .sideways = guided ? 0 : vec_dot(gravity, vec_cross(up, direction)),
+                   .turning = vec_dot(rolling, direction),
+                   .sideways = guided ? 0 : vec_dot(vec_add(gravity, rolling), aside),
                    .sine = sine};
 }
 
@@ -25,7 +33,11 @@ Track track_at_launch(const Setup *setup, const Body *body, double sine) {
     stage_begin(&stage, setup, setup->incline);
     Material material = material_of(setup);
     Track track = track_toward(setup, body, &material, stage.gravity, VEC3_UP, stage.heading, sine);
-    if (setup->speed == 0) {
+    if (setup->speed == 0 && track.turning != 0) {
+        double way = copysign(1, track.driving + track.turning);
+        track.driving *= way;
+        track.turning *= way;
+    } else if (setup->speed == 0) {
         track.driving = hypot(track.driving, track.sideways);
         track.sideways = 0;
     }
@@ -54,11 +66,12 @@ static double inertia_factor(Track track) {
 }
 
 bool theory_holds(Track track) {
-    return hypot(track.driving, track.sideways) <= resistance(track);
+    return hypot(track.driving + track.turning, track.sideways) <= resistance(track);
 }
 
 double theory_deceleration(Track track) {
-    double deceleration = (resistance(track) - track.driving) / inertia_factor(track);
+    double deceleration =
+        (resistance(track) - track.driving - track.turning) / inertia_factor(track);
     double grip = track.friction * track.pressing / track.sine;
     bool rolls = fabs(deceleration + track.driving) <= grip * (1 + 1e-12);
     return is_straight(track) && rolls && track.model->law != LAW_VISCOUS ? deceleration : NAN;
@@ -67,7 +80,7 @@ double theory_deceleration(Track track) {
 double theory_coefficient(Track track, double deceleration) {
     if (!is_straight(track))
         return NAN;
-    double force = deceleration * inertia_factor(track) + track.driving;
+    double force = deceleration * inertia_factor(track) + track.driving + track.turning;
     return force * track.radius * track.sine / track.pressing - lever_from_spin(track);
 }
 
@@ -86,7 +99,8 @@ void theory_predict_fit(Track track, Prediction *prediction) {
     }
     if (track.model->law == LAW_VISCOUS && is_straight(track)) {
         double per_crr = track.pressing / (track.viscous_speed * inertia);
-        prediction->deceleration_a0 = (resistance(track) - track.driving) / inertia_factor(track);
+        prediction->deceleration_a0 =
+            (resistance(track) - track.driving - track.turning) / inertia_factor(track);
         prediction->deceleration_a1 = track.coefficient / track.radius * per_crr;
         prediction->deceleration_a2 =
             track.drag / inertia_factor(track) + track.crr_per_speed * per_crr;

@@ -14,6 +14,7 @@ typedef struct {
 
     double pressing; /* gravity and cohesion into the track */
     double driving;  /* gravity along the direction of travel */
+    double turning;  /* a torque that rolls it that way, over the mass and the rolling radius */
     double sideways; /* gravity across it that nothing carries, so that the path bends */
     double sine;     /* of half the groove angle; 1 on a plane */
 } Track;
@@ -28,7 +29,8 @@ typedef struct {
 
 #define NO_PREDICTION ((Prediction){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
 
-/* `up` is the unit normal of a plane, or the bisector of a groove. */
+/* `up` is the unit normal of a plane, or the bisector of a groove. A drive counts as it is at its
+ * end, and its force as a part of gravity. */
 Track track_toward(const Setup *setup, const Body *body, const Material *material, Vec3 gravity,
                    Vec3 up, Vec3 direction, double sine);
 

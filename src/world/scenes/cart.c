@@ -1,4 +1,5 @@
-/* The coast-down test. The chassis is level with the axles, so that it cannot tip. */
+/* The coast-down test, and a driven cart. The chassis is level with the axles, so that only the
+ * drive shifts load from one to the other. */
 #include "world/scene/scene.h"
 
 enum { WHEEL_COUNT = 4 };
@@ -26,8 +27,15 @@ static Solid chassis_solid(double radius) {
     return (Solid){OUTLINE_FRAME, radius, vec_scale(size, radius), vec_scale(k, 1.0 / 12), 0};
 }
 
-static void build(const Setup *setup, const Layout *layout, Stage *stage) {
+/* About the axles, times `scale`. */
+static const Drive *drive_of(const Setup *setup, double scale, Arena *arena) {
+    Amount none[3] = {0}, torque[3] = {0};
+    torque[1] = amount_varies(setup->timed_drive_torque) ? setup->timed_drive_torque
+                                                         : amount_of(setup->drive_torque);
+    return drive_create(none, torque, scale, setup, arena);
+}
 
+static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     (void)layout;
     stage_begin(stage, setup, setup->incline);
     stage_add_floor(stage, setup);
@@ -41,12 +49,14 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
     wheel.carried_mass = setup->mass / WHEEL_COUNT;
     wheel.area = setup->frontal_area / WHEEL_COUNT; /* the air pushes at the height of the axles */
     wheel.cfm = setup->cfm;
+    wheel.drive = drive_of(setup, 1, stage->arena);
     stage_add_body(stage, (Body){.solid = chassis_solid(setup->radius),
                                  .mass = setup->mass,
                                  .cfm = setup->cfm,
                                  .position = centre,
                                  .velocity = wheel.velocity,
-                                 .axis = VEC3_UP});
+                                 .axis = VEC3_UP,
+                                 .drive = drive_of(setup, -WHEEL_COUNT, stage->arena)});
     double ahead = AXLE_OFFSET * setup->radius;
     double aside = CHASSIS_SIZE.y / 2 * setup->radius + solid_reach(&wheel.solid);
     for (int i = 0; i < WHEEL_COUNT; i++) {
@@ -59,14 +69,24 @@ static void build(const Setup *setup, const Layout *layout, Stage *stage) {
 }
 
 static void predict(const Setup *setup, const Stage *stage, Prediction *prediction) {
-    theory_predict_launch(setup, track_at_launch(setup, &stage->bodies[1], 1), prediction);
+    const Body *wheel = &stage->bodies[1];
+    Track track = track_at_launch(setup, wheel, 1);
+    if (wheel->drive) {
+        /* The lighter axle slips first: it has lost this share of its load. */
+        double lost = fabs(track.turning) / (AXLE_OFFSET * track.pressing);
+        track.friction -= (track.friction + track.coefficient / track.radius) * lost;
+        if (wheel->drive->steady_from > 0 ||
+            (isnan(theory_deceleration(track)) && !theory_holds(track)))
+            return;
+    }
+    theory_predict_launch(setup, track, prediction);
 }
 
 const Scene SCENE_CART = {
     .name = "cart",
-    .summary =
-        "A chassis of `mass` coasts on four hinged wheels of `shape`, `radius` and `wheel_mass`.",
-    .takes = PARAMETER_LIST(PARAMETER_wheel_mass, PARAMETER_frontal_area),
+    .summary = "A chassis of `mass` rolls on four hinged wheels of `shape`, `radius` and "
+               "`wheel_mass`, which `drive_torque` can turn.",
+    .takes = PARAMETER_LIST(PARAMETER_wheel_mass, PARAMETER_frontal_area, PARAMETER_drive_torque),
     .ignores = PARAMETER_LIST(PARAMETER_density, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin),
     .takes_cylinders = true,
     .has_redundant_contacts = true,
