@@ -139,7 +139,8 @@ class Apparatus:
     @staticmethod
     def needs_squares(obstacle: dict[str, Any]) -> bool:
         """The rims of a thin wall show its motion already."""
-        return not obstacle["is_thin"] and any(obstacle["velocity"] + obstacle["angular_velocity"])
+        moves = "has_motion" in obstacle or any(obstacle["velocity"] + obstacle["angular_velocity"])
+        return moves and not obstacle["is_thin"]
 
     def present(self, poses: Sequence[Any]) -> list[tuple[Part, Array]]:
         return [(part, np.array(pose)) for part, pose in zip(self.parts, poses) if pose]

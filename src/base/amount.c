@@ -52,13 +52,9 @@ static double test(Operation operation, double a, double b) {
     // clang-format on
 }
 
-static double evaluate(const Term *term, const double *values, double time) {
-    double a = term->operands[0] ? evaluate(term->operands[0], values, time) : 0;
-    if (term->operation == OP_IF)
-        return evaluate(term->operands[isnan(a) || a == 0 ? 2 : 1], values, time);
-    double b = term->operands[1] ? evaluate(term->operands[1], values, time) : 0;
+double operation_value(Operation operation, double a, double b) {
     // clang-format off
-    switch (term->operation) {
+    switch (operation) {
     case OP_SQRT: return sqrt(a);
     case OP_CBRT: return cbrt(a);
     case OP_SIN: return sin(radians(a));
@@ -79,11 +75,21 @@ static double evaluate(const Term *term, const double *values, double time) {
     case OP_MULTIPLY: return a * b;
     case OP_DIVIDE: return a / b;
     case OP_POWER: return pow(a, b);
-    case OP_NAME: return term->name == TIME_ID ? time : values ? values[term->name] : NAN;
-    case OP_NUMBER: return term->number;
-    default: return test(term->operation, a, b);
+    default: return test(operation, a, b);
     }
     // clang-format on
+}
+
+static double evaluate(const Term *term, const double *values, double time) {
+    if (term->operation == OP_NAME)
+        return term->name == TIME_ID ? time : values ? values[term->name] : NAN;
+    if (!term->operands[0])
+        return term->number;
+    double a = evaluate(term->operands[0], values, time);
+    if (term->operation == OP_IF)
+        return evaluate(term->operands[isnan(a) || a == 0 ? 2 : 1], values, time);
+    return operation_value(term->operation, a,
+                           term->operands[1] ? evaluate(term->operands[1], values, time) : 0);
 }
 
 /* What names nothing is worked out at once. */

@@ -40,6 +40,9 @@ typedef struct {
 
 Amount amount_of(double number);
 
+/* Of any operation on one or two operands. */
+double operation_value(Operation operation, double a, double b);
+
 /* There is one binding for each of the formula's names. `found` may be NULL. */
 bool amount_bind(Arena *arena, const Formula *formula, const Binding *bindings, Demand demand,
                  Amount *amount, Found *found, Error *error);

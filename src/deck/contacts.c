@@ -47,7 +47,10 @@ static double fastest_blow(const Deck *deck) {
                                                : each->position.z);
         double arm = vec_length(vec_sub(bounds_centre(deck->start), each->position)) +
                      bounds_longest_side(deck->start);
-        drive = fmax(drive, vec_length(each->velocity) + vec_length(each->angular_velocity) * arm);
+        drive = fmax(
+            drive,
+            vec_length(each->velocity) + vec_length(each->angular_velocity) * arm +
+                (each->course ? each->course->shift.speed + each->course->turn.speed * arm : 0));
     }
     return sqrt(pow(launch + drive, 2) + 2 * deck->setup.gravity * (deck->start.high.z - foot));
 }

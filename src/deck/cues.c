@@ -1,5 +1,6 @@
 /* The obstacles in the script: they are put up, start to move and vanish. Obstacle N has the
  * variables `there_N` and `moving_N`, and `start_N` for the time at which it began to move. */
+#include "deck/moves.h"
 #include "deck/parts.h"
 
 static void write_primitive(const Wall *wall, int name, bool moves, Text *script) {
@@ -101,12 +102,15 @@ static void write_start(const Deck *deck, int number, Text *script) {
         text_append(script, "unfix obstacle_%d\n", name);
         write_primitive(wall, name, true, script);
     }
+    if (moves_by_formula(obstacle))
+        moves_write(deck, obstacle, name, script);
+    bool is_steady = is_carried(obstacle, wall) && !moves_by_formula(obstacle);
     /* A shift carries the axis along only if it is given first. */
-    if (is_carried(obstacle, wall) && vec_square(obstacle->velocity) > 0)
+    if (is_steady && vec_square(obstacle->velocity) > 0)
         text_append(script,
                     "fix shift_%d all move/mesh mesh obstacle_%d linear %.15g %.15g %.15g\n", name,
                     name, VEC3_XYZ(obstacle->velocity));
-    if (is_carried(obstacle, wall) && vec_square(obstacle->angular_velocity) > 0)
+    if (is_steady && vec_square(obstacle->angular_velocity) > 0)
         text_append(script,
                     "fix turn_%d all move/mesh mesh obstacle_%d rotate origin %.15g %.15g %.15g "
                     "axis %.15g %.15g %.15g period %.15g\n",
@@ -123,9 +127,10 @@ static void write_vanishing(const Deck *deck, int number, Text *script) {
     text_append(script, "\n# Obstacle %d vanishes.\n", name);
     write_wait(deck, obstacle->vanishes, arena_format(deck->arena, "v_there_%d", name),
                arena_format(deck->arena, "past_end_%d", name), script);
-    if (is_carried(obstacle, wall) && vec_square(obstacle->angular_velocity) > 0)
+    if (is_carried(obstacle, wall) && obstacle_turns(obstacle))
         text_append(script, "if \"${moving_%d}\" then \"unfix turn_%d\"\n", name, name);
-    if (is_carried(obstacle, wall) && vec_square(obstacle->velocity) > 0)
+    if (is_carried(obstacle, wall) &&
+        (moves_by_formula(obstacle) || vec_square(obstacle->velocity) > 0))
         text_append(script, "if \"${moving_%d}\" then \"unfix shift_%d\"\n", name, name);
     text_append(script, "variable there_%d equal 0\n", name);
     if (wall->primitive) {
@@ -174,16 +179,19 @@ void cues_write_busy(const Deck *deck, Text *script) {
         if (!obstacle_can_move(each))
             continue;
         Vec3 velocity = each->stays ? VEC3_ZERO : each->velocity;
-        bool sweeps = vec_square(each->angular_velocity) > 0 && !each->stays;
+        bool sweeps = (each->course || obstacle_turns(each)) && !each->stays;
         text_append(script, "variable in_reach atom ");
         script_append_near(
             script, sweeps ? ALL_SPACE : bounds_ahead(each->kind->bounds(each), velocity), velocity,
             arena_format(deck->arena, "(v_seconds-v_start_%d)", name), "r");
         text_append(script, "\n");
         script_choose(script, "in_reach");
+        const char *goes_on = moves_by_formula(each)
+                                  ? arena_format(deck->arena, "&&%s", moves_go_on(deck, each, name))
+                                  : "";
         text_append(script,
-                    "variable busy equal $(v_busy||(v_there_%d&&((v_moving_%d&&count(chosen))||"
+                    "variable busy equal $(v_busy||(v_there_%d&&((v_moving_%d&&count(chosen)%s)||"
                     "((v_moving_%d==0)&&%s))))\n",
-                    name, name, name, still_to_come(each->starts));
+                    name, name, goes_on, name, still_to_come(each->starts));
     }
 }

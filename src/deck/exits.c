@@ -91,12 +91,13 @@ static double lowest_catch(const Deck *deck, const Obstacle *obstacle, Vec3 down
     double lowest = pose_bottom(obstacle, &start, down);
     if (obstacle->stays)
         return lowest;
-    if (vec_square(obstacle->angular_velocity) > 0) {
+    if (obstacle_turns(obstacle)) {
         Vec3 size = vec_sub(start.bounds.high, start.bounds.low);
         double arm = vec_length(vec_sub(bounds_centre(start.bounds), obstacle->position));
         lowest = isfinite(arm) ? vec_dot(obstacle->position, down) + arm + vec_length(size) / 2
                                : INFINITY;
     }
+    lowest += obstacle->course ? obstacle->course->shift.range : 0;
     return lowest + fmax(0, vec_dot(obstacle->velocity, down)) * deck->setup.duration;
 }
 

@@ -1,4 +1,5 @@
 /* What LIGGGHTS has no counterpart for, whatever the obstacles are made into. */
+#include "deck/moves.h"
 #include "deck/parts.h"
 
 #include "rolling/rollsweep.h"
@@ -105,7 +106,8 @@ static bool check_obstacle(const Deck *deck, int number, Error *error) {
     if (obstacle->ground.surface && obstacle->ground.surface->is_gap)
         return refuse(error, place,
                       "LIGGGHTS would take the gaps in this heightmap for holes; fill them");
-    return check_spin(deck, &obstacle->material, place, error);
+    return moves_check(obstacle, place, error) &&
+           check_spin(deck, &obstacle->material, place, error);
 }
 
 bool support_check(Deck *deck, Error *error) {

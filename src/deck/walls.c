@@ -1,4 +1,5 @@
 /* An obstacle becomes one of LIGGGHTS's primitives where that is exact, and otherwise a mesh. */
+#include "deck/moves.h"
 #include "deck/parts.h"
 
 /* What rounding leaves of a sine or a cosine that should be 0. */
@@ -32,7 +33,7 @@ static bool is_along(Vec3 vector, Vec3 unit) {
 static bool slides_in_itself(const Obstacle *obstacle) {
     Vec3 axis = obstacle->rotation.z, velocity = obstacle->velocity;
     bool is_round = obstacle->kind == &OBSTACLE_REVOLVED || obstacle->kind == &OBSTACLE_POST;
-    return is_along(obstacle->angular_velocity, axis) &&
+    return !moves_by_formula(obstacle) && is_along(obstacle->angular_velocity, axis) &&
            (obstacle->kind == &OBSTACLE_PLANE
                 ? fabs(vec_dot(velocity, axis)) <= ROUNDING * vec_length(velocity)
                 : is_round && vec_square(velocity) == 0);
@@ -44,7 +45,7 @@ static bool moves_both_ways(const Obstacle *obstacle) {
 
 static void try_flat_primitive(const Deck *deck, const Obstacle *plane, Wall *wall) {
     int axis = axis_of(plane->rotation.z), way = axis_of(plane->velocity);
-    if (axis < 0 || vec_square(plane->angular_velocity) > 0 ||
+    if (axis < 0 || moves_by_formula(plane) || vec_square(plane->angular_velocity) > 0 ||
         (obstacle_can_move(plane) && (way < 0 || way == axis)))
         return;
     wall->primitive =
@@ -121,7 +122,8 @@ static Bounds window_for(const Deck *deck, const Obstacle *obstacle, Bounds scen
 static Bounds swept_window(const Deck *deck, const Obstacle *obstacle, Bounds window) {
     double radius = vec_length(vec_sub(bounds_centre(window), obstacle->position)) +
                     vec_length(vec_sub(window.high, window.low)) / 2 +
-                    vec_length(obstacle->velocity) * deck->setup.duration;
+                    vec_length(obstacle->velocity) * deck->setup.duration +
+                    (obstacle->course ? obstacle->course->shift.range : 0);
     return bounds_around(obstacle->position, (Vec3){radius, radius, radius});
 }
 
@@ -154,7 +156,7 @@ static bool plan_wall(Deck *deck, int number, Bounds scene, Error *error) {
         draw(deck, obstacle, wall, window, FINE);
         wall->facets = wall->facets.count > MOST_FINE_FACETS ? coarse : wall->facets;
     }
-    if (vec_square(obstacle->angular_velocity) > 0 && deck->stage.grain_count == 0)
+    if (obstacle_turns(obstacle) && deck->stage.grain_count == 0)
         deck_add_note(deck, "on an obstacle that turns, LIGGGHTS resists a ball's own turning, and "
                             "not its turning against the obstacle");
     return wall->primitive || meshes_write(deck, number, slides_in_itself(obstacle), error);

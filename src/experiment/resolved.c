@@ -136,6 +136,19 @@ static json_t *rows_json(const Experiment *experiment, const ObstacleLayout *obs
     return list;
 }
 
+static json_t *moves_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
+    json_t *list = obstacle->moves ? json_array() : NULL;
+    for (int i = 0; i < obstacle->move_count; i++) {
+        const Move *move = &obstacle->moves[i];
+        json_t *json =
+            json_pack("{s:o*, s:o*, s:s*}", "shift", motion_json(experiment, move->formulas),
+                      "about", motion_json(experiment, move->about), "checksum", move->checksum);
+        set_unless_zero(experiment, json, "turn", move->formulas[MOVE_TURN]);
+        json_array_append_new(list, json);
+    }
+    return list;
+}
+
 static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout *obstacle) {
     const ObstacleKind *kind = obstacle->kind;
     json_t *json = json_pack(
@@ -155,6 +168,9 @@ static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout 
                         motion_json(experiment, obstacle->angular_velocity), "starts",
                         cue_json(experiment, obstacle->starts), "vanishes",
                         cue_json(experiment, obstacle->vanishes)));
+    json_object_update_new(json,
+                           json_pack("{s:o*, s:o*}", "motion", moves_json(experiment, obstacle),
+                                     "stops", cue_json(experiment, obstacle->stops)));
     if (obstacle->mesh)
         json_object_set_new(json, "checksum", json_string(obstacle->checksum));
     if (!vector_is_zero(obstacle->pivot))

@@ -207,8 +207,13 @@ static bool obstacles_have_changed(Exporter *exporter, const World *world) {
     }
     for (int i = 0; i < world->stage->obstacle_count; i++) {
         const Pose *pose = &world->state.poses[i];
-        has_changed |= pose->is_gone != exporter->poses[i].is_gone ||
-                       (pose->is_moving && !world->stage->obstacles[i].stays);
+        const Pose *last = &exporter->poses[i];
+        has_changed |= pose->is_gone != last->is_gone ||
+                       (pose->is_moving && !world->stage->obstacles[i].stays) ||
+                       vec_square(vec_sub(pose->position, last->position)) +
+                               vec_square(vec_sub(pose->rotation.x, last->rotation.x)) +
+                               vec_square(vec_sub(pose->rotation.y, last->rotation.y)) >
+                           0;
         exporter->poses[i] = *pose;
     }
     return has_changed;

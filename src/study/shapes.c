@@ -52,6 +52,8 @@ json_t *facets_json(const Obstacle *obstacle, Bounds window) {
 json_t *obstacle_facets_json(const Obstacle *obstacle, Bounds window, double duration) {
     if (obstacle->kind->is_endless)
         window = bounds_grown(window, ENDLESS_REACH * bounds_longest_side(window));
+    if (obstacle->course)
+        window = bounds_grown(window, obstacle->course->shift.range);
     Vec3 way = vec_scale(obstacle->velocity, duration);
     window = bounds_joined(window, (Bounds){vec_sub(window.low, way), vec_sub(window.high, way)});
     json_t *shape = obstacle_shape_json(obstacle);
@@ -61,6 +63,8 @@ json_t *obstacle_facets_json(const Obstacle *obstacle, Bounds window, double dur
                                             obstacle->kind->is_endless, "velocity",
                                             resolved_vector(obstacle->velocity), "angular_velocity",
                                             resolved_vector(obstacle->angular_velocity)));
+    if (obstacle->course)
+        json_object_set_new(shape, "has_motion", json_true());
     return shape;
 }
 

@@ -52,7 +52,7 @@ static void allow_for_obstacles(Run *run) {
     for (const Pose *pose = state->poses; pose < state->poses + stage->obstacle_count; pose++)
         for (int i = 0; pose->is_moving && i < state->present_bodies.count; i++)
             square =
-                fmax(square, vec_square(pose_velocity_at(
+                fmax(square, vec_square(pose_solved_velocity_at(
                                  pose, state->bodies[state->present_bodies.items[i]].position)));
     run->launch_speed = sqrt(square);
 }

@@ -6,6 +6,16 @@ void events_move_obstacles(const Stage *stage, State *state, double dt) {
             state->poses[i] = pose_at(&stage->obstacles[i], state->moment, dt, state->settled);
 }
 
+void events_move_half_way(const Stage *stage, State *state, double dt) {
+    State middle = *state;
+    middle.moment += dt / 2;
+    events_move_obstacles(stage, &middle, dt / 2);
+    for (int i = 0; i < stage->obstacle_count; i++)
+        if (stage->obstacles[i].course)
+            state->poses[i] =
+                pose_half_way(&stage->obstacles[i], state->moment, dt, state->settled);
+}
+
 const Region *events_remover(const Stage *stage, const BodyState *body) {
     const Region *first = NULL;
     double earliest = INFINITY;
@@ -25,8 +35,9 @@ static bool is_left_behind(double low, double high, double speed, double place, 
 
 /* Whether it could ever touch the body, if that stayed where it is. */
 static bool can_reach(const Obstacle *obstacle, const Pose *pose, Vec3 at, double reach) {
-    if (vec_square(obstacle->angular_velocity) > 0 && !obstacle->stays)
+    if (obstacle_turns(obstacle) && obstacle_moves_steadily(obstacle) && !obstacle->stays)
         return true;
+    reach += obstacle_range(obstacle);
     Vec3 low = pose->bounds.low, high = pose->bounds.high;
     Vec3 velocity = obstacle->stays ? VEC3_ZERO : obstacle->velocity;
     return !is_left_behind(low.x, high.x, velocity.x, at.x, reach) &&
@@ -82,7 +93,9 @@ bool events_have_lost(const Stage *stage, const State *state, int body) {
         return false;
     double top = vec_dot(own->position, down) - reach;
     for (int i = 0; i < stage->obstacle_count; i++)
-        if (pose_bottom(&stage->obstacles[i], &state->poses[i], down) > top)
+        if (pose_bottom(&stage->obstacles[i], &state->poses[i], down) +
+                obstacle_range(&stage->obstacles[i]) >
+            top)
             return false;
     for (int i = 0; i < stage->region_count; i++)
         if (bounds_farthest(&stage->regions[i].bounds, down) > top)

@@ -6,6 +6,9 @@
 /* The poses for a step of `dt` that begins at the state's moment. */
 void events_move_obstacles(const Stage *stage, State *state, double dt);
 
+/* The same half way through that step. */
+void events_move_half_way(const Stage *stage, State *state, double dt);
+
 /* The region that the body has just entered and that removes it, or NULL. */
 const Region *events_remover(const Stage *stage, const BodyState *body);
 

@@ -3,6 +3,7 @@
 #include "experiment/read/ground.h"
 #include "experiment/read/materials.h"
 #include "experiment/read/mesh_file.h"
+#include "experiment/read/moves.h"
 #include "experiment/read/namesakes.h"
 #include "experiment/read/repeat.h"
 
@@ -42,10 +43,16 @@ static const LayoutKey OBSTACLE_KEYS[] = {
     {"angle", "The right-handed turn about that axis."},
     {"velocity", "[x, y, z], at which it moves. It carries what touches it."},
     {"angular_velocity", "[x, y, z], at which it turns about its position, as in [0, 30 rpm, 0]."},
+    {"motion",
+     "{shift: [x, y, z]}, or {turn: ANGLE, about: [x, y, z]}, as formulas of time, which counts "
+     "from starts. Or {file: NAME}, a table of time and any of x, y, z and turn, which is kept in "
+     "the results. In a list of up to 8, each carries the ones before it."},
     {"stays", "true if it keeps its place while its surface moves so, as a conveyor belt does. By "
               "default false."},
     {"starts", "When that motion begins: a time, or settled, which is when the grains first come "
                "to rest. By default at once."},
+    {"stops",
+     "When its motion ends: a time since the start of the world, or settled. By default never."},
     {"vanishes", "When it goes: a time, or settled. By default never."},
     {"only_if",
      "A parameter or a variable. The obstacle is there only where that has a value, and not 0."},
@@ -180,11 +187,17 @@ static bool read_cue(Experiment *experiment, const Node *map, const char *key, C
 static bool read_motion(Experiment *experiment, const Node *node, ObstacleLayout *obstacle,
                         Error *error) {
     const Node *velocity = map_get(node, "velocity"), *turning = map_get(node, "angular_velocity");
-    const Node *starts = map_get(node, "starts");
-    if (starts && !velocity && !turning)
-        return refuse(error, starts->place,
-                      "'starts' is when an obstacle begins to move, but this one has no velocity "
-                      "or angular_velocity");
+    const Node *starts = map_get(node, "starts"), *stops = map_get(node, "stops");
+    const Node *motion = map_get(node, "motion");
+    if (stops && !velocity && !turning && !motion)
+        return refuse(error, stops->place,
+                      "'stops' is when a motion ends, but this obstacle has no motion, velocity or "
+                      "angular_velocity");
+    if (starts && !motion && !velocity && !turning)
+        return refuse(
+            error, starts->place,
+            "'starts' is when an obstacle begins to move, but this one has no motion, velocity "
+            "or angular_velocity");
     return read_vector(experiment, velocity, amount_role("velocity", SPEED, -FARTHEST_PLACE), 3,
                        obstacle->velocity, error) &&
            read_vector(experiment, turning,
@@ -192,6 +205,8 @@ static bool read_motion(Experiment *experiment, const Node *node, ObstacleLayout
                        obstacle->angular_velocity, error) &&
            read_truth(map_get(node, "stays"), "stays", &obstacle->stays, error) &&
            read_cue(experiment, node, "starts", &obstacle->starts, error) &&
+           read_cue(experiment, node, "stops", &obstacle->stops, error) &&
+           read_moves(experiment, motion, obstacle, error) &&
            read_cue(experiment, node, "vanishes", &obstacle->vanishes, error);
 }
 

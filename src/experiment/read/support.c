@@ -110,6 +110,9 @@ static AxisSet axes_of_layout(const Experiment *experiment) {
     FOR_EACH_AXIS(axis, experiment)
         if (axis->id >= PARAMETER_COUNT || parameter_is_listed(shaping, axis->id))
             axes |= axis_bit(axis);
+    for (int i = 0; i < experiment->layout.obstacle_count; i++)
+        if (experiment->layout.obstacles[i].moves) /* it is checked for as long as it lasts */
+            axes |= experiment_axes_of(experiment, PARAMETER_duration);
     for (ParameterId id = 0; id < PARAMETER_COUNT; id++)
         if (experiment->variables[id].first_use.source)
             axes |= experiment_axes_of(experiment, id);

@@ -8,7 +8,8 @@ typedef struct {
     double radius;            /* of both together, for two bodies */
     const Obstacle *obstacle; /* NULL for two bodies */
     const Pose *pose;
-    double speed;     /* the most that it has against the other, in the time ahead */
+    Vec3 carried_acceleration; /* of the obstacle there */
+    double speed;              /* the most that it has against the other, in the time ahead */
     double pace;      /* the most that it can go without a look, beyond the gap that it has seen */
     double slowest;   /* a touch at a lower speed is a contact that goes on, and no arrival */
     dGeomID geoms[2]; /* of both, if either is a rod; the velocity is then against the second */
@@ -28,7 +29,8 @@ static void look_at_point(const Approach *approach, const ClosestPoint *point, V
     double landing = ARRIVAL_OVERLAP * approach->radius,
            gap = point->distance - approach->radius + landing;
     double closing = -vec_dot(velocity, point->normal);
-    double pull = -vec_dot(approach->acceleration, point->normal);
+    double pull =
+        vec_dot(vec_sub(approach->carried_acceleration, approach->acceleration), point->normal);
     double square = closing * closing + 2 * pull * gap, ahead = INFINITY;
     bool is_quick = square > approach->slowest * approach->slowest;
     if (closing < -approach->slowest) {
@@ -138,7 +140,9 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
     const Obstacle *obstacle = &engine->stage->obstacles[number];
     const Pose *pose = &state->poses[number];
     Vec3 carried = pose_approach_at(obstacle, pose, shape->position);
-    double speed = own_speed + (pose->is_moving ? vec_length(carried) : 0);
+    Vec3 gain =
+        obstacle->course && !obstacle->stays ? pose_gain_at(pose, shape->position) : VEC3_ZERO;
+    double speed = own_speed + (pose->is_moving ? vec_length(carried) + vec_length(gain) : 0);
     if (!bounds_are_near(&pose->bounds, shape->position,
                          engine->reaches[index] + speed * next->time) ||
         pose->is_gone || speed == 0)
@@ -146,7 +150,7 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
     const Solid *solid = &engine->stage->shapes[index].solid;
     dGeomID convex = engine->fixtures[number].geom;
     bool is_held = held_contact(engine, state, index, number, true);
-    bool turns = pose->is_moving && vec_square(pose->angular_velocity) > 0;
+    bool swerves = pose->is_moving && (obstacle->course || obstacle_turns(obstacle));
     Approach approach = {
         shape->position,
         shape->velocity,
@@ -154,9 +158,11 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
         solid->radius,
         obstacle,
         pose,
-        speed,
-        .pace = convex && !turns && is_ball(engine, index) ? INFINITY : solid_thickness(solid) / 2,
-        .slowest = slowest_arrival(engine, index, is_held && !obstacle->kind->is_endless)};
+        .carried_acceleration = vec_scale(gain, 1 / pose->dt),
+        .speed = speed,
+        .pace =
+            convex && !swerves && is_ball(engine, index) ? INFINITY : solid_thickness(solid) / 2,
+        .slowest = slowest_arrival(engine, index, is_held && obstacle_holds_gaps(obstacle))};
     if (!is_ball(engine, index) && convex) { /* on a profile a rod is a circle, as a ball is */
         if (is_held)
             return;

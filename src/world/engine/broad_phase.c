@@ -227,10 +227,12 @@ ObstacleIndex obstacle_index_create(const Stage *stage, const Pose *poses) {
 static double travel_of(const Obstacle *obstacle, const Pose *pose, double dt) {
     if (!pose->is_moving || obstacle->stays)
         return 0;
-    double turning = vec_length(pose->angular_velocity);
+    double turning = vec_length(pose->angular_velocity) + vec_length(pose->turning_gain);
     double arm = vec_length(vec_sub(pose->bounds.high, pose->bounds.low)) +
                  vec_length(vec_sub(pose->bounds.high, pose->position));
-    return (vec_length(pose->velocity) + (turning > 0 ? turning * arm : 0)) * dt;
+    return (vec_length(pose->velocity) + vec_length(pose->gain) +
+            (turning > 0 ? turning * arm : 0)) *
+           dt;
 }
 
 static bool encloses(Bounds outer, Bounds inner) {
@@ -244,7 +246,7 @@ void obstacle_index_follow(ObstacleIndex *index, const Stage *stage, const Pose 
     bool holds = true;
     for (int i = 0; index->word_count > 0 && holds && i < stage->obstacle_count; i++)
         holds =
-            !poses[i].is_moving ||
+            !(poses[i].is_moving || poses[i].is_displaced) ||
             encloses(index->bounds[i],
                      bounds_grown(poses[i].bounds, travel_of(&stage->obstacles[i], &poses[i], dt)));
     if (holds)

@@ -148,6 +148,13 @@ static const double BALLAST_OF_LOAD = 0.25, BALLAST_OF_NEIGHBOUR = 0.35;
  */
 static const double BALLAST_SPEED = 0.1;
 
+/* The longest step on an obstacle that shakes: in sqrt(r/a), as under a gravity as strong as its
+ * acceleration a, and in radians of its swing, of which a period then has 25 steps. */
+static const double SHAKEN_STEP = 0.1, SHAKEN_PHASE = 0.25;
+
+/* In a timestep. That is enough for tens of kilohertz. */
+static const double MOST_SHAKEN_STEPS = 1000;
+
 /* ---- Cohesion */
 
 /* As a share of the smaller radius: its range, unless that is given. */
@@ -219,6 +226,9 @@ enum { MOST_CUTS = 50, MOST_CUTS_PER_BODY = 10 };
 
 /* An obstacle is followed closely enough if it takes a few steps for each radian. */
 static const double OBSTACLE_TURNING_SCALE = 2;
+
+/* A swing needs more, since a body leaves it and lands on it at instants that its phase decides. */
+static const double SWING_SCALE = 1;
 
 /* The spring must be stable, and its swing is damped within a period. */
 static const double SPRING_SCALE = 6;

@@ -43,8 +43,9 @@ static const Contact *add_contact(Engine *engine, State *state, const ContactLaw
 /* The surface of an obstacle that stays in its place moves only along itself. */
 static void allow_for_belt(const Engine *engine, const State *state, int obstacle,
                            ContactPoint *met) {
+    const Pose *pose = &state->poses[obstacle];
     if (engine->stage->obstacles[obstacle].stays)
-        met->lift -= vec_dot(pose_velocity_at(&state->poses[obstacle], met->point), met->normal);
+        met->lift -= vec_dot(pose_solved_velocity_at(pose, met->point), met->normal);
 }
 
 static bool suits_pile(const Engine *engine, int shape) {

@@ -3,9 +3,8 @@
 #include "world/engine/internal.h"
 
 /* At the contact's point, which was found so long after the state's moment. */
-static Vec3 surface_velocity(const Engine *engine, const State *state, const Contact *contact,
+static Vec3 surface_velocity(const Engine *engine, const Pose *pose, const Contact *contact,
                              double ahead) {
-    const Pose *pose = &state->poses[contact->other];
     if (!engine->stage->obstacles[contact->other].stays)
         return pose_velocity_at(pose, vec_add_scaled(contact->point, pose->velocity, -ahead));
     return vec_across(pose_velocity_at(pose, contact->point), contact->normal);
@@ -28,9 +27,14 @@ static void add_to_loads(const Engine *engine, State *state) {
         load->impulse = vec_add_scaled(load->impulse, each->force, -dt);
         load->angular_impulse = vec_add_scaled(
             load->angular_impulse, vec_add(vec_cross(arm, each->force), each->torque), -dt);
-        if (pose->is_moving)
-            load->work += dt * (vec_dot(each->force, surface_velocity(engine, state, each, ahead)) +
-                                vec_dot(each->torque, pose->angular_velocity));
+        if (!pose->is_moving)
+            continue;
+        Pose mean = *pose;
+        double share = midpoint_is_used(engine) ? 0.5 : 1;
+        mean.velocity = vec_add_scaled(pose->velocity, pose->gain, share);
+        mean.angular_velocity = vec_add_scaled(pose->angular_velocity, pose->turning_gain, share);
+        load->work += dt * (vec_dot(each->force, surface_velocity(engine, &mean, each, ahead)) +
+                            vec_dot(each->torque, mean.angular_velocity));
     }
 }
 

@@ -72,15 +72,20 @@ void impacts_judge(Engine *engine, State *state, Parties parties, const Material
     const Stage *stage = engine->stage;
     double falling = impacts_falling_speed(engine);
     for (dContact *point = points; point < points + count; point++) {
-        point->surface.bounce_vel = falling;
+        /* ODE sees what the obstacle will gain in this step as part of the approach. */
+        double gain = parties.obstacle && parties.obstacle->course
+                          ? vec_dot(pose_gain_at(parties.pose, VEC3_FROM(point->geom.pos)),
+                                    VEC3_FROM(point->geom.normal))
+                          : 0;
+        point->surface.bounce_vel = falling + fmax(0, gain);
         if (stage->splitting != SPLIT_AT_TOUCH && material->restitution == 0)
             continue;
         Vec3 normal = VEC3_FROM(point->geom.normal);
         double closing = impacts_closing_speed(parties, &point->geom);
         if (closing <= LEAST_PRESSING * falling)
             continue;
-        double threshold = point->surface.bounce_vel =
-            bounce_threshold(engine, state, parties, normal);
+        double threshold = bounce_threshold(engine, state, parties, normal);
+        point->surface.bounce_vel = threshold + fmax(0, gain);
         if (stage->grain_count > 0 && impacts_were_touching(state, point->geom.depth, closing))
             point->surface.bounce_vel = INFINITY;
         /* A body comes into a hollow as steeply as it is lifted, which is no impact. */

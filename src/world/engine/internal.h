@@ -218,6 +218,7 @@ void objects_displace(const Engine *engine, int body, Vec3 shift, Vec3 turn);
 
 /* Gives the obstacles their poses for a step of `dt` from the state's moment. */
 void objects_move_obstacles(Engine *engine, State *state, double dt);
+void objects_follow_poses(Engine *engine, const State *state, double dt);
 
 /* Goes round the making of one shape's contacts with an obstacle that moves. */
 void objects_lend_carrier(Engine *engine, const Fixture *fixture);
@@ -351,6 +352,11 @@ typedef struct {
     double pull;
     bool may_close; /* within the step, so that the two must be kept from overlapping */
 } Bridge;
+
+/* A ball follows a plane exactly, unless that has a course. */
+static inline bool obstacle_holds_gaps(const Obstacle *obstacle) {
+    return !obstacle->kind->is_endless || obstacle->course;
+}
 
 /* The law of one that stays open. */
 extern const ContactLaw LAW_BRIDGE;

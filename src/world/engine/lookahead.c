@@ -29,7 +29,7 @@ static double top_speed(const Engine *engine, const State *state) {
     for (const Pose *pose = state->poses; pose < state->poses + stage->obstacle_count; pose++)
         for (int i = 0; pose->is_moving && i < state->present_shapes.count; i++)
             carrying =
-                fmax(carrying, vec_square(pose_velocity_at(
+                fmax(carrying, vec_square(pose_solved_velocity_at(
                                    pose, state->shapes[state->present_shapes.items[i]].position)));
     return top + sqrt(carrying);
 }
@@ -181,6 +181,8 @@ static double dt_for_obstacle(const Engine *engine, const State *state, int shap
     Vec3 position = state->shapes[shape].position;
     Meeting meeting = meeting_of(engine, state, shape);
     meeting.velocity = vec_sub(meeting.velocity, pose_approach_at(obstacle, pose, position));
+    if (obstacle->course && !obstacle->stays)
+        meeting.velocity = vec_sub(meeting.velocity, pose_gain_at(pose, position));
     double harmless = harmless_dt(engine, &meeting, 1, dt);
     if (pose->is_gone || harmless >= dt)
         return dt;

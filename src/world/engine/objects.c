@@ -195,7 +195,11 @@ static void destroy_fixture(const Fixture *fixture) {
 
 static void carry(const Fixture *fixture, const Obstacle *obstacle, const Pose *pose) {
     Vec3 centre = pose_carry(obstacle, pose, fixture->centre);
-    Vec3 velocity = pose_velocity_at(pose, centre);
+    Vec3 velocity = pose_velocity_at(pose, centre), turning = pose->angular_velocity;
+    if (obstacle->course) {
+        velocity = vec_add(velocity, pose_gain_at(pose, centre));
+        turning = vec_add(turning, pose->turning_gain);
+    }
     Vec3 x = rotate(&pose->rotation, obstacle->rotation.x);
     Vec3 y = rotate(&pose->rotation, obstacle->rotation.y);
     Vec3 z = rotate(&pose->rotation, obstacle->rotation.z);
@@ -203,18 +207,22 @@ static void carry(const Fixture *fixture, const Obstacle *obstacle, const Pose *
     dBodySetRotation(fixture->carrier,
                      (dMatrix3){x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0});
     dBodySetLinearVel(fixture->carrier, VEC3_XYZ(velocity));
-    dBodySetAngularVel(fixture->carrier, VEC3_XYZ(pose->angular_velocity));
+    dBodySetAngularVel(fixture->carrier, VEC3_XYZ(turning));
     if (is_plane(fixture->geom))
         dGeomPlaneSetParams(fixture->geom, VEC3_XYZ(z), vec_dot(z, centre));
 }
 
-void objects_move_obstacles(Engine *engine, State *state, double dt) {
+void objects_follow_poses(Engine *engine, const State *state, double dt) {
     const Stage *stage = engine->stage;
-    events_move_obstacles(stage, state, dt);
     for (int i = 0; i < stage->obstacle_count; i++)
         if (engine->fixtures[i].carrier)
             carry(&engine->fixtures[i], &stage->obstacles[i], &state->poses[i]);
     obstacle_index_follow(&engine->obstacle_index, stage, state->poses, dt);
+}
+
+void objects_move_obstacles(Engine *engine, State *state, double dt) {
+    events_move_obstacles(engine->stage, state, dt);
+    objects_follow_poses(engine, state, dt);
 }
 
 /* ODE would make one island of all that lies on one kinematic body, and the exact solver's time

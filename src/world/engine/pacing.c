@@ -21,6 +21,17 @@ static Rubbing rubbing_of(Vec3 velocity, Vec3 turning, Vec3 normal, double radiu
                      vec_sub(rim, roll)};
 }
 
+static Rubbing rubbing_on(const Pose *pose, Vec3 centre, Vec3 velocity, Vec3 turning, Vec3 normal,
+                          double radius) {
+    if (!pose->is_moving)
+        return rubbing_of(velocity, turning, normal, radius);
+    Vec3 carried = pose_velocity_at(pose, vec_add_scaled(centre, normal, -radius));
+    /* The surface's turning counts toward the roll and the spin, and is in `carried` already. */
+    Vec3 frame = vec_add_scaled(carried, vec_cross(pose->angular_velocity, normal), radius);
+    return rubbing_of(vec_sub(velocity, frame), vec_sub(turning, pose->angular_velocity), normal,
+                      radius);
+}
+
 /* In lengths of the last step; INFINITY if it is not heading for zero. */
 static double steps_to_end(Vec3 before, Vec3 now) {
     Vec3 change = vec_sub(now, before);
@@ -36,20 +47,19 @@ static double time_to_switch(const Engine *engine, const State *state, int index
         fabs(vec_dot(shape->axis, shape->footing.normals[0])) > LEVEL_ROD)
         return INFINITY;
     double radius = engine->stage->shapes[index].solid.radius;
+    const Obstacle *ground = &engine->stage->obstacles[shape->footing.obstacles[0]];
     const Pose *pose = &state->poses[shape->footing.obstacles[0]];
-    Vec3 normal = shape->footing.normals[0], carried = VEC3_ZERO, turning = VEC3_ZERO;
-    if (pose->is_moving) {
-        Vec3 middle =
-            vec_add_scaled(shape->last_position, shape->last_velocity, state->last_dt / 2);
-        carried = pose_velocity_at(pose, vec_add_scaled(middle, normal, -radius));
-        turning = pose->angular_velocity;
+    Vec3 normal = shape->footing.normals[0];
+    Vec3 middle = vec_add_scaled(shape->last_position, shape->last_velocity, state->last_dt / 2);
+    Rubbing now =
+        rubbing_on(pose, middle, shape->velocity, shape->angular_velocity, normal, radius);
+    Pose earlier;
+    if (ground->course) {
+        earlier = pose_half_way(ground, state->last_moment, state->last_dt, state->settled);
+        pose = &earlier;
     }
-    /* The surface's turning counts toward the roll and the spin, and is in `carried` already. */
-    Vec3 frame = vec_add_scaled(carried, vec_cross(turning, normal), radius);
-    Rubbing before = rubbing_of(vec_sub(shape->last_velocity, frame),
-                                vec_sub(shape->last_angular_velocity, turning), normal, radius);
-    Rubbing now = rubbing_of(vec_sub(shape->velocity, frame),
-                             vec_sub(shape->angular_velocity, turning), normal, radius);
+    Rubbing before = rubbing_on(pose, middle, shape->last_velocity, shape->last_angular_velocity,
+                                normal, radius);
     double steps = steps_to_end(before.slip, now.slip);
     if (!rs_model_traits((int)engine->setup->model)->rocks) /* or it would for ever */
         steps = fmin(
@@ -127,7 +137,7 @@ static bool stays_as_it_is(const Engine *engine, const State *state, int index, 
     const Obstacle *obstacle = &engine->stage->obstacles[number];
     const Pose *pose = &state->poses[number];
     double radius = engine->reaches[index], reach = (1 + LONGEST_QUIET_WAY) * radius;
-    if (pose->is_moving && vec_square(pose->angular_velocity) > 0)
+    if (pose->is_moving && (obstacle->course || obstacle_turns(obstacle)))
         return false;
     if (obstacle->kind->is_endless || !bounds_are_near(&pose->bounds, ahead, reach))
         return !pose->is_moving || obstacle->kind->is_endless;
@@ -178,12 +188,38 @@ static double spring_frequency(const Engine *engine, const Solid *solid, const M
            solid->radius;
 }
 
+/* Grains take shorter steps for an obstacle that swings fast, or throws them harder than gravity.
+ */
+static void suit_grains_to_courses(Engine *engine) {
+    const Stage *stage = engine->stage;
+    double longest = INFINITY, timestep = engine->setup->timestep;
+    for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
+         each++) {
+        const Course *course = each->course;
+        if (!course)
+            continue;
+        double farthest = 0;
+        for (int i = 0; i < stage->body_count; i++)
+            farthest =
+                fmax(farthest, vec_length(vec_sub(stage->bodies[i].position, each->position)));
+        double hardest =
+            course->shift.acceleration + course->turn.acceleration * obstacle_arm(each, farthest);
+        longest = fmin(longest, fmin(SHAKEN_STEP * sqrt(stage->grain_radius / hardest),
+                                     SHAKEN_PHASE / course->frequency));
+    }
+    if (longest < engine->usual_step)
+        engine->dt = engine->substep = engine->usual_step =
+            timestep / fmin(ceil(timestep / longest), MOST_SHAKEN_STEPS);
+}
+
 void pacing_load(Engine *engine) {
     const Stage *stage = engine->stage;
     const Setup *setup = engine->setup;
     engine->step_kind = STEP_WHOLE;
     engine->trends =
         setup->has_auto_step ? ARENA_NEW(stage->arena, Trend, (size_t)stage->shape_count) : NULL;
+    if (stage->grain_count > 0 && setup->has_default_timestep)
+        suit_grains_to_courses(engine);
     if (!engine->trends)
         return;
     engine->step_kind = STEP_TO_TOUCH; /* a body may start on its way into something */
@@ -208,12 +244,31 @@ void pacing_load(Engine *engine) {
     }
 }
 
-/* Until an obstacle starts or vanishes. */
+/* Until the velocity of an obstacle jumps, if it does within `dt`. A course is never steady. */
+static double follow_courses(Engine *engine, const State *state, double dt) {
+    const Stage *stage = engine->stage;
+    double soonest = INFINITY;
+    for (int i = 0; i < stage->obstacle_count && stage->has_events; i++) {
+        const Obstacle *each = &stage->obstacles[i];
+        if (!each->course || state->poses[i].is_gone)
+            continue;
+        if (state->poses[i].is_moving) {
+            trends_note_unsteady(engine);
+            note_time_scale(engine,
+                            SWING_SCALE / pose_frequency(each, state->moment, state->settled));
+        }
+        soonest = fmin(soonest, pose_next_corner(each, state->moment, dt, state->settled));
+    }
+    return soonest - state->moment;
+}
+
+/* Until an obstacle starts, stops or vanishes. */
 static double time_to_cue(const Engine *engine, const State *state) {
     const Stage *stage = engine->stage;
     double soonest = INFINITY;
     for (int i = 0; i < stage->obstacle_count && stage->has_events; i++) {
-        const Cue cues[] = {stage->obstacles[i].starts, stage->obstacles[i].vanishes};
+        const Cue cues[] = {stage->obstacles[i].starts, stage->obstacles[i].stops,
+                            stage->obstacles[i].vanishes};
         for (int k = 0; k < COUNT_OF(cues); k++)
             if (cues[k].kind == CUE_TIME && cues[k].time > state->moment)
                 soonest = fmin(soonest, cues[k].time - state->moment);
@@ -260,6 +315,7 @@ double pacing_dt(Engine *engine, const State *state, double dt) {
     engine->is_passing = false;
     if (!may_cut(engine, state)) {
         trends_note_unsteady(engine);
+        follow_courses(engine, state, 0);
         return step_of_kind(engine, STEP_UNCUT,
                             stage->splitting ? lookahead_dt(engine, state, dt) : dt);
     }
@@ -283,6 +339,7 @@ double pacing_dt(Engine *engine, const State *state, double dt) {
 
     StepKind kind = STEP_WHOLE;
     double until_cue = fmin(time_to_cue(engine, state), time_to_jump(engine, state, dt));
+    until_cue = fmin(until_cue, follow_courses(engine, state, dt));
     if (fmin(until_switch, until_cue) <= dt) {
         kind = STEP_TO_SWITCH;
         dt = just_after(engine, fmin(until_switch, until_cue));
@@ -335,9 +392,8 @@ void midpoint_enter(Engine *engine, State *state) {
     }
     if (!engine->stage->has_events)
         return;
-    State middle = *state;
-    middle.moment += engine->dt / 2;
-    objects_move_obstacles(engine, &middle, engine->dt / 2);
+    events_move_half_way(engine->stage, state, engine->dt);
+    objects_follow_poses(engine, state, engine->dt / 2);
 }
 
 void midpoint_leave(const Engine *engine, State *state) {

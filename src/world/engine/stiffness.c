@@ -89,7 +89,7 @@ static Vec3 solved_velocity(const Engine *engine, int shape, Vec3 point) {
 static double sinking_speed(const Engine *engine, const State *state, int number) {
     const Contact *contact = &state->contacts[number];
     Vec3 other = contact->is_with_obstacle
-                     ? pose_velocity_at(&state->poses[contact->other], contact->point)
+                     ? pose_solved_velocity_at(&state->poses[contact->other], contact->point)
                      : solved_velocity(engine, contact->other, contact->point);
     Vec3 own = solved_velocity(engine, contact->shape, contact->point);
     return engine->contacts.rows[number].lift - vec_dot(vec_sub(own, other), contact->normal);

@@ -221,7 +221,7 @@ static int points_on_obstacle(Engine *engine, const State *state, int shape, int
     if (engine->stage->shapes[shape].solid.outline != OUTLINE_BALL)
         return add_held_points_of_rod(engine, state, shape, obstacle, points, count);
     if (count == 0 && held_contact(engine, state, shape, obstacle, true) &&
-        !engine->stage->obstacles[obstacle].kind->is_endless)
+        obstacle_holds_gaps(&engine->stage->obstacles[obstacle]))
         return curved_collide(engine, state, shape, obstacle, points, bend);
     return count;
 }

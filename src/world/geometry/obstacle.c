@@ -39,6 +39,39 @@ void obstacle_face(Obstacle *obstacle, Vec3 normal) {
     obstacle->rotation = rotation_about(obstacle->axis, radians(obstacle->angle));
 }
 
+void obstacle_set_course(Obstacle *obstacle, const Course *course) {
+    obstacle->course = course;
+    if (obstacle->stays)
+        return;
+    obstacle->position = vec_add(obstacle->position, course->first.shift);
+    if (!course_starts_turned(course))
+        return;
+    Rotation own = rotation_about(obstacle->axis, radians(obstacle->angle));
+    Rotation all = rotation_after(&course->first.rotation, &own);
+    dQuaternion turn;
+    dQfromR(turn, (dMatrix3){all.x.x, all.y.x, all.z.x, 0, all.x.y, all.y.y, all.z.y, 0, all.x.z,
+                             all.y.z, all.z.z, 0});
+    Vec3 sine = {turn[1], turn[2], turn[3]};
+    obstacle->axis = vec_unit_or(sine, VEC3_UP);
+    obstacle->angle = 2 * atan2(vec_length(sine), turn[0]) / radians(1);
+    obstacle->rotation = all;
+}
+
+double obstacle_arm(const Obstacle *obstacle, double limit) {
+    Bounds bounds = obstacle->kind->bounds(obstacle);
+    double arm = vec_length(vec_sub(bounds_centre(bounds), obstacle->position)) +
+                 vec_length(vec_sub(bounds.high, bounds.low)) / 2;
+    return fmin(arm, limit) + obstacle->course->shift.farthest;
+}
+
+double obstacle_range(const Obstacle *obstacle) {
+    const Course *course = obstacle->course;
+    if (!course || obstacle->stays)
+        return 0;
+    double turn = fmin(course->turn.range, 2);
+    return course->shift.range + (turn > 0 ? turn * obstacle_arm(obstacle, INFINITY) : 0);
+}
+
 void obstacle_set_corners(Obstacle *obstacle, const Corner *corners, int count, Arena *arena) {
     Corner *kept = ARENA_NEW(arena, Corner, (size_t)count);
     obstacle->corners = kept;

@@ -2,6 +2,7 @@
  * one row at the end of this file. It knows only how the obstacle is placed; pose.h moves it. */
 #pragma once
 
+#include "world/geometry/course.h"
 #include "world/geometry/ground.h"
 #include "world/geometry/mesh.h"
 #include "world/scene/setup.h"
@@ -58,8 +59,10 @@ typedef struct {
     const Corner *corners; /* of a revolved one; no two in a row are the same */
 
     Vec3 velocity, angular_velocity; /* it turns about its position */
-    bool stays; /* in its place, while its surface moves so, as a belt's does */
-    Cue starts, vanishes;
+    const Course *course;            /* which carries that steady motion; or NULL */
+    bool is_paced; /* bodies have their velocity at a moment, and not the mean of the step before */
+    bool stays;    /* in its place, while its surface moves so, as a belt's does */
+    Cue starts, stops, vanishes;
 } Obstacle;
 
 /* Where a ball that is lowered over some point comes to rest. */
@@ -120,11 +123,29 @@ bool obstacle_kind_takes(const ObstacleKind *kind, const char *key);
 /* Sets the axis, angle and rotation that turn +z to `normal`. */
 void obstacle_face(Obstacle *obstacle, Vec3 normal);
 
+/* Gives it a course, and puts it where that begins. */
+void obstacle_set_course(Obstacle *obstacle, const Course *course);
+
+/* The farthest that its course takes any point of it from any other place on that point's way. */
+double obstacle_range(const Obstacle *obstacle);
+
+/* How far from its position its course could turn a point of it that lies within `limit`. */
+double obstacle_arm(const Obstacle *obstacle, double limit);
+
 /* Copies them, leaving out each that repeats the one before. */
 void obstacle_set_corners(Obstacle *obstacle, const Corner *corners, int count, Arena *arena);
 
-static inline bool obstacle_can_move(const Obstacle *obstacle) {
+static inline bool obstacle_moves_steadily(const Obstacle *obstacle) {
     return vec_square(obstacle->velocity) + vec_square(obstacle->angular_velocity) > 0;
+}
+
+static inline bool obstacle_turns(const Obstacle *obstacle) {
+    return vec_square(obstacle->angular_velocity) > 0 ||
+           (obstacle->course && obstacle->course->turn.range > 0);
+}
+
+static inline bool obstacle_can_move(const Obstacle *obstacle) {
+    return obstacle_moves_steadily(obstacle) || obstacle->course;
 }
 
 /* ---- For the kinds */

@@ -8,10 +8,13 @@ typedef struct {
     bool is_gone;
     bool is_displaced; /* from where it was placed */
     bool is_moving;
-    bool is_waiting; /* it has yet to start or to vanish */
+    bool is_waiting; /* it has yet to start, to go on after a pause, or to vanish */
     Vec3 position;
     Rotation rotation; /* since it was placed */
     Vec3 velocity, angular_velocity;
+    /* What its course adds to those two within the step. The solver meets the sums. */
+    Vec3 gain, turning_gain;
+    double dt; /* of that step */
     Bounds bounds;
 } Pose;
 
@@ -20,8 +23,18 @@ static inline double cue_time(Cue cue, double settled, double otherwise) {
     return cue.kind == CUE_NONE ? otherwise : cue.kind == CUE_TIME ? cue.time : settled;
 }
 
-/* The velocities are the means over the next `dt` seconds. `settled` is INFINITY until then. */
+/* For a step of `dt`. With their gains, the velocities are the means over it, or if the obstacle
+ * `is_paced`, those at its end. `settled` is INFINITY until then. */
 Pose pose_at(const Obstacle *obstacle, double time, double dt, double settled);
+
+/* In the middle of that step, where its first velocity would take it, as it does a body. */
+Pose pose_half_way(const Obstacle *obstacle, double time, double dt, double settled);
+
+/* When its velocity next jumps, if that is within the step; or else INFINITY. Cues do not count. */
+double pose_next_corner(const Obstacle *obstacle, double time, double dt, double settled);
+
+/* In rad/s, of the quickest swing or turn of its course; 0 while that is not under way. */
+double pose_frequency(const Obstacle *obstacle, double time, double settled);
 
 static inline Pose pose_at_start(const Obstacle *obstacle) {
     return pose_at(obstacle, 0, 1, INFINITY);
@@ -40,6 +53,14 @@ static inline Vec3 pose_carry(const Obstacle *obstacle, const Pose *pose, Vec3 p
 static inline Vec3 pose_velocity_at(const Pose *pose, Vec3 point) {
     return vec_add(pose->velocity,
                    vec_cross(pose->angular_velocity, vec_sub(point, pose->position)));
+}
+
+static inline Vec3 pose_gain_at(const Pose *pose, Vec3 point) {
+    return vec_add(pose->gain, vec_cross(pose->turning_gain, vec_sub(point, pose->position)));
+}
+
+static inline Vec3 pose_solved_velocity_at(const Pose *pose, Vec3 point) {
+    return vec_add(pose_velocity_at(pose, point), pose_gain_at(pose, point));
 }
 
 /* Of its outline there, which differs from that of its surface if it stays in place. */

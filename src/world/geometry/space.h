@@ -28,6 +28,15 @@ static inline Vec3 rotate_back(const Rotation *by, Vec3 a) {
     return (Vec3){vec_dot(by->x, a), vec_dot(by->y, a), vec_dot(by->z, a)};
 }
 
+static inline Rotation rotation_after(const Rotation *second, const Rotation *first) {
+    return (Rotation){rotate(second, first->x), rotate(second, first->y), rotate(second, first->z)};
+}
+
+static inline Rotation rotation_undone(const Rotation *by) {
+    Rotation none = NO_ROTATION;
+    return (Rotation){rotate_back(by, none.x), rotate_back(by, none.y), rotate_back(by, none.z)};
+}
+
 /* A box along the axes. Any side may be at infinity. */
 typedef struct {
     Vec3 low, high;

@@ -101,8 +101,11 @@ double grains_drum_progress(const World *world) {
     const Obstacle *drum = &world->stage->obstacles[number];
     double settled = world->state.settled, start = cue_time(drum->starts, settled, 0);
     double end = fmin(world->setup->duration, cue_time(drum->vanishes, settled, INFINITY));
+    end = fmin(end, cue_time(drum->stops, settled, INFINITY));
     double from = fmax(start, setup_measures_from(world->setup, start, end));
-    return from < end && world->state.time >= from && !world->state.poses[number].is_gone
+    return from < end && world->state.time >= from &&
+                   world->state.time < cue_time(drum->stops, settled, INFINITY) &&
+                   !world->state.poses[number].is_gone
                ? (world->state.time - from) / (end - from)
                : NAN;
 }

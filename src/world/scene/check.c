@@ -125,11 +125,29 @@ static bool check_overlaps(Engine *engine, const Layout *layout, const Setup *se
                       : "");
 }
 
+static bool check_motion(const Obstacle *obstacle, Error *error) {
+    Place place = obstacle->written->place;
+    double start = cue_time(obstacle->starts, 0, 0);
+    if (obstacle->stops.kind == CUE_TIME && obstacle->stops.time < start)
+        return refuse(
+            error, place,
+            "it stops at %g s, before it starts at %g s; both count from the start of the world",
+            obstacle->stops.time, start);
+    if (!obstacle->course)
+        return true;
+    return course_check(obstacle->course, error) &&
+           (!obstacle->ground.surface || obstacle->stays ||
+            !course_starts_turned(obstacle->course) ||
+            refuse(error, place, "a %s cannot start turned; let its turn begin at 0",
+                   obstacle->kind->name));
+}
+
 static bool check_obstacle(const Obstacle *obstacle, const Setup *setup, Arena *arena,
                            Error *error) {
     const ObstacleLayout *written = obstacle->written;
     Place place = written->place;
-    return (!written->corner_places ||
+    return check_motion(obstacle, error) &&
+           (!written->corner_places ||
             profile_check(layout_profile(written, setup, arena), error)) &&
            (vec_square(obstacle->axis) > 1e-100 || refuse(error, place, "axis must not be zero")) &&
            (obstacle->corner_count != 1 ||

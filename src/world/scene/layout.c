@@ -85,12 +85,20 @@ Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup, Aren
                          .angular_velocity = vector_value(written->angular_velocity, setup),
                          .stays = written->stays,
                          .starts = cue_value(written->starts, setup),
+                         .is_paced = setup->has_auto_step,
+                         .stops = cue_value(written->stops, setup),
                          .vanishes = cue_value(written->vanishes, setup)};
     if (layout_pivot_varies(written))
         obstacle.mesh = mesh_about(
             written->mesh, layout_upright(written, vector_value(written->pivot, setup)), arena);
     if (written->is_turned_by_normal)
         obstacle_face(&obstacle, obstacle.axis);
+    if (written->moves) {
+        double end = fmin(setup->duration, cue_time(obstacle.stops, INFINITY, INFINITY));
+        obstacle_set_course(&obstacle,
+                            course_create(written->moves, written->move_count, setup->values,
+                                          end - cue_time(obstacle.starts, 0, 0), arena));
+    }
     if (layout_is_ground(written)) {
         const Surface *surface =
             written->surface ? written->surface
@@ -264,6 +272,7 @@ bool layout_pours(const Layout *layout) {
 bool layout_waits_for_settling(const Layout *layout) {
     for (int i = 0; i < layout->obstacle_count; i++)
         if (layout->obstacles[i].starts.cue.kind == CUE_SETTLED ||
+            layout->obstacles[i].stops.cue.kind == CUE_SETTLED ||
             layout->obstacles[i].vanishes.cue.kind == CUE_SETTLED)
             return true;
     return false;

@@ -68,8 +68,10 @@ typedef struct ObstacleLayout {
     Amount *corners;      /* r and z of each, or x and z of a profile that has no surface */
     Place *corner_places; /* of that profile */
     Amount velocity[3], angular_velocity[3];
+    int move_count;
+    Move *moves;
     bool stays;
-    CueLayout starts, vanishes;
+    CueLayout starts, stops, vanishes;
     Amount only_if, unless; /* each counts only if it varies */
 } ObstacleLayout;
 
