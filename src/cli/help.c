@@ -114,6 +114,7 @@ static void print_results(bool markdown) {
             if (!is_in_earlier_scene(*each, i))
                 print_columns(markdown, *each);
     print_columns(markdown, &OBSERVER_FORCES);
+    print_columns(markdown, &OBSERVER_SLIDE);
     print_columns(markdown, &OBSERVER_ENDING);
 }
 

@@ -25,6 +25,11 @@ static bool check_bodies(const Deck *deck, Error *error) {
         return refuse(error, place_of_parameter(deck, "scene"),
                       "LIGGGHTS has no hinges, so it cannot run scene %s",
                       deck->experiment->scene->name);
+    for (int i = 0; i < stage->obstacle_count; i++)
+        if (obstacle_slides(&stage->obstacles[i]))
+            return refuse(error, place_of_obstacle(deck, i),
+                          "LIGGGHTS has no wall with a mass, so it cannot run '%s', which `slides`",
+                          stage->obstacles[i].written->name);
     for (int i = 0; i < stage->body_count; i++) {
         const Solid *solid = &stage->bodies[i].solid;
         if (stage->bodies[i].drive)

@@ -179,6 +179,16 @@ static json_t *obstacle_json(const Experiment *experiment, const ObstacleLayout 
         json_object_set_new(json, "up", json_string("y"));
     if (obstacle->rows)
         json_object_set_new(json, "repeat", rows_json(experiment, obstacle));
+    const SliderLayout *slider = &obstacle->slider;
+    if (slider->is_given)
+        json_object_update_new(json,
+                               json_pack("{s:o, s:o, s:o, s:o*}", "slides",
+                                         amounts_json(experiment, slider->direction, 3), "mass",
+                                         amount_json(experiment, slider->mass), "force",
+                                         amounts_json(experiment, slider->force, 3), "top_speed",
+                                         isinf(amount_number(slider->top_speed))
+                                             ? NULL
+                                             : amount_json(experiment, slider->top_speed)));
     set_unless_zero(experiment, json, "only_if", obstacle->only_if);
     set_unless_zero(experiment, json, "unless", obstacle->unless);
     if (obstacle->stays)

@@ -26,7 +26,11 @@ World world_as_at(const World *world, double time, Arena *arena) {
     }
     state->poses = ARENA_NEW(arena, Pose, (size_t)stage->obstacle_count + 1);
     for (int i = 0; i < stage->obstacle_count; i++)
-        state->poses[i] = pose_at(&stage->obstacles[i], time, now->time - time, now->settled);
+        state->poses[i] = state_pose_at(now, &stage->obstacles[i], i, time, now->time - time);
+    for (int i = 0; now->slides && i < stage->obstacle_count; i++)
+        pose_shift(&state->poses[i],
+                   vec_scale(stage->obstacles[i].slider.direction,
+                             now->slides[i].acceleration * pow(now->time - time, 2) / 2));
     return then;
 }
 

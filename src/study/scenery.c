@@ -147,6 +147,11 @@ static json_t *stage_at_end(const Experiment *experiment, int64_t world, const d
     for (const Obstacle *each = stage.obstacles; each < stage.obstacles + stage.obstacle_count;
          each++) {
         Pose pose = pose_at(each, end, setup.timestep, settled);
+        if (obstacle_slides(each)) {
+            const char *travel = arena_format(&arena, "%s_travel", each->written->name);
+            pose_shift(&pose,
+                       vec_scale(each->slider.direction, result_or(schema, results, travel, 0)));
+        }
         json_array_append_new(obstacles, obstacle_facets_json(each, window, end));
         json_array_append_new(carried, obstacle_pose_json(each, &pose));
     }

@@ -3,7 +3,7 @@
 void events_move_obstacles(const Stage *stage, State *state, double dt) {
     for (int i = 0; i < stage->obstacle_count; i++)
         if (obstacle_changes(&stage->obstacles[i]))
-            state->poses[i] = pose_at(&stage->obstacles[i], state->moment, dt, state->settled);
+            state->poses[i] = state_pose_at(state, &stage->obstacles[i], i, state->moment, dt);
 }
 
 void events_move_half_way(const Stage *stage, State *state, double dt) {
@@ -35,6 +35,8 @@ static bool is_left_behind(double low, double high, double speed, double place, 
 
 /* Whether it could ever touch the body, if that stayed where it is. */
 static bool can_reach(const Obstacle *obstacle, const Pose *pose, Vec3 at, double reach) {
+    if (obstacle_slides(obstacle))
+        return true;
     if (obstacle_turns(obstacle) && obstacle_moves_steadily(obstacle) && !obstacle->stays)
         return true;
     reach += obstacle_range(obstacle);
@@ -47,7 +49,8 @@ static bool can_reach(const Obstacle *obstacle, const Pose *pose, Vec3 at, doubl
 
 bool events_drive(const Stage *stage, const State *state) {
     for (int o = 0; o < stage->obstacle_count; o++) {
-        if (!state->poses[o].is_moving)
+        if (!state->poses[o].is_moving || (state_slides(state, o) && state->slides[o].rests &&
+                                           !obstacle_is_driven(&stage->obstacles[o])))
             continue;
         FOR_EACH(b, state->present_bodies)
             if (can_reach(&stage->obstacles[o], &state->poses[o], state->bodies[b].position,

@@ -71,6 +71,8 @@ State state_at_start(const Stage *stage) {
     state.shapes = bodies_are_shapes(stage)
                        ? state.bodies
                        : ARENA_NEW(arena, ShapeState, (size_t)stage->shape_count);
+    if (stage->has_sliders)
+        state.slides = ARENA_NEW(arena, Slide, (size_t)stage->obstacle_count);
     for (int i = 0; i < stage->obstacle_count; i++)
         state.poses[i] = pose_at_start(&stage->obstacles[i]);
     for (int i = 0; i < stage->pour_count; i++) {
@@ -87,6 +89,21 @@ State state_at_start(const Stage *stage) {
             set_presence(stage, &state, i, NULL);
     }
     return state;
+}
+
+double state_travel(const Stage *stage, const State *state, int gauge) {
+    for (int i = 0; state->slides && i < stage->obstacle_count; i++)
+        if (stage->obstacles[i].gauge == gauge && obstacle_slides(&stage->obstacles[i]))
+            return state->slides[i].travel;
+    return NAN;
+}
+
+Pose state_pose_at(const State *state, const Obstacle *obstacle, int number, double time,
+                   double dt) {
+    Pose pose = pose_at(obstacle, time, dt, state->settled);
+    if (obstacle_slides(obstacle))
+        pose_add_slide(&pose, obstacle, &state->slides[number], time);
+    return pose;
 }
 
 void state_admit(const Stage *stage, State *state, int body, Vec3 place) {

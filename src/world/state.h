@@ -1,6 +1,7 @@
 /* The bodies, obstacles and contacts of a world at one moment. */
 #pragma once
 
+#include "world/geometry/slide.h"
 #include "world/scene/stage.h"
 
 /* Two things that touch at one point, or are about to within the step. It lasts from step to step
@@ -34,9 +35,15 @@ typedef struct {
     double bend;         /* of a curved surface there, in 1/m; 0 where it is flat */
     double depth;        /* of its deepest overlap with anything */
     bool is_carried;     /* by an obstacle that moves */
+    bool is_pressed;     /* by one that slides */
     bool is_stuck;       /* cohesion pulls on it */
     bool is_drawn;       /* and does so across a gap */
 } Footing;
+
+/* It may carry far more than its own weight. */
+static inline bool footing_is_piled(const Footing *footing) {
+    return footing->neighbour_count > 0 || footing->is_pressed;
+}
 
 typedef struct {
     Vec3 position, velocity, angular_velocity;
@@ -115,6 +122,7 @@ typedef struct {
     BodyState *bodies;  /* in the order of the stage */
     ShapeState *shapes; /* the very same array, if each body is one shape about its centre */
     Pose *poses;        /* of the obstacles */
+    Slide *slides;      /* of each obstacle; NULL unless one of them slides */
     Feed *feeds;        /* of the pours */
     Holding *removed;   /* by each region */
     Load *loads;        /* on each gauge */
@@ -129,6 +137,17 @@ typedef struct {
 
 /* Before its first step. */
 State state_at_start(const Stage *stage);
+
+static inline bool state_slides(const State *state, int obstacle) {
+    return state->slides && state->slides[obstacle].is_free;
+}
+
+/* Of the obstacle with this gauge that slides; or NaN. */
+double state_travel(const Stage *stage, const State *state, int gauge);
+
+/* Its pose_at() a time close to the state's moment, with its slide. */
+Pose state_pose_at(const State *state, const Obstacle *obstacle, int number, double time,
+                   double dt);
 
 /* Lets in a grain that has waited. */
 void state_admit(const Stage *stage, State *state, int body, Vec3 place);

@@ -51,7 +51,8 @@ static Place *places_of_subjects(Experiment *experiment) {
                             ? layout->regions[each->subject].place
                         : each->observer->subject == OF_EACH_PORTION
                             ? layout->regions[each->subject / layout->group_count].place
-                        : each->observer->subject == OF_EACH_OBSTACLE_NAME
+                        : each->observer->subject == OF_EACH_OBSTACLE_NAME ||
+                                each->observer->subject == OF_EACH_SLIDER_NAME
                             ? layout->gauge_places[each->subject]
                             : layout->bodies[each->subject].place;
     return places;

@@ -54,6 +54,14 @@ static const LayoutKey OBSTACLE_KEYS[] = {
     {"stops",
      "When its motion ends: a time since the start of the world, or settled. By default never."},
     {"vanishes", "When it goes: a time, or settled. By default never."},
+    {"slides",
+     "[x, y, z] of a direction along which it is free from starts, under gravity, its "
+     "contacts and its force. It needs a name and a mass, and gets the result NAME_travel."},
+    {"mass", "Of an obstacle that slides."},
+    {"force",
+     "[x, y, z], which pushes an obstacle that slides. Only the part along its direction counts."},
+    {"top_speed", "The most speed that its force and weight give an obstacle that slides, as in a "
+                  "press. By default there is no limit, so a lid that starts high lands hard."},
     {"only_if",
      "A parameter or a variable. The obstacle is there only where that has a value, and not 0."},
     {"unless", "The opposite of only_if."},
@@ -189,11 +197,12 @@ static bool read_motion(Experiment *experiment, const Node *node, ObstacleLayout
     const Node *velocity = map_get(node, "velocity"), *turning = map_get(node, "angular_velocity");
     const Node *starts = map_get(node, "starts"), *stops = map_get(node, "stops");
     const Node *motion = map_get(node, "motion");
-    if (stops && !velocity && !turning && !motion)
+    bool moves = velocity || turning || motion || obstacle->slider.is_given;
+    if (stops && !moves)
         return refuse(error, stops->place,
                       "'stops' is when a motion ends, but this obstacle has no motion, velocity or "
                       "angular_velocity");
-    if (starts && !motion && !velocity && !turning)
+    if (starts && !moves)
         return refuse(
             error, starts->place,
             "'starts' is when an obstacle begins to move, but this one has no motion, velocity "
@@ -208,6 +217,40 @@ static bool read_motion(Experiment *experiment, const Node *node, ObstacleLayout
            read_cue(experiment, node, "stops", &obstacle->stops, error) &&
            read_moves(experiment, motion, obstacle, error) &&
            read_cue(experiment, node, "vanishes", &obstacle->vanishes, error);
+}
+
+static DEFINE_NAMES(slider_key, "mass", "force", "top_speed")
+
+static bool read_slider(Experiment *experiment, const Node *node, SliderLayout *slider,
+                        Error *error) {
+    const Node *slides = map_get(node, "slides");
+    for (int i = 0; !slides && slider_key(i); i++)
+        if (map_get(node, slider_key(i)))
+            return refuse(
+                error, map_get(node, slider_key(i))->place,
+                "'%s' is for an obstacle that slides; give its direction, as slides: [0, 0, 1]",
+                slider_key(i));
+    if (!slides)
+        return true;
+    bool stays = false;
+    if (!read_truth(map_get(node, "stays"), "stays", &stays, error))
+        return false;
+    if (stays)
+        return refuse(error, slides->place, "an obstacle that stays in its place cannot slide");
+    if (map_get(node, "motion"))
+        return refuse(error, slides->place,
+                      "an obstacle that slides takes a steady velocity or angular_velocity, but no "
+                      "motion; give that to the obstacles it presses against");
+    *slider = (SliderLayout){.is_given = true, .top_speed = amount_of(INFINITY)};
+    Parameter speed = amount_role("top_speed", SPEED, SHORTEST_LENGTH);
+    Parameter mass = amount_role("mass", MASS, PARAMETERS[PARAMETER_mass].least);
+    return expect_key(node, "an obstacle that slides", "name", error) &&
+           expect_key(node, "an obstacle that slides", "mass", error) &&
+           read_direction(experiment, slides, "slides", slider->direction, error) &&
+           read_amount(experiment, map_get(node, "mass"), &mass, &slider->mass, error) &&
+           read_vector(experiment, map_get(node, "force"),
+                       amount_role("force", FORCE, -FARTHEST_PLACE), 3, slider->force, error) &&
+           read_amount(experiment, map_get(node, "top_speed"), &speed, &slider->top_speed, error);
 }
 
 static bool read_name(Experiment *experiment, const Node *node, ObstacleLayout *obstacle,
@@ -245,6 +288,7 @@ static bool read_obstacle(Experiment *experiment, const Node *node, ObstacleLayo
                                                : read_ground)(experiment, node, obstacle, error) &&
            read_repeat(experiment, map_get(node, "repeat"), obstacle, error) &&
            read_turn(experiment, node, obstacle, error) &&
+           read_slider(experiment, node, &obstacle->slider, error) &&
            read_motion(experiment, node, obstacle, error) &&
            read_substance(&experiment->layout, node, &obstacle->substance, error) &&
            read_local_values(experiment, node, OF_OBSTACLE, &obstacle->values, error) &&

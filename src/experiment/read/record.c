@@ -93,9 +93,10 @@ static bool check_recording(const Experiment *experiment, const Recording *recor
     bool is_of_grains = recording->kind == RECORD_GRAINS || recording->kind == RECORD_FRAMES ||
                         recording->kind == RECORD_LAYERS;
     if (is_of_grains && !scene_has_grains(scene))
-        return refuse(error, place,
-                      "scene %s has no grains; heap, drum and hopper do, and a custom one can",
-                      scene->name);
+        return refuse(
+            error, place,
+            "scene %s has no grains; heap, drum, hopper and shear_cell do, and a custom one can",
+            scene->name);
     if (recording->kind == RECORD_LAYERS && !scene_lists(scene, &OBSERVER_BED_FLOW))
         return refuse(error, place,
                       "layers are those of a drum; use scene drum, or measure: [drum]");

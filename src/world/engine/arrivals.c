@@ -8,6 +8,7 @@ typedef struct {
     double radius;            /* of both together, for two bodies */
     const Obstacle *obstacle; /* NULL for two bodies */
     const Pose *pose;
+    int number;                /* of that obstacle */
     Vec3 carried_acceleration; /* of the obstacle there */
     double speed;              /* the most that it has against the other, in the time ahead */
     double pace;      /* the most that it can go without a look, beyond the gap that it has seen */
@@ -85,7 +86,8 @@ static int points_at(const Approach *approach, const State *state, double time, 
     Pose later;
     const Pose *pose = approach->pose;
     if (time > 0 && pose->is_moving) {
-        later = pose_at(approach->obstacle, state->moment + time, time, state->settled);
+        later =
+            state_pose_at(state, approach->obstacle, approach->number, state->moment + time, time);
         pose = &later;
     }
     *velocity = vec_sub(*velocity, pose_approach_at(approach->obstacle, pose, centre));
@@ -142,7 +144,10 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
     Vec3 carried = pose_approach_at(obstacle, pose, shape->position);
     Vec3 gain =
         obstacle->course && !obstacle->stays ? pose_gain_at(pose, shape->position) : VEC3_ZERO;
-    double speed = own_speed + (pose->is_moving ? vec_length(carried) + vec_length(gain) : 0);
+    double sliding = state->slides ? state->slides[number].acceleration : 0;
+    double speed =
+        own_speed +
+        (pose->is_moving ? vec_length(carried) + vec_length(gain) + fabs(sliding) * next->time : 0);
     if (!bounds_are_near(&pose->bounds, shape->position,
                          engine->reaches[index] + speed * next->time) ||
         pose->is_gone || speed == 0)
@@ -158,11 +163,15 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
         solid->radius,
         obstacle,
         pose,
+        number,
         .carried_acceleration = vec_scale(gain, 1 / pose->dt),
         .speed = speed,
         .pace =
             convex && !swerves && is_ball(engine, index) ? INFINITY : solid_thickness(solid) / 2,
         .slowest = slowest_arrival(engine, index, is_held && obstacle_holds_gaps(obstacle))};
+    if (sliding != 0)
+        approach.acceleration =
+            vec_add_scaled(approach.acceleration, obstacle->slider.direction, -sliding);
     if (!is_ball(engine, index) && convex) { /* on a profile a rod is a circle, as a ball is */
         if (is_held)
             return;

@@ -23,7 +23,7 @@ static double inertial_mass(const Engine *engine, int body) {
 }
 
 static void weigh_contacts(const Engine *engine, const State *state) {
-    double gravity = engine->setup->gravity;
+    double gravity = fmax(engine->setup->gravity, engine->stiffness.squeeze);
     double still = BALLAST_SPEED * BALLAST_SPEED * gravity * engine->stage->grain_radius;
     FOR_EACH(i, state->present_bodies)
         engine->ballasts[i].wanted = 0;

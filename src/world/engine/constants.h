@@ -155,6 +155,49 @@ static const double SHAKEN_STEP = 0.1, SHAKEN_PHASE = 0.25;
 /* In a timestep. That is enough for tens of kilohertz. */
 static const double MOST_SHAKEN_STEPS = 1000;
 
+/* ---- Obstacles that slide */
+
+/* In metres: a radius of gyration with which no contact can turn one. */
+static const double UNTURNED_RADIUS = 1e6;
+
+/* In grains: the column whose foot the usual timestep can carry. */
+static const double USUAL_COLUMN = 10;
+
+/* As shares of the radius: the most that one goes in a step while it touches grains, and the most
+ * that its push adds in a step to the way that the look ahead expects. */
+static const double PRESSING_WAY = 0.02, UNFORESEEN_WAY = 0.05;
+
+/* As a share of the radius: the overlap that is allowed under a heavy one, and the deepest with
+ * which grains rest there. The deepest comes and goes, and with these it stays under 5 %. */
+static const double PRESSED_OVERLAP = 0.028, DEEPEST_PRESSED_TO_REST = 0.045;
+
+/* A lid can change the load within a timestep. So in following it, each substep counts as at least
+ * this share of one. */
+static const double PRESSED_PACE = 0.25;
+
+/* Times the usual iterations. With so many and longer steps, grains under a lid tremble less at
+ * about the same cost, and so come to rest sooner. */
+static const double PRESSED_ITERATIONS = 2;
+
+/* Times the stiffness that the load would need in a usual column. A steady one needs about 2. */
+static const double OVERDONE = 10;
+
+/* Of the push out of an overlap. What throws a lid after that is real. */
+static const double LEAST_PUSH_SHARE = 0.01;
+
+/* A lid can load a grain with thousands of times its weight, and with far more as it lands. */
+enum { MOST_PRESSED_SUBSTEPS = 256 };
+
+/* One rests within these shares of a radius of one place, on bodies and on grains, which tremble,
+ * while its mean force is within the third share of its push. */
+static const double SLIDER_NEAR = 1e-6, SLIDER_NEAR_ON_GRAINS = 0.03, SLIDER_BALANCE = 0.01;
+
+/* In sqrt(r/g): for how long. */
+static const double SLIDER_DROWSE = 3;
+
+/* A cosine. A surface that faces its direction less would have to go far to undo an overlap. */
+static const double SLIDER_FACING = 0.5;
+
 /* ---- Cohesion */
 
 /* As a share of the smaller radius: its range, unless that is given. */

@@ -80,6 +80,7 @@ static void note_surface(const Engine *engine, const State *state, const Contact
     if (slip > footing->slip_squared)
         footing->slip_squared = slip;
     footing->is_carried |= pose->is_moving;
+    footing->is_pressed |= state_slides(state, contact->other);
     note_depth(footing, contact);
 }
 
@@ -100,6 +101,7 @@ static void gather_footings(const Engine *engine, State *state) {
         whole->slip_squared = fmax(before.slip_squared, part->slip_squared);
         whole->depth = fmax(before.depth, part->depth);
         whole->is_carried = before.is_carried || part->is_carried;
+        whole->is_pressed = before.is_pressed || part->is_pressed;
         whole->is_stuck = before.is_stuck || part->is_stuck;
         whole->is_drawn = before.is_drawn || part->is_drawn;
     }
@@ -190,7 +192,7 @@ static void meet_obstacles(Engine *engine, State *state, int shape) {
     ShapeState *own = &state->shapes[shape];
     /* A grain that rolls on by itself is in no pile, and is followed as a lone ball is. */
     const ContactLaw *law =
-        own->footing.neighbour_count > 0 && suits_pile(engine, shape) ? &LAW_PILE : &LAW_PRECISE;
+        footing_is_piled(&own->footing) && suits_pile(engine, shape) ? &LAW_PILE : &LAW_PRECISE;
     own->footing = (Footing){0};
     int found_before = engine->contacts.count;
     const Touch *end = engine->touches + touches_find(engine, state, shape);

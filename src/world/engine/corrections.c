@@ -55,6 +55,11 @@ static bool lift_from_obstacles(Engine *engine, State *state, int shape) {
                              parties.shape) &&
             (!deepest || point->depth > deepest->depth))
             deepest = point;
+        /* The body may have nowhere to go. */
+        if (point && point == deepest && state->slides &&
+            sliders_give_way(engine, state, touch->obstacle, VEC3_FROM(point->normal),
+                             point->depth - engine->skin))
+            return true;
     }
     if (!deepest)
         return false;
@@ -123,6 +128,12 @@ static bool stop_at(Engine *engine, State *state, int shape, int obstacle) {
     Vec3 kick = vec_scale(normal, fmax(0, vec_dot(vec_sub(carried, own->velocity), normal)));
     (void)ARENA_PUSH(engine->stage->arena, engine->kicks, engine->kick_count,
                      ((Kick){shape, obstacle, vec_scale(kick, engine->stage->bodies[body].mass)}));
+    if (state_slides(state, obstacle)) {
+        const Slider *slider = &engine->stage->obstacles[obstacle].slider;
+        state->slides[obstacle].speed -= vec_dot(kick, slider->direction) *
+                                         engine->stage->bodies[body].mass /
+                                         (engine->stage->bodies[body].mass + slider->mass);
+    }
     state->bodies[body].velocity = vec_add(state->bodies[body].velocity, kick);
     dBodySetLinearVel(engine->bodies[body], VEC3_XYZ(state->bodies[body].velocity));
     objects_displace(engine, body, vec_scale(cast.direction, gone - cast.most), VEC3_ZERO);

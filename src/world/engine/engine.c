@@ -124,6 +124,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
         cohesion_load(engine);
     islands_load(engine);
     pacing_load(engine);
+    sliders_load(engine);
     stiffness_load(engine);
     ballast_load(engine);
 }
@@ -143,6 +144,8 @@ void engine_unload(Engine *engine) {
 
 void engine_move(Engine *engine, State *state, double dt) {
     objects_read(engine, state);
+    if (state->slides)
+        sliders_release(engine, state);
     if (engine->stage->has_events)
         objects_move_obstacles(engine, state, dt);
     if (engine->stage->splitting == SPLIT_EVENLY)
@@ -150,7 +153,7 @@ void engine_move(Engine *engine, State *state, double dt) {
 }
 
 double engine_choose_dt(Engine *engine, State *state, double dt) {
-    double longest = stiffness_is_followed(engine)               ? stiffness_dt(engine, dt)
+    double longest = stiffness_is_followed(engine)               ? stiffness_dt(engine, state, dt)
                      : engine->substep < engine->setup->timestep ? substep_of(engine, dt)
                                                                  : dt;
     if (state->longest_dt > 0)

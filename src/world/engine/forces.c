@@ -52,6 +52,8 @@ void engine_read_forces(Engine *engine, State *state) {
         cohesion_add_forces(engine, state);
     if (engine->kick_count > 0)
         hold_back_add_forces(engine, state);
+    if (state->slides)
+        sliders_read(engine, state);
     if (engine->stage->gauge_count > 0)
         add_to_loads(engine, state);
     if (stiffness_is_followed(engine))

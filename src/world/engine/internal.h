@@ -9,12 +9,21 @@
 
 typedef struct Engine Engine;
 
+/* What is kept of an obstacle that slides, all along its direction. */
+typedef struct {
+    double start_speed; /* of its carrier, as the step began */
+    double force;       /* of its contacts, in the last step */
+    int contact_count;
+    double since, anchor, impulse; /* it has been near that travel, and has had this from them */
+} Bearing;
+
 /* An obstacle, as ODE knows it. */
 typedef struct {
     dGeomID geom;    /* of a convex kind; otherwise NULL */
     dGeomID handle;  /* names it in contacts: the geom, where that can be carried */
-    dBodyID carrier; /* a kinematic body, if it can move */
+    dBodyID carrier; /* if it can move; kinematic, unless it slides */
     Vec3 centre;     /* of the handle, as placed */
+    Bearing bearing;
 } Fixture;
 
 /* The points at which a shape touches one obstacle. Across a gap, a depth is negative. */
@@ -95,6 +104,8 @@ typedef struct {
     bool is_spent;       /* it has all the substeps that it may, though the grains do not flow */
     bool is_filling;     /* the grains have not yet settled, and none has left */
     double extra_push, gentle_push; /* speeds; see stiffness_push() */
+    double squeeze;                 /* the recent sliders_squeeze() */
+    double push_share;              /* of that push; less than 1 while it would throw a lid */
 } Stiffness;
 
 typedef struct {
@@ -129,6 +140,9 @@ struct Engine {
     Roster retired; /* bodies that have left, and that ODE still has */
     dBodyID *stand_ins;
     int stand_in_count, stand_ins_used;
+
+    /* sliders.c */
+    Roster sliders; /* among the obstacles */
 
     /* broad_phase.c */
     ObstacleIndex obstacle_index;
@@ -220,9 +234,37 @@ void objects_displace(const Engine *engine, int body, Vec3 shift, Vec3 turn);
 void objects_move_obstacles(Engine *engine, State *state, double dt);
 void objects_follow_poses(Engine *engine, const State *state, double dt);
 
+/* Puts one that can move where its pose is. */
+void objects_carry(const Engine *engine, const State *state, int obstacle);
+
 /* Goes round the making of one shape's contacts with an obstacle that moves. */
 void objects_lend_carrier(Engine *engine, const Fixture *fixture);
 void objects_return_carrier(const Fixture *fixture);
+
+/* ---- sliders.c: obstacles that are free along one direction */
+
+void sliders_load(Engine *engine);
+
+/* The three go before the obstacles are moved, before the laws are applied, and after the contacts
+ * have their forces. */
+void sliders_release(const Engine *engine, State *state);
+void sliders_apply(Engine *engine, const State *state);
+void sliders_read(Engine *engine, State *state);
+
+/* Among grains: a step in which none goes far into what it presses on. */
+double sliders_longest_dt(const Engine *engine, const State *state);
+
+/* The gravity under which a usual column would load its grains as the sliders do. */
+double sliders_squeeze(const Engine *engine);
+
+/* The least that its push would give any of them. */
+double sliders_acceleration(const Engine *engine);
+
+/* The most force over its push that any has had while it was flying back; or 0. */
+double sliders_throw(const Engine *engine, const State *state);
+
+/* Moves the obstacle out of a body, if it slides that way. */
+bool sliders_give_way(Engine *engine, State *state, int obstacle, Vec3 normal, double depth);
 
 /* ---- touches.c: where shapes touch */
 
@@ -456,7 +498,13 @@ static inline double substep_of(const Engine *engine, double dt) {
 }
 
 /* The same, once it has set the substep and the iterations. */
-double stiffness_dt(Engine *engine, double dt);
+double stiffness_dt(Engine *engine, const State *state, double dt);
+
+/* The acceleration that the solver's error among grains goes with. */
+static inline double stiffness_pressing(const Engine *engine) {
+    return engine->stiffness.squeeze > engine->stage->pressing ? engine->stiffness.squeeze
+                                                               : engine->stage->pressing;
+}
 
 /* The speed at which grains are pushed out of an overlap. While that is too slow to throw one, it
  * is twice ERP's, and grows as the substep shrinks. */
@@ -465,7 +513,7 @@ static inline double stiffness_push(const Engine *engine, double erp, double ove
     double wanted = own + (own < engine->stiffness.extra_push ? own : engine->stiffness.extra_push);
     double most = erp * overlap / engine->usual_step + engine->stiffness.extra_push;
     most = most > engine->stiffness.gentle_push ? most : engine->stiffness.gentle_push;
-    return wanted < most ? wanted : most;
+    return (wanted < most ? wanted : most) * engine->stiffness.push_share;
 }
 
 /* Once a step has been solved. */
@@ -492,7 +540,7 @@ void ballast_apply(Engine *engine, const State *state);
 static inline bool engine_lifts_out(const Engine *engine, const Material *material,
                                     const ShapeState *shape) {
     return material->lifts_out &&
-           (engine->stage->grain_count > 0 ? shape->footing.neighbour_count == 0
+           (engine->stage->grain_count > 0 ? !footing_is_piled(&shape->footing)
                                            : !engine->is_iterative);
 }
 

@@ -47,6 +47,8 @@ void engine_apply_laws(Engine *engine, State *state) {
     for (int i = 0; engine->trends && i < state->present_shapes.count; i++)
         engine->trends[state->present_shapes.items[i]].has_rebounded = false;
     rs_begin_step(engine->rolling, engine->dt);
+    if (state->slides)
+        sliders_apply(engine, state);
     if (engine->ballasts)
         ballast_apply(engine, state);
     if (engine->stage->has_drag)

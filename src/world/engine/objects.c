@@ -212,11 +212,16 @@ static void carry(const Fixture *fixture, const Obstacle *obstacle, const Pose *
         dGeomPlaneSetParams(fixture->geom, VEC3_XYZ(z), vec_dot(z, centre));
 }
 
+void objects_carry(const Engine *engine, const State *state, int obstacle) {
+    carry(&engine->fixtures[obstacle], &engine->stage->obstacles[obstacle],
+          &state->poses[obstacle]);
+}
+
 void objects_follow_poses(Engine *engine, const State *state, double dt) {
     const Stage *stage = engine->stage;
     for (int i = 0; i < stage->obstacle_count; i++)
         if (engine->fixtures[i].carrier)
-            carry(&engine->fixtures[i], &stage->obstacles[i], &state->poses[i]);
+            objects_carry(engine, state, i);
     obstacle_index_follow(&engine->obstacle_index, stage, state->poses, dt);
 }
 
@@ -228,7 +233,8 @@ void objects_move_obstacles(Engine *engine, State *state, double dt) {
 /* ODE would make one island of all that lies on one kinematic body, and the exact solver's time
  * grows with the cube of an island. So each shape gets a stand-in of its own, for this step. */
 void objects_lend_carrier(Engine *engine, const Fixture *fixture) {
-    if (engine->is_iterative || engine->stage->body_count == 1)
+    if (engine->is_iterative || engine->stage->body_count == 1 ||
+        !dBodyIsKinematic(fixture->carrier))
         return;
     if (engine->stand_ins_used == engine->stand_in_count)
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */

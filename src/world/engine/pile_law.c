@@ -52,6 +52,7 @@ static void bound_roll(dSurfaceParameters *surface, double lever, Vec3 roll, Vec
 static bool bounces(const Engine *engine, const State *state, const Material *material, double gap,
                     double closing) {
     return material->restitution > 0 && closing > impacts_falling_speed(engine) &&
+           closing > 2 * engine->stiffness.squeeze * engine->substep &&
            !impacts_were_touching(state, -gap, closing);
 }
 
@@ -212,7 +213,7 @@ static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *
                            .roll = vec_scale(vec_across(motion.turning, contact->normal),
                                              engine->reaches[contact->shape]),
                            .overlap = contact->gap < 0 ? -contact->gap : 0,
-                           .noise = engine->stage->pressing * engine->dt};
+                           .noise = stiffness_pressing(engine) * engine->dt};
         meeting.axes[0] = first_axis(&meeting);
         meeting.axes[1] = vec_cross(contact->normal, meeting.axes[0]);
         double push = contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing);

@@ -6,25 +6,42 @@
 
 /* The unit of all that grains do. */
 static double grain_speed(const Engine *engine) {
-    return sqrt(engine->setup->gravity * engine->stage->grain_radius);
+    return sqrt(fmax(engine->setup->gravity, engine->stiffness.squeeze) *
+                engine->stage->grain_radius);
+}
+
+static bool is_squeezed(const Engine *engine) {
+    return engine->stiffness.squeeze > engine->stage->pressing;
+}
+
+static double most_substeps(const Engine *engine) {
+    return engine->sliders.count > 0 ? MOST_PRESSED_SUBSTEPS : MOST_GRAIN_SUBSTEPS;
 }
 
 void stiffness_load(Engine *engine) {
     const Setup *setup = engine->setup;
     engine->stiffness =
         (Stiffness){.factor = 1,
-                    .most = setup->has_default_timestep     ? pow(MOST_GRAIN_SUBSTEPS, 2)
+                    .most = setup->has_default_timestep     ? pow(most_substeps(engine), 2)
                             : setup->has_default_iterations ? MOST_EXTRA_ITERATIONS
                                                             : 1,
                     .is_filling = true,
+                    .push_share = 1,
                     .extra_push = MOST_EXTRA_PUSH * engine->stage->pressing * engine->usual_step,
                     .gentle_push = GENTLE_PUSH * grain_speed(engine)};
 }
 
 /* Whole substeps give most of the stiffness, since they cost less, and the iterations the rest. */
-double stiffness_dt(Engine *engine, double dt) {
+double stiffness_dt(Engine *engine, const State *state, double dt) {
     const Setup *setup = engine->setup;
-    double count = setup->has_default_timestep ? round(sqrt(engine->stiffness.factor)) : 1;
+    /* A lid that lands would be deep in the grains before their overlap had asked for more. */
+    if (state->slides && setup->has_default_timestep)
+        engine->stiffness.factor =
+            clamped(pow(engine->usual_step / sliders_longest_dt(engine, state), 2),
+                    engine->stiffness.factor, engine->stiffness.most);
+    double iterated = is_squeezed(engine) && setup->has_default_iterations ? PRESSED_ITERATIONS : 1;
+    double count =
+        setup->has_default_timestep ? fmax(1, round(sqrt(engine->stiffness.factor / iterated))) : 1;
     double share = setup->has_default_iterations ? engine->stiffness.factor / (count * count) : 1;
     engine->substep = engine->usual_step / count;
     dWorldSetQuickStepNumIterations(engine->world, (int)lround(share * setup->iterations));
@@ -44,15 +61,18 @@ static Unease unease_of(const Engine *engine, const State *state) {
     bool is_driven = false;
     FOR_EACH(i, state->present_bodies) {
         const BodyState *body = &state->bodies[i];
-        if (body->footing.neighbour_count == 0 || !dBodyIsEnabled(engine->bodies[i]))
+        if (!footing_is_piled(&body->footing) || !dBodyIsEnabled(engine->bodies[i]))
             continue;
         double square = vec_square(body->velocity);
         double change = vec_square(vec_sub(body->velocity, body->last_velocity));
         squares += square;
         roots += sqrt(sqrt(change < square ? change : square)); /* a few fast ones add little */
-        is_driven |= body->footing.is_carried;
+        is_driven |= body->footing.is_carried && !body->footing.is_pressed;
         count++;
     }
+    FOR_EACH(i, engine->sliders)
+        is_driven |= engine->fixtures[i].bearing.contact_count > 0 &&
+                     obstacle_is_driven(&engine->stage->obstacles[i]);
     return count > 0 ? (Unease){sqrt(squares / count), pow(roots / count, 2), is_driven}
                      : (Unease){0};
 }
@@ -71,6 +91,8 @@ static void allow_overlap(Engine *engine, const State *state, Unease unease, dou
     double flow = clamped((speed - SLOWEST_FLOW) / (FULL_FLOW - SLOWEST_FLOW), 0, 1);
     stiffness->allowed = fmin(least + (most - least) * flow,
                               fmax(least, stiffness->allowed) * (1 + LOOSENING * share));
+    if (is_squeezed(engine))
+        stiffness->allowed = PRESSED_OVERLAP;
 }
 
 /* ---- How far the contacts give way */
@@ -139,9 +161,43 @@ static Softness softness_of(const Engine *engine, const State *state) {
     return worst;
 }
 
+/* Grains under a lid do all that they would under a stronger gravity, so it takes a faster push to
+ * throw one. But the pushes of all the layers add up at the lid, and the overlaps that its landing
+ * has left must not throw that. */
+static void follow_sliders(Engine *engine, const State *state, double share, double easing) {
+    Stiffness *stiffness = &engine->stiffness;
+    double pressing = engine->stage->pressing, throw = sliders_throw(engine, state);
+    double change = sliders_squeeze(engine) - stiffness->squeeze;
+    stiffness->squeeze += change * (change > 0 ? share : easing) * RENEWAL;
+    stiffness->push_share =
+        clamped(stiffness->push_share * (throw > 1 ? 1 / sqrt(throw) : 1 + share * RENEWAL),
+                LEAST_PUSH_SHARE, 1);
+    stiffness->extra_push =
+        MOST_EXTRA_PUSH * sqrt(pressing * stiffness_pressing(engine)) * engine->usual_step;
+    stiffness->gentle_push = GENTLE_PUSH * grain_speed(engine);
+}
+
+/* If the grains softened within one swing of a heavy lid on them, that would pump it up. Returns
+ * the step in hand as a share of the timestep that suits the lid. */
+static double easing_under_sliders(const Engine *engine, double share) {
+    double quicker = sqrt(sliders_acceleration(engine) / engine->stage->pressing);
+    return fmax(share, fmin(share * quicker, PRESSED_PACE));
+}
+
+/* Far stiffer than the load needs, as after a landing. */
+static bool is_overdone(const Engine *engine) {
+    return engine->stiffness.factor * engine->stage->pressing >
+           OVERDONE * stiffness_pressing(engine);
+}
+
 void stiffness_follow(Engine *engine, State *state) {
     Stiffness *stiffness = &engine->stiffness;
-    double share = engine->dt / engine->usual_step;
+    double share = engine->dt / engine->usual_step, easing = share;
+    if (state->slides) {
+        easing = easing_under_sliders(engine, share);
+        share = fmax(share, PRESSED_PACE);
+        follow_sliders(engine, state, share, easing);
+    }
     Unease unease = unease_of(engine, state);
     allow_overlap(engine, state, unease, share);
     Softness softness = softness_of(engine, state);
@@ -152,13 +208,17 @@ void stiffness_follow(Engine *engine, State *state) {
            error = log(softness.excess);
     double rate =
         error > 0 ? STIFFENING * fmax(0, error - PATIENCE * shrinking) : SOFTENING * error;
-    stiffness->factor = clamped(stiffness->factor * exp(rate * share), 1, stiffness->most);
+    if (stiffness->push_share < 1) /* then it is the lid that keeps them deep */
+        rate = SOFTENING * log(LEAST_EXCESS) * is_overdone(engine);
+    double pace = rate > 0 || is_overdone(engine) ? share : easing;
+    stiffness->factor = clamped(stiffness->factor * exp(rate * pace), 1, stiffness->most);
 
-    stiffness->is_spent = stiffness->factor == pow(MOST_GRAIN_SUBSTEPS, 2) &&
+    stiffness->is_spent = stiffness->factor == pow(most_substeps(engine), 2) &&
                           unease.speed < SLOWEST_FLOW * grain_speed(engine);
 
     state->tremor += (unease.tremor - state->tremor) * share * RENEWAL;
-    state->is_too_soft = softness.depth * stiffness->allowed + PILE_SKIN > DEEPEST_TO_REST &&
+    double deepest = is_squeezed(engine) ? DEEPEST_PRESSED_TO_REST : DEEPEST_TO_REST;
+    state->is_too_soft = softness.depth * stiffness->allowed + PILE_SKIN > deepest &&
                          softness.excess > LEAST_EXCESS && stiffness->factor < stiffness->most;
     engine->effort.solves++;
     engine->effort.iterations += dWorldGetQuickStepNumIterations(engine->world);

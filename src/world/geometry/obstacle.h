@@ -36,6 +36,14 @@ typedef struct {
     double r, z;
 } Corner;
 
+/* What makes an obstacle free along one direction. */
+typedef struct {
+    Vec3 direction; /* a unit vector */
+    double mass;    /* 0 unless it slides */
+    Vec3 force;
+    double top_speed; /* that its force and its weight drive it to; or INFINITY */
+} Slider;
+
 typedef struct ObstacleKind ObstacleKind;
 
 enum { NO_GAUGE = -1 };
@@ -63,6 +71,7 @@ typedef struct {
     bool is_paced; /* bodies have their velocity at a moment, and not the mean of the step before */
     bool stays;    /* in its place, while its surface moves so, as a belt's does */
     Cue starts, stops, vanishes;
+    Slider slider;
 } Obstacle;
 
 /* Where a ball that is lowered over some point comes to rest. */
@@ -144,8 +153,17 @@ static inline bool obstacle_turns(const Obstacle *obstacle) {
            (obstacle->course && obstacle->course->turn.range > 0);
 }
 
-static inline bool obstacle_can_move(const Obstacle *obstacle) {
+static inline bool obstacle_slides(const Obstacle *obstacle) {
+    return obstacle->slider.mass > 0;
+}
+
+/* It has a motion that nothing can hinder. */
+static inline bool obstacle_is_driven(const Obstacle *obstacle) {
     return obstacle_moves_steadily(obstacle) || obstacle->course;
+}
+
+static inline bool obstacle_can_move(const Obstacle *obstacle) {
+    return obstacle_is_driven(obstacle) || obstacle_slides(obstacle);
 }
 
 /* ---- For the kinds */

@@ -22,7 +22,7 @@ bool motion_has_one_contact(const Stage *stage) {
 }
 
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_iterative) {
-    double weight = 0, cfm = 0, radius = INFINITY, lever = 0;
+    double weight = stage->slider_load, cfm = 0, radius = INFINITY, lever = 0;
     for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
         weight += body->mass * stage->pressing;
         cfm = fmax(cfm, body->cfm);

@@ -169,6 +169,7 @@ typedef struct {
         OF_EACH_NAMED_BODY,
         OF_EACH_REGION,
         OF_EACH_OBSTACLE_NAME,
+        OF_EACH_SLIDER_NAME,
         OF_EACH_PORTION
     } subject;
     bool (*applies_to)(const struct Layout *layout); /* optional; any other scene leaves it out */
@@ -234,4 +235,6 @@ extern const Observer OBSERVER_STEP;
 extern const Observer OBSERVER_STIFFNESS;
 extern const Observer OBSERVER_ENDING;
 extern const Observer OBSERVER_FORCES;
+extern const Observer OBSERVER_SLIDE;
+extern const Observer OBSERVER_SHEAR;
 extern const Observer OBSERVER_COORDINATION;

@@ -108,6 +108,9 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
         columns_add(arena, &fields, OBSERVER_MIXING.columns, OBSERVER_MIXING.column_count, NULL);
     for (int i = 0; layout && i < layout->gauge_count; i++)
         columns_add(arena, &fields, LOAD_COLUMNS, LOAD_FIELD_COUNT, layout->gauge_names[i]);
+    for (int i = 0; layout && i < layout->gauge_count; i++)
+        if (layout_gauge_slides(layout, i))
+            columns_add(arena, &fields, OBSERVER_SLIDE.columns, 1, layout->gauge_names[i]);
     return fields;
 }
 
@@ -126,6 +129,8 @@ static void choose_bodies(Sampler *sampler, const Stage *stage) {
     sampler->earlier_loads = ARENA_NEW(arena, Load, gauges);
     sampler->later_loads = ARENA_NEW(arena, Load, gauges);
     sampler->last_loads = ARENA_NEW(arena, Load, gauges);
+    sampler->earlier_travels = ARENA_NEW(arena, double, gauges);
+    sampler->later_travels = ARENA_NEW(arena, double, gauges);
     size_t width = (size_t)recording_fields(sampler->kind, sampler->layout, arena).count;
     sampler->row = is_path ? ARENA_NEW(arena, double, width) : NULL;
 }
@@ -174,6 +179,11 @@ static void give_path(Sampler *sampler, const World *world, double share) {
     if (layout->measures[MEASURE_MIXING])
         *cell++ = mixing_index(world->stage, &world->state);
     put_loads(sampler, world->stage, share, cell);
+    cell += (size_t)layout->gauge_count * LOAD_FIELD_COUNT;
+    for (int i = 0; i < layout->gauge_count; i++)
+        if (layout_gauge_slides(layout, i))
+            *cell++ = sampler->earlier_travels[i] +
+                      share * (sampler->later_travels[i] - sampler->earlier_travels[i]);
     sampler->take_row(sampler->context, sampler->row);
 }
 
@@ -217,6 +227,8 @@ void sampler_see(Sampler *sampler, const World *world) {
     for (int i = 0; i < world->stage->gauge_count; i++) {
         sampler->earlier_loads[i] = sampler->later_loads[i];
         sampler->later_loads[i] = world->state.loads[i];
+        sampler->earlier_travels[i] = sampler->later_travels[i];
+        sampler->later_travels[i] = state_travel(world->stage, &world->state, i);
     }
     for (; sampler->count < sampler->most; sampler->count++) {
         double time = (double)sampler->count * sampler->every;

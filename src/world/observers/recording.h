@@ -33,6 +33,7 @@ typedef struct {
     int gauge; /* that feels the pressure */
 
     int64_t count;
+    double *earlier_travels, *later_travels; /* of each gauge */
     int body_count;
     int *bodies;
     double earlier_time, later_time;

@@ -11,10 +11,14 @@ static const double WEIGHTLESS_WINDOW = 20, WEIGHTLESS_REST = 1e-12;
 /* In radii in a window. A body that touches no other does not tremble, so this is a real speed. */
 static const double SLOWEST_START = 2e-4;
 
+/* As a share of its push: the most that the inertia of a lid at rest may have carried. */
+static const double LID_INERTIA = 0.005;
+
 typedef struct {
     double since;     /* when the window began */
     bool was_left_be; /* by the obstacles then */
     Vec3 *places;     /* of the bodies then */
+    double *speeds;   /* of the obstacles that slide */
     int present_count;
 } Window;
 
@@ -22,6 +26,7 @@ static void begin(void *notes, World *world, int subject) {
     (void)subject;
     Window *window = notes;
     window->places = ARENA_NEW(world->stage->arena, Vec3, (size_t)world->stage->body_count);
+    window->speeds = ARENA_NEW(world->stage->arena, double, (size_t)world->stage->obstacle_count);
     window->since = NAN;
 }
 
@@ -93,6 +98,19 @@ static Movement movement_in(const Window *window, const World *world) {
     return movement;
 }
 
+/* A heavy one swings too little to be seen, but enough to show in the forces of a window. */
+static bool has_swinging_lid(const Window *window, const World *world) {
+    const State *state = &world->state;
+    for (int i = 0; state->slides && i < world->stage->obstacle_count; i++) {
+        const Slider *slider = &world->stage->obstacles[i].slider;
+        double impulse = slider_push(slider, world->stage->gravity) * (state->time - window->since);
+        if (impulse != 0 && slider->mass * fabs(state->slides[i].speed - window->speeds[i]) >
+                                LID_INERTIA * fabs(impulse))
+            return true;
+    }
+    return false;
+}
+
 static bool is_at_rest(const Window *window, const World *world, Movement movement) {
     if (world->setup->gravity == 0)
         return fmax(fmax(movement.farthest_grain, movement.farthest_piled),
@@ -101,7 +119,7 @@ static bool is_at_rest(const Window *window, const World *world, Movement moveme
                                            world->state.time - window->since, AT_REST);
     return fmax(movement.farthest_grain, movement.farthest_piled) <= trembling &&
            movement.farthest_free <= AT_REST && !movement.has_starter && !world->state.is_peeling &&
-           !world->state.is_too_soft;
+           !world->state.is_too_soft && !has_swinging_lid(window, world);
 }
 
 static void judge(const Window *window, World *world, bool is_left_be) {
@@ -145,6 +163,8 @@ static void observe(void *notes, World *world) {
     window->present_count = state->present_bodies.count;
     FOR_EACH(i, state->present_bodies)
         window->places[i] = state->bodies[i].position;
+    for (int i = 0; state->slides && i < stage->obstacle_count; i++)
+        window->speeds[i] = state->slides[i].speed;
 }
 
 const Observer OBSERVER_REST = {.notes_size = sizeof(Window), .begin = begin, .observe = observe};

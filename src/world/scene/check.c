@@ -154,6 +154,23 @@ static bool check_obstacle(const Obstacle *obstacle, const Setup *setup, Arena *
             refuse(error, place, "the points of a revolved obstacle must not all be the same"));
 }
 
+static bool check_slider(const Stage *stage, const Obstacle *obstacle, Error *error) {
+    Place place = obstacle->written->place;
+    Vec3 direction = obstacle->slider.direction;
+    for (const Obstacle *each = stage->obstacles; each < obstacle; each++)
+        if (obstacle_slides(each) && each->gauge == obstacle->gauge)
+            return refuse(
+                error, place,
+                "two obstacles named '%s' slide, but each would go its own way; give each "
+                "a name of its own, or make them one mesh",
+                obstacle->written->name);
+    return (vec_square(direction) > 0 || refuse(error, place, "slides must not be zero")) &&
+           (fabs(vec_dot(obstacle->velocity, direction)) <= 1e-6 * vec_length(obstacle->velocity) ||
+            refuse(error, place,
+                   "the velocity of an obstacle that slides must lie across that direction; to "
+                   "press at a steady speed, give a force and a top_speed"));
+}
+
 static bool check_room(const Layout *layout, const Stage *stage, Error *error) {
     Overflow overflow = stage->overflow;
     if (!overflow.happened)
@@ -220,7 +237,9 @@ static bool check_layout(Engine *engine, const Scene *scene, const Setup *setup,
     const Layout *layout = scene->layout;
     bool valid = true;
     for (int i = 0; i < stage->obstacle_count && valid; i++)
-        valid = check_obstacle(&stage->obstacles[i], setup, stage->arena, error);
+        valid = check_obstacle(&stage->obstacles[i], setup, stage->arena, error) &&
+                (!obstacle_slides(&stage->obstacles[i]) ||
+                 check_slider(stage, &stage->obstacles[i], error));
     for (int i = 0; i < layout->body_count && valid; i++)
         valid = check_body(scene, layout, setup, stage, i, error);
     return valid && check_room(layout, stage, error) && check_grains_off_gaps(stage, error) &&

@@ -2,7 +2,7 @@
 
 #include "world/grains/grains.h"
 
-DEFINE_NAMES(measure_name, "heap", "drum", "ramp", "collision", "mixing")
+DEFINE_NAMES(measure_name, "heap", "drum", "ramp", "collision", "mixing", "shear")
 
 static Vec3 vector_value(const Amount parts[3], const Setup *setup) {
     return (Vec3){amount_value(parts[0], setup), amount_value(parts[1], setup),
@@ -29,6 +29,12 @@ static Volume volume_value(const VolumeLayout *written, const Setup *setup) {
     return (Volume){vector_value(written->position, setup), vector_value(written->size, setup),
                     amount_value(written->radius, setup), amount_value(written->height, setup),
                     vec_unit_or(vector_value(written->normal, setup), VEC3_UP)};
+}
+
+static Slider slider_value(const SliderLayout *written, const Setup *setup) {
+    return (Slider){vec_unit_or(vector_value(written->direction, setup), VEC3_ZERO),
+                    amount_value(written->mass, setup), vector_value(written->force, setup),
+                    amount_value(written->top_speed, setup)};
 }
 
 static bool holds(Amount condition, const Setup *setup) {
@@ -81,6 +87,7 @@ Obstacle layout_obstacle(const ObstacleLayout *written, const Setup *setup, Aren
                          .axis = vector_value(written->direction, setup),
                          .angle = amount_value(written->angle, setup),
                          .material = material_of(&local),
+                         .slider = slider_value(&written->slider, setup),
                          .velocity = vector_value(written->velocity, setup),
                          .angular_velocity = vector_value(written->angular_velocity, setup),
                          .stays = written->stays,
@@ -254,6 +261,14 @@ bool formula_use_check(FormulaUse use, const Layout *layout, const Setup *setup,
 
 int layout_gauge(const Layout *layout, const char *name) {
     return name ? names_find(NAMES_OF(layout->gauge_names, layout->gauge_count), name) : NO_GAUGE;
+}
+
+bool layout_gauge_slides(const Layout *layout, int gauge) {
+    for (int i = 0; i < layout->obstacle_count; i++)
+        if (layout->obstacles[i].slider.is_given &&
+            layout_gauge(layout, layout->obstacles[i].name) == gauge)
+            return true;
+    return false;
 }
 
 const char *layout_portion_name(const Layout *layout, int portion, Arena *arena) {

@@ -46,6 +46,11 @@ typedef struct {
     Amount count, step[3];
 } RowLayout;
 
+typedef struct {
+    bool is_given;
+    Amount direction[3], mass, force[3], top_speed;
+} SliderLayout;
+
 typedef struct ObstacleLayout {
     Place place;
     const char *name; /* or NULL; several can share one */
@@ -55,6 +60,7 @@ typedef struct ObstacleLayout {
     Amount direction[3], angle; /* the normal, or the axis and its angle */
     int substance;
     LocalValues values;
+    SliderLayout slider;
     const Surface *surface; /* of a map, or of a profile whose points are no formulas */
     const Mesh *mesh;       /* upright, and about its pivot unless that varies */
     Amount pivot[3];        /* in the axes of its file */
@@ -125,6 +131,7 @@ typedef enum {
     MEASURE_RAMP,
     MEASURE_COLLISION,
     MEASURE_MIXING,
+    MEASURE_SHEAR,
     MEASURE_COUNT
 } Measure;
 
@@ -174,6 +181,9 @@ static inline int layout_portion_count(const Layout *layout) {
     return layout->region_count * layout->group_count;
 }
 const char *layout_portion_name(const Layout *layout, int portion, Arena *arena);
+
+/* Whether an obstacle of that name slides. */
+bool layout_gauge_slides(const Layout *layout, int gauge);
 
 bool layout_pours(const Layout *layout);
 bool layout_waits_for_settling(const Layout *layout);

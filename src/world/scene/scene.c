@@ -23,6 +23,7 @@ static void add_instances(Scene *scene, const Observer *observer, Arena *arena) 
     int count = observer->subject == OF_EACH_NAMED_BODY      ? layout->body_count
                 : observer->subject == OF_EACH_REGION        ? layout->region_count
                 : observer->subject == OF_EACH_OBSTACLE_NAME ? layout->gauge_count
+                : observer->subject == OF_EACH_SLIDER_NAME   ? layout->gauge_count
                 : observer->subject == OF_EACH_PORTION       ? layout_portion_count(layout)
                                                              : 1;
     for (int i = 0; i < count; i++) {
@@ -31,7 +32,8 @@ static void add_instances(Scene *scene, const Observer *observer, Arena *arena) 
             instance.name = layout->bodies[i].name;
         if (observer->subject == OF_EACH_REGION)
             instance.name = layout->regions[i].name;
-        if (observer->subject == OF_EACH_OBSTACLE_NAME)
+        if (observer->subject == OF_EACH_OBSTACLE_NAME ||
+            (observer->subject == OF_EACH_SLIDER_NAME && layout_gauge_slides(layout, i)))
             instance.name = layout->gauge_names[i];
         if (observer->subject == OF_EACH_PORTION)
             instance.name = layout_portion_name(layout, i, arena);
@@ -140,6 +142,7 @@ Scene *scene_create(const Scene *kind, const Layout *layout, const SceneFile *fi
         if (!(*each)->applies_to || (*each)->applies_to(scene->layout))
             add_instances(scene, *each, arena);
     add_instances(scene, &OBSERVER_FORCES, arena);
+    add_instances(scene, &OBSERVER_SLIDE, arena);
     return scene;
 }
 
@@ -310,12 +313,21 @@ static void allow_for_drives(Stage *stage) {
         stage->pressing += pushing;
 }
 
+static void weigh_sliders(Stage *stage) {
+    for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
+         each++) {
+        stage->has_sliders |= obstacle_slides(each);
+        stage->slider_load += fabs(slider_push(&each->slider, stage->gravity));
+    }
+}
+
 Stage scene_build(const Scene *scene, const Setup *setup, Arena *arena) {
     Stage stage = {.arena = arena};
     scene->build(setup, scene->layout, &stage);
     materials_build(scene->layout, setup, &stage);
     place_gauges(scene->layout, &stage);
     allow_for_drives(&stage);
+    weigh_sliders(&stage);
     for (int i = 0; i < stage.obstacle_count; i++)
         stage.has_events = stage.has_events || obstacle_changes(&stage.obstacles[i]);
     return stage;

@@ -77,6 +77,8 @@ typedef struct {
     Hinge *hinges;
     Region *regions;
     bool has_events; /* an obstacle moves or vanishes, or a body is driven */
+    bool has_sliders;
+    double slider_load; /* the forces and weights with which they all press */
 
     /* A gauge sums the forces on all the obstacles of one name. */
     int gauge_count;
@@ -185,6 +187,11 @@ static inline double stage_travel_share(const Stage *stage) {
 
 double stage_least_thickness(const Stage *stage);
 double stage_mass(const Stage *stage);
+
+/* The mean radius of the finest grains, or else the thickness of the thinnest body. */
+static inline double stage_least_size(const Stage *stage) {
+    return stage->grain_count > 0 ? stage->grain_radius : stage_least_thickness(stage);
+}
 
 /* How far the thinnest body may go into something in one step. */
 static inline double stage_travel_limit(const Stage *stage) {

@@ -28,7 +28,8 @@ static const Observer *const *observers_for_grains(const Layout *layout, Arena *
                                       layout->measures[MEASURE_DRUM] ? &OBSERVER_BED_FLOW : NULL,
                                       &OBSERVER_ROLLING_BODIES,
                                       &OBSERVER_PORTION,
-                                      &OBSERVER_MIXING};
+                                      &OBSERVER_MIXING,
+                                      &OBSERVER_SHEAR};
     const Observer **list = ARENA_NEW(arena, const Observer *, COUNT_OF(wanted) + 1);
     for (int i = 0, count = 0; i < COUNT_OF(wanted); i++)
         if (wanted[i])
