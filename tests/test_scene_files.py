@@ -20,6 +20,7 @@ GRAINS = ["count=40", "crr=0.4", "radius=3mm"]
         ("heap", GRAINS),
         ("heap", [*GRAINS, "lift_speed=0.2"]),
         ("drum", [*GRAINS, "duration=0.3", "drum_wall=[plain,rough]"]),
+        ("shear_cell", ["count=300", "duration=0.02"]),
         ("hopper", [*GRAINS, "floor_slope=40", "tube_radius=2cm", "outlet_radius=12mm"]),
     ],
 )

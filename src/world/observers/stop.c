@@ -258,9 +258,12 @@ static void wait_for_events(Rest *rest, World *world) {
             rest->residual_speed = NAN;
             world->status = STATUS_MOVING;
         }
-    if (!events_are_over(world->stage, &world->state))
-        rest->watched_until = world->state.time + 2 * setup->timestep +
-                              fmin(setup->duration, sqrt(setup->radius / setup->gravity));
+    if (events_are_over(world->stage, &world->state))
+        return;
+    if (world->stage->has_sliders) /* one may land on a body that does not stir */
+        world->calm_since = world->state.time;
+    rest->watched_until = world->state.time + 2 * setup->timestep +
+                          fmin(setup->duration, sqrt(setup->radius / setup->gravity));
 }
 
 /* While ODE pushes a ball out of a wall, its bound per axis can hold the ball too firmly. */
