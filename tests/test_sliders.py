@@ -21,6 +21,7 @@ def scene(slider, body="position: [0, 0, 0.05]", more=""):
         ("slides: [0, 0, 1]", -G / 2),
         ("slides: [0, 0, -2], force: [7, 0, 4 N]", (G - 2) / 2),
         ("slides: [3, 0, -4], starts: 0.5 s", 0.8 * G / 8),
+        ("slides: [0, 0, 1], stops: 0.5 s", -G / 8),
         ("slides: [0, 0, 1], vanishes: 0.5 s", -G / 8),
         ("slides: [0, 0, 1], velocity: [1, 0, 0], angular_velocity: [0, 0, 3]", -G / 2),
         ("slides: [0, 0, 1], top_speed: 2 m/s", -2 + 2**2 / (2 * G)),
@@ -125,6 +126,7 @@ def test_shear_friction_rises_with_friction(rollsweep):
         ("name: a, slides: [0, 0, 1], mass: 0", "mass"),
         ("name: a, slides: [0, 0, 1], mass: 1, stays: true", "cannot slide"),
         ("name: a, slides: [0, 0, 1], mass: 1, velocity: [0, 1, 1]", "across that direction"),
+        ("name: a, slides: [0, 0, 1], mass: 1, motion: {shift: [0, 0, 0]}", "but no motion"),
         ("name: a, slides: [0, 0, 1], mass: 1, repeat: {count: 2, step: [3, 0, 0]}", "own way"),
     ],
 )
