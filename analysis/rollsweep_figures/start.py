@@ -39,7 +39,7 @@ def draw_obstacle(axes: Any, obstacle: dict[str, Any], sight: Sight, is_named: b
         is_edge_on = abs(facets.normals @ sight.sides[2]).max(initial=0) < 1e-6
         sight.draw_lines(axes, lines, colors=WALL, lw=1.5 if is_edge_on else 0.3, zorder=2.5)
         return
-    sight.draw_lines(axes, lines, colors=WALL, lw=0.6, zorder=2.5)
+    sight.draw_lines(axes, lines, colors=WALL, lw=min(0.6, 6 / np.sqrt(len(shifts))), zorder=2.5)
     if len(shifts) * len(facets.triangles) <= MOST_SHADED:
         draw_shadow(axes, Facets(facets.triangles + shifts), sight)
     if is_named:

@@ -35,8 +35,15 @@ static double tidied(double length) {
     return round(length * 1e12) / 1e12 + 0.0;
 }
 
-/* The bounds of a mesh that is turned are those of its turned box, which are too wide. */
+/* The kinds' own bounds give an endless post far ends, and a turned mesh its turned box. */
 static Bounds tight_bounds(const Obstacle *obstacle) {
+    if (isinf(obstacle->height)) {
+        Vec3 axis = obstacle->rotation.z;
+        Vec3 half = {tidied(axis.x) != 0 ? INFINITY : obstacle->radius,
+                     tidied(axis.y) != 0 ? INFINITY : obstacle->radius,
+                     tidied(axis.z) != 0 ? INFINITY : obstacle->radius};
+        return bounds_around(obstacle->position, half);
+    }
     if (!obstacle->mesh)
         return obstacle->kind->bounds(obstacle);
     Bounds all = NO_BOUNDS;

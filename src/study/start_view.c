@@ -44,8 +44,10 @@ static Bounds window_of(const Layout *layout, const Setup *setup, const Stage *s
         Vec3 middle = bounds_centre(all), normal = each->rotation.z;
         Vec3 foot =
             vec_add_scaled(middle, normal, vec_dot(vec_sub(each->position, middle), normal));
-        all = bounds_joined(all,
-                            each->kind->is_endless ? (Bounds){foot, foot} : finite_part(each, all));
+        Bounds stump = bounds_grown((Bounds){each->position, each->position}, each->radius);
+        all = bounds_joined(all, each->kind->is_endless ? (Bounds){foot, foot}
+                                 : isinf(each->height)  ? stump
+                                                        : finite_part(each, all));
     }
     return bounds_grown(all, MARGIN * bounds_longest_side(all));
 }

@@ -269,7 +269,8 @@ static void report(Run *run, double *results) {
 
 static void nudge_bodies(Stage *stage, double share) {
     for (int i = 0; i < stage->body_count; i++) {
-        Vec3 direction = {cos(1 + 2.4 * i), sin(1 + 2.4 * i), 0};
+        double angle = stage->hinge_count > 0 ? 1 : 1 + 2.4 * i; /* what is hinged moves as one */
+        Vec3 direction = {cos(angle), sin(angle), 0};
         Body *body = &stage->bodies[i];
         body->position = vec_add_scaled(body->position, direction, share * body->solid.radius);
     }

@@ -34,6 +34,10 @@ void objects_set_mass(const Engine *engine, int body, double mass) {
     dBodySetMass(engine->bodies[body], &whole);
 }
 
+static void first_orientation(const Body *start, dQuaternion orientation) {
+    dQFromAxisAndAngle(orientation, -start->axis.y, start->axis.x, 0, acos(start->axis.z));
+}
+
 static void create_body(const Engine *engine, int number, Vec3 position) {
     const Body *start = &engine->stage->bodies[number];
     const Solid *solid = &start->solid;
@@ -47,7 +51,7 @@ static void create_body(const Engine *engine, int number, Vec3 position) {
         dBodySetGyroscopicMode(body, 0); /* a ball has no gyroscopic torque to compute */
     if (start->axis.z < 1) {
         dQuaternion onto_its_side;
-        dQFromAxisAndAngle(onto_its_side, -start->axis.y, start->axis.x, 0, acos(start->axis.z));
+        first_orientation(start, onto_its_side);
         dBodySetQuaternion(body, onto_its_side);
     }
     for (int i = start->first_shape; i < start->first_shape + start->shape_count; i++)
@@ -72,6 +76,24 @@ static void create_hinge(const Engine *engine, Hinge hinge) {
     dJointAttach(joint, engine->bodies[hinge.first], engine->bodies[hinge.second]);
     dJointSetHingeAnchor(joint, VEC3_XYZ(wheel->position));
     dJointSetHingeAxis(joint, VEC3_XYZ(wheel->axis));
+}
+
+/* A cart is the same on its left and its right, so all of it stays in planes of x and z. But a wheel
+ * that slips may turn by radians in a step, and ODE's hinge would make a wobble of rounding. */
+void objects_keep_straight(const Engine *engine) {
+    for (int i = 0; i < engine->stage->body_count; i++) {
+        const Body *start = &engine->stage->bodies[i];
+        dBodyID body = engine->bodies[i];
+        dQuaternion first, turn, orientation;
+        first_orientation(start, first);
+        dQMultiply2(turn, dBodyGetQuaternion(body), first);
+        dQMultiply0(orientation, (dQuaternion){turn[0], 0, turn[2], 0}, first);
+        dBodySetQuaternion(body, orientation);
+        const dReal *position = dBodyGetPosition(body), *velocity = dBodyGetLinearVel(body);
+        dBodySetPosition(body, position[0], start->position.y, position[2]);
+        dBodySetLinearVel(body, velocity[0], 0, velocity[2]);
+        dBodySetAngularVel(body, 0, dBodyGetAngularVel(body)[1], 0);
+    }
 }
 
 /* Where the shapes have states of their own. */

@@ -67,6 +67,15 @@ static void set_surfaces(const Engine *engine, const Contact *contact, dContact 
     }
 }
 
+/* A driven wheel slips along its track. The forecast would aim its friction askew, by the forces
+ * with which two wheels brace each other, and ODE's two bounds would then add up to too much. */
+static void aim_along_track(const Engine *engine, dContact *points, int count) {
+    for (dContact *point = points; point < points + count; point++) {
+        point->surface.mode |= dContactFDir1;
+        dAssignVector3(point->fdir1, VEC3_XYZ(engine->stage->heading));
+    }
+}
+
 /* Inlined whole, because a lone ball comes through here in every step. */
 __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact *contacts,
                                            ContactRows *rows, int count) {
@@ -95,6 +104,8 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
     if (engine_lifts_out(engine, material, parties.shape))
         hide_overlap(engine, &engine->stage->shapes[shape].solid, parties.shape, points, count);
     set_surfaces(engine, contacts, points, count);
+    if (stage_is_driven_cart(engine->stage))
+        aim_along_track(engine, points, count);
     if (engine->setup->model != RS_MODEL_NONE) {
         engine->resistance.coefficient = contact_lever(engine, state, contacts);
         engine->resistance.spin_coefficient = material->spin_coefficient;

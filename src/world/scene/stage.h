@@ -170,6 +170,10 @@ static inline const Material *stage_material(const Stage *stage, int shape, int 
 /* The most between any two bodies. */
 double stage_most_restitution(const Stage *stage);
 
+static inline bool stage_is_driven_cart(const Stage *stage) {
+    return stage->has_drives && stage->hinge_count > 0;
+}
+
 /* Also the number of the other bodies. */
 static inline int stage_first_grain(const Stage *stage) {
     return stage->body_count - stage->grain_count;
