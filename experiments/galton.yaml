@@ -1,5 +1,5 @@
-# Balls roll one at a time down a tilted board with eight staggered rows of pegs. Each starts a
-# hair's breadth from the last. Where does each end?
+# Where do balls leave a Galton board? They roll one at a time down a tilted board with eight
+# staggered rows of pegs. Each starts a hair from the last, and ends somewhere else.
 title: Where do balls leave a Galton board?
 scene: custom
 sample: {count: 400, method: sobol}

@@ -122,10 +122,19 @@ def test_a_driven_cart(rollsweep):
     assert data.energy_gain.values[1] == close(-CRR * 2 * a)
 
 
-def test_a_cart_whose_wheels_slip(rollsweep):
-    data = cart(rollsweep, 2, friction=0.2)
-    assert data.final_x == close(0.2 * G * 2)
-    assert np.isnan(data.deceleration_theory)
+@pytest.mark.parametrize("crr", [0, CRR])
+def test_a_cart_whose_wheels_slip(rollsweep, crr):
+    data = cart(rollsweep, [1, 2, 5], friction=0.2, crr=crr, shape="[sphere, cylinder]")
+    assert data.final_x.values == close(0.2 * G * 2)
+    assert np.isnan(data.deceleration_theory).all()
+
+
+@pytest.mark.unsanitized
+def test_wheels_that_slip_and_grip_again_lose_no_impulse(rollsweep):
+    arch = "if(time < 1 s, 2 N*m * sin(pi * 1 Hz * time), 0 N*m)"
+    data = cart(rollsweep, arch, friction=0.2, crr=0)
+    assert data.final_speed == close(4 * (2 * 2 / np.pi) / R / (14 + 4 * K))
+    assert data.energy_gain < -0.05
 
 
 def test_a_cart_has_no_theory_once_its_front_wheels_slip(rollsweep):
