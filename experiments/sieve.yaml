@@ -7,8 +7,8 @@ variables:
   frequency: 20 Hz
   stroke: strength * gravity / (2 * pi * frequency)^2
 parameters:
-  seed: [1, 2]
-  duration: 1.6 s
+  seed: [1, 2, 3]
+  duration: 1.2 s
 obstacles:
   - kind: post
     radius: 1.5 mm

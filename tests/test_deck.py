@@ -488,3 +488,33 @@ def test_an_edited_deck_is_noted(rollsweep, record):
     with open(record.with_name("in.liggghts"), "a") as script:
         script.write("# more\n")
     assert "in.liggghts is no longer" in rollsweep("measure", "dem").stderr
+
+
+@pytest.mark.unsanitized
+def test_a_plate_follows_its_formulas(rollsweep):
+    """A ball follows a sideways shift by 2/7, and has 5/7 of the pull down a slope."""
+    motion = (
+        "{turn: 2 deg * (time / 0.2 s)^2, about: [0, 1, 0], "
+        "shift: [0, 1 cm * cos(pi * time / 0.2 s), 'if(time < 0.1 s, 0, 0.1 m/s^2 * (time - 0.1 s)^2)']}"
+    )
+    plate = f"{{kind: plane, starts: 0.05 s, stops: 0.25 s, motion: {motion}}}"
+    results = measured(rollsweep, scene("radius: 1 cm, crr: 0, speed: 0, duration: 0.25", plate))
+    assert results["final_y"] == pytest.approx(-0.02 * 2 / 7, rel=0.02)
+    assert results["final_x"] == pytest.approx(5 / 7 * G * np.radians(2) * 0.2**2 / 12, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "motion, cause",
+    [
+        ("motion: {file: lift.csv}", "a motion from a file"),
+        (
+            "motion: [{shift: [time * 1 m/s, 0, 0]}, {turn: 1 rpm * time, about: [0, 0, 1]}]",
+            "carry",
+        ),
+        ("motion: {shift: [time * 1 m/s, 0, 0]}, stays: true", "stays"),
+    ],
+)
+def test_a_motion_that_liggghts_cannot_follow_is_refused(rollsweep, motion, cause):
+    rollsweep.write("lift.csv", "time,z\n0,0\n1,0.1\n")
+    rollsweep.write("world.yaml", scene("crr: 0", f"{{kind: plane, {motion}}}"))
+    assert cause in rollsweep.refusal("deck", "world.yaml", "-o", "dem")

@@ -65,6 +65,9 @@ void cues_write_start(const Deck *deck, Text *script) {
             write_primitive(&deck->walls[i], name, false, script);
         for (int k = 0; k < deck->walls[i].mesh_count; k++)
             write_mesh(obstacle, &deck->walls[i], &deck->walls[i].meshes[k], name, script);
+        /* A mover that is made while a body touches the mesh can give that body a kick. */
+        if (moves_by_formula(obstacle))
+            moves_write(deck, obstacle, name, script);
     }
     write_wall_of_meshes(deck, script);
 }
@@ -102,8 +105,6 @@ static void write_start(const Deck *deck, int number, Text *script) {
         text_append(script, "unfix obstacle_%d\n", name);
         write_primitive(wall, name, true, script);
     }
-    if (moves_by_formula(obstacle))
-        moves_write(deck, obstacle, name, script);
     bool is_steady = is_carried(obstacle, wall) && !moves_by_formula(obstacle);
     /* A shift carries the axis along only if it is given first. */
     if (is_steady && vec_square(obstacle->velocity) > 0)
@@ -127,11 +128,12 @@ static void write_vanishing(const Deck *deck, int number, Text *script) {
     text_append(script, "\n# Obstacle %d vanishes.\n", name);
     write_wait(deck, obstacle->vanishes, arena_format(deck->arena, "v_there_%d", name),
                arena_format(deck->arena, "past_end_%d", name), script);
+    bool by_formula = moves_by_formula(obstacle);
+    const char *has_fixes = by_formula ? "1" : arena_format(deck->arena, "${moving_%d}", name);
     if (is_carried(obstacle, wall) && obstacle_turns(obstacle))
-        text_append(script, "if \"${moving_%d}\" then \"unfix turn_%d\"\n", name, name);
-    if (is_carried(obstacle, wall) &&
-        (moves_by_formula(obstacle) || vec_square(obstacle->velocity) > 0))
-        text_append(script, "if \"${moving_%d}\" then \"unfix shift_%d\"\n", name, name);
+        text_append(script, "if \"%s\" then \"unfix turn_%d\"\n", has_fixes, name);
+    if (is_carried(obstacle, wall) && (by_formula || vec_square(obstacle->velocity) > 0))
+        text_append(script, "if \"%s\" then \"unfix shift_%d\"\n", has_fixes, name);
     text_append(script, "variable there_%d equal 0\n", name);
     if (wall->primitive) {
         text_append(script, "unfix obstacle_%d\n", name);

@@ -124,7 +124,7 @@ static const char *write_time(Writer *writer, const Obstacle *obstacle, int step
         time = define(writer,
                       formula_of(arena, OP_MIN, time, number(writer, obstacle->stops.time), NULL));
     time = define(writer, arena_format(arena, "%s-v_start_%d", time, writer->name));
-    return define(writer, arena_format(arena, "(%s>0)*%s", time, time));
+    return define(writer, arena_format(arena, "v_moving_%d*(%s>0)*%s", writer->name, time, time));
 }
 
 /* Of one part of all the moves together, in metres or radians a second. */
