@@ -3,8 +3,8 @@
 #include "experiment/resolved.h"
 #include "study/shapes.h"
 
-/* As a share of the window's longest side. */
-static const double MARGIN = 0.06;
+/* As a share of the window's longest side; and in radii, lest a lone ball fill the picture. */
+static const double MARGIN = 0.06, LEAST_MARGIN = 2;
 
 int copies_from(const Stage *stage, int first) {
     int end = first + 1;
@@ -49,7 +49,8 @@ static Bounds window_of(const Layout *layout, const Setup *setup, const Stage *s
                                  : isinf(each->height)  ? stump
                                                         : finite_part(each, all));
     }
-    return bounds_grown(all, MARGIN * bounds_longest_side(all));
+    return bounds_grown(
+        all, fmax(MARGIN * bounds_longest_side(all), LEAST_MARGIN * stage->bodies->solid.radius));
 }
 
 static json_t *obstacles_json(const Layout *layout, const Stage *stage, Bounds window) {
