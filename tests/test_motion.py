@@ -49,6 +49,15 @@ def test_a_ball_leaves_a_shaken_plate_only_above_gravity(rollsweep, strength, ki
     assert heights == pytest.approx(expected, abs=stroke * ACCURACY / 10)
 
 
+def test_a_ball_that_stays_on_a_quick_plate_needs_no_tiny_steps(rollsweep):
+    shake = (
+        "motion: {shift: [0, 0, 0.9 * gravity / (100 * pi / 1 s)^2 * cos(100 * pi * time / 1 s)]}"
+    )
+    results = run(rollsweep, ball_on(shake, "duration: 0.2"))
+    assert results.roll_time == 0
+    assert results.step_error < ACCURACY
+
+
 def test_a_table_agrees_with_its_formula(rollsweep):
     times = np.arange(0, 0.13, 0.004)
     lift = 2000 * G / OMEGA**2 * (1 - np.cos(OMEGA * times))

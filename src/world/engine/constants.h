@@ -283,6 +283,10 @@ static const double IMPACT_STEP = 1e-3, PROBING_STEP = 1.0 / 64, SHORTEST_STEP =
 /* In m/s: what is left of a slip or a roll that has ended. */
 static const double ENDED_SPEED = 2e-9;
 
+/* As a share of what gravity adds in a step. A course leaves less slip than this where a body
+ * grips. */
+static const double SLIP_OF_COURSE = 0.1;
+
 /* As a share of what the last step took off it: a slip or a roll that is smaller has ended too. */
 static const double ENDED_SHARE = 1e-4;
 

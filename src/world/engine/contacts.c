@@ -77,7 +77,7 @@ static void note_surface(const Engine *engine, const State *state, const Contact
     Vec3 velocity = velocity_at(own, contact->point);
     double slip = vec_square(
         pose->is_moving ? vec_sub(velocity, pose_velocity_at(pose, contact->point)) : velocity);
-    if (slip > footing->slip_squared)
+    if (slip > footing->slip_squared && !is_slip_of_course(engine, contact->other, slip))
         footing->slip_squared = slip;
     footing->is_carried |= pose->is_moving;
     footing->is_pressed |= state_slides(state, contact->other);

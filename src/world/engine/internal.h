@@ -396,6 +396,12 @@ typedef struct {
     bool may_close; /* within the step, so that the two must be kept from overlapping */
 } Bridge;
 
+/* Whether this is no more than the error of a step. */
+static inline bool is_slip_of_course(const Engine *engine, int obstacle, double slip_squared) {
+    return engine->stage->obstacles[obstacle].course &&
+           slip_squared < pow(SLIP_OF_COURSE * engine->stage->pressing * engine->substep, 2);
+}
+
 /* A ball follows a plane exactly, unless that has a course. */
 static inline bool obstacle_holds_gaps(const Obstacle *obstacle) {
     return !obstacle->kind->is_endless || obstacle->course;

@@ -60,7 +60,9 @@ static double time_to_switch(const Engine *engine, const State *state, int index
     }
     Rubbing before = rubbing_on(pose, middle, shape->last_velocity, shape->last_angular_velocity,
                                 normal, radius);
-    double steps = steps_to_end(before.slip, now.slip);
+    double steps = is_slip_of_course(engine, shape->footing.obstacles[0], vec_square(now.slip))
+                       ? INFINITY
+                       : steps_to_end(before.slip, now.slip);
     if (!rs_model_traits((int)engine->setup->model)->rocks) /* or it would for ever */
         steps = fmin(
             steps, fmin(steps_to_end(before.roll, now.roll), steps_to_end(before.spin, now.spin)));
