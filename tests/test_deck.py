@@ -495,7 +495,8 @@ def test_a_plate_follows_its_formulas(rollsweep):
     """A ball follows a sideways shift by 2/7, and has 5/7 of the pull down a slope."""
     motion = (
         "{turn: 2 deg * (time / 0.2 s)^2, about: [0, 1, 0], "
-        "shift: [0, 1 cm * cos(pi * time / 0.2 s), 'if(time < 0.1 s, 0, 0.1 m/s^2 * (time - 0.1 s)^2)']}"
+        "shift: [0, 1 cm * cos(pi * time / 0.2 s), "
+        "'if(time < 0.1 s, 0, 0.1 m/s^2 * (time - 0.1 s)^2)']}"
     )
     plate = f"{{kind: plane, starts: 0.05 s, stops: 0.25 s, motion: {motion}}}"
     results = measured(rollsweep, scene("radius: 1 cm, crr: 0, speed: 0, duration: 0.25", plate))

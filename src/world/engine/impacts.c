@@ -73,7 +73,7 @@ void impacts_judge(Engine *engine, State *state, Parties parties, const Material
     double falling = impacts_falling_speed(engine);
     for (dContact *point = points; point < points + count; point++) {
         /* ODE sees what the obstacle will gain in this step as part of the approach. */
-        double gain = parties.obstacle && parties.obstacle->course
+        double gain = !parties.other && parties.obstacle->course
                           ? vec_dot(pose_gain_at(parties.pose, VEC3_FROM(point->geom.pos)),
                                     VEC3_FROM(point->geom.normal))
                           : 0;
