@@ -25,6 +25,7 @@ SECTIONS = {
         "hopper": "rate",
         "jam_chance": "chance",
         "chute": "load",
+        "shear_cell": "friction",
     },
     "Forces": {"silo_wall": "pressure", "drum_torque": "torque"},
     "Chances": {"putt_chance": "chance"},

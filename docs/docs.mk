@@ -9,7 +9,7 @@ EXPERIMENTS := $(patsubst experiments/%.yaml,%,$(wildcard experiments/*.yaml))
 # A page shows figure FIGURE of experiment NAME as figures/NAME-FIGURE.png.
 SHOWN := $(basename $(notdir $(sort $(shell grep -oh 'figures/[a-z_]*-[a-z_]*\.png' README.md docs/*.md))))
 SHOWN_EXPERIMENTS := $(sort $(foreach figure,$(SHOWN),$(firstword $(subst -, ,$(figure)))))
-GRANULAR := $(filter heap% damp_heap drum% hopper jam_chance mixing_drum repose chute silo_wall,$(SHOWN_EXPERIMENTS))
+GRANULAR := $(filter heap% damp_heap drum% hopper jam_chance mixing_drum repose chute shear_cell silo_wall,$(SHOWN_EXPERIMENTS))
 ROLLING := $(filter-out $(GRANULAR),$(SHOWN_EXPERIMENTS))
 shown_of = $(patsubst $1-%,%,$(filter $1-%,$(SHOWN)))
 

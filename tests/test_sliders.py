@@ -91,8 +91,8 @@ def test_a_lid_that_moves_across_rolls_the_ball_at_half_its_speed(rollsweep):
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("share", [0.01, 1])
-def test_the_floor_and_the_wall_carry_a_lid(rollsweep, share):
+@pytest.mark.parametrize("share, count", [(0.01, 90), (1, 90), (1, 8)])
+def test_the_floor_and_the_wall_carry_a_lid(rollsweep, share, count):
     """At 25 kPa, of which the lid's own weight is this share."""
     load = 25e3 * np.pi * 0.015**2
     layout = f"""obstacles:
@@ -102,8 +102,8 @@ def test_the_floor_and_the_wall_carry_a_lid(rollsweep, share):
    slides: [0, 0, 1], mass: {share * load / G}, force: [0, 0, {(share - 1) * load}],
    starts: settled}}
 grains: [{{fill: {{radius: 15 mm, height: 6 cm}}}}]"""
-    data = rollsweep.sweep("custom", layout, count=90, radius=0.003, duration=3)
-    weight = 90 * 2500 * 4 / 3 * np.pi * 0.003**3 * G
+    data = rollsweep.sweep("custom", layout, count=count, radius=0.003, duration=3)
+    weight = count * 2500 * 4 / 3 * np.pi * 0.003**3 * G
     assert data.status == 1 and data.overlap < 0.05
     assert data.floor_force_z + data.wall_force_z == pytest.approx(-load - weight, rel=0.02)
 

@@ -175,6 +175,10 @@ static const double PRESSED_OVERLAP = 0.028, DEEPEST_PRESSED_TO_REST = 0.045;
  * this share of one. */
 static const double PRESSED_PACE = 0.25;
 
+/* The root of a lid's acceleration over gravity. With less, its swing on the grains is so little
+ * damped that they must soften more slowly still. */
+static const double LIGHT_LID = 5;
+
 /* Times the usual iterations. With so many and longer steps, grains under a lid tremble less at
  * about the same cost, and so come to rest sooner. */
 static const double PRESSED_ITERATIONS = 2;

@@ -181,6 +181,8 @@ static void follow_sliders(Engine *engine, const State *state, double share, dou
  * the step in hand as a share of the timestep that suits the lid. */
 static double easing_under_sliders(const Engine *engine, double share) {
     double quicker = sqrt(sliders_acceleration(engine) / engine->stage->pressing);
+    if (is_squeezed(engine) && quicker < LIGHT_LID)
+        return share * quicker * quicker / LIGHT_LID;
     return fmax(share, fmin(share * quicker, PRESSED_PACE));
 }
 
