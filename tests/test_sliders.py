@@ -108,6 +108,22 @@ grains: [{{fill: {{radius: 15 mm, height: 6 cm}}}}]"""
     assert data.floor_force_z + data.wall_force_z == pytest.approx(-load - weight, rel=0.02)
 
 
+@pytest.mark.unsanitized
+def test_a_jenike_cell_has_the_ratio_of_the_forces_on_its_top(rollsweep):
+    layout = """obstacles:
+- {kind: plane, friction: 3, crr: 1.5, velocity: [0.02, 0, 0], starts: 0.55 s}
+- {kind: revolved, points: [[22, 0], [22, 9], [40, 9]], unit: mm, velocity: [0.02, 0, 0],
+   starts: 0.55 s}
+- {name: top, kind: revolved, points: [[22, 9], [22, 60]], unit: mm}
+- {name: top, kind: revolved, points: [[0, 0], [22 mm, 0]], position: [0, 0, 5 cm],
+   slides: [0, 0, 1], mass: 1.9, top_speed: 0.1, starts: 0.15 s, friction: 3, crr: 1.5}
+grains: [{fill: {radius: 22 mm, height: 5 cm}}]
+measure: [shear]"""
+    data = rollsweep.sweep("custom", layout, count=150, radius=0.003, duration=0.75)
+    assert data.shear_friction == pytest.approx(data.top_force_x / data.top_force_z, rel=0.01)
+    assert data.overlap < 0.05
+
+
 @pytest.mark.long
 def test_shear_friction_rises_with_friction(rollsweep):
     """Without friction, Peyneau and Roux (2008) find 0.10 in the limit of slow shear."""
@@ -132,7 +148,9 @@ def test_shear_friction_rises_with_friction(rollsweep):
 )
 def test_a_wrong_slider_is_refused(rollsweep, keys, words):
     layout = scene(f"kind: sphere, radius: 1, position: [0, 0, 5], {keys}")
-    file = rollsweep.write("a.yaml", "scene: custom\nparameters: {mass: 1, radius: 0.05}\n" + layout)
+    file = rollsweep.write(
+        "a.yaml", "scene: custom\nparameters: {mass: 1, radius: 0.05}\n" + layout
+    )
     message = rollsweep.refusal("check", file)
     assert words in message and "a.yaml:3" in message
 
