@@ -127,7 +127,7 @@ measure: [shear]"""
 @pytest.mark.long
 def test_shear_friction_rises_with_friction(rollsweep):
     """Without friction, Peyneau and Roux (2008) find 0.10 in the limit of slow shear."""
-    data = rollsweep.sweep("shear_cell", count=400, crr=0, friction=[0, 0.15, 0.5])
+    data = rollsweep.sweep("shear_cell", count=400, crr=0.05, friction=[0, 0.1, 0.5])
     assert 0.1 < data.shear_friction[0] < 0.2
     assert (np.diff(data.shear_friction) > 0.03).all() and (data.overlap < 0.05).all()
 
