@@ -71,6 +71,9 @@ State state_at_start(const Stage *stage) {
     state.shapes = bodies_are_shapes(stage)
                        ? state.bodies
                        : ARENA_NEW(arena, ShapeState, (size_t)stage->shape_count);
+    for (int i = 0; i < stage->body_count && !state.orientations; i++)
+        if (stage->bodies[i].solid.clump)
+            state.orientations = arena_allocate(arena, (size_t)stage->body_count, sizeof(double[4]));
     if (stage->has_sliders)
         state.slides = ARENA_NEW(arena, Slide, (size_t)stage->obstacle_count);
     for (int i = 0; i < stage->obstacle_count; i++)

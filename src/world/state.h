@@ -119,13 +119,14 @@ typedef struct {
     double drive_work; /* that the drives have done so far */
     double binding, first_binding; /* the work that would undo all cohesion, now and at the start */
 
-    BodyState *bodies;  /* in the order of the stage */
-    ShapeState *shapes; /* the very same array, if each body is one shape about its centre */
-    Pose *poses;        /* of the obstacles */
-    Slide *slides;      /* of each obstacle; NULL unless one of them slides */
-    Feed *feeds;        /* of the pours */
-    Holding *removed;   /* by each region */
-    Load *loads;        /* on each gauge */
+    BodyState *bodies;         /* in the order of the stage */
+    ShapeState *shapes;        /* the very same array, if each body is one shape about its centre */
+    double (*orientations)[4]; /* w, x, y, z of each body's principal axes, if any is a clump */
+    Pose *poses;               /* of the obstacles */
+    Slide *slides;             /* of each obstacle; NULL unless one of them slides */
+    Feed *feeds;               /* of the pours */
+    Holding *removed;          /* by each region */
+    Load *loads;               /* on each gauge */
 
     /* What is done in every step goes by these, so a body that waits or has left costs nothing. */
     Roster present_bodies, present_shapes;

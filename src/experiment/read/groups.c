@@ -1,5 +1,6 @@
 #include "experiment/read/groups.h"
 
+#include "experiment/read/clumps.h"
 #include "experiment/read/materials.h"
 #include "experiment/read/sieve_file.h"
 #include "experiment/read/variables.h"
@@ -116,6 +117,7 @@ static const LayoutKey GROUP_KEYS[] = {
     {"sieve", "[[diameter, share of the mass that passes], ...], in place of radius and "
               "size_spread. The shares reach 1, 100 % or 100. Or a table, as {file: lab.csv}, "
               "which also takes unit, shares, size_column and share_column."},
+    {"clump", "Its shape, as rigidly joined spheres: [[x, y, z, r], ...]."},
     {"material", "The name of one of the materials."},
     {"density", "By default that of the material, or else the parameter."},
     {"rate", "The mass that is poured into the fill in each second, until all of the count is in. "
@@ -160,6 +162,7 @@ static bool read_group(Experiment *experiment, const Node *node, GroupLayout *gr
                        amount_role("velocity", SPEED, -FARTHEST_PLACE), 3, group->velocity,
                        error) &&
            read_local_values(experiment, node, OF_GROUP, &group->values, error) &&
+           read_clump(experiment, node, &group->clump, &group->values, error) &&
            read_substance_of_body(experiment, node, &group->substance, &group->values, error);
 }
 

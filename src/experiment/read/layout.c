@@ -1,5 +1,6 @@
 #include "experiment/read/layout.h"
 
+#include "experiment/read/clumps.h"
 #include "experiment/read/groups.h"
 #include "experiment/read/materials.h"
 #include "experiment/read/namesakes.h"
@@ -10,6 +11,7 @@ static const LayoutKey BODY_KEYS[] = {
     {"name", "A plain word. It gives the body results and trajectories of its own, as NAME_x."},
     {"position",
      "Needed: [x, y, z] of its centre, or [x, y] to rest on the highest surface there."},
+    {"clump", "Its shape, as rigidly joined spheres: [[x, y, z, r], ...]."},
     {"material", "The name of one of the materials."},
     {"shape", "By default the parameter."},
     {"radius", "By default the parameter. The word radius in its position means this one."},
@@ -95,6 +97,7 @@ static bool read_body(Experiment *experiment, const Node *node, BodyLayout *body
            read_drive(experiment, node, "force", FORCE, body, body->force, error) &&
            read_drive(experiment, node, "torque", TORQUE, body, body->torque, error) &&
            read_local_values(experiment, node, OF_BODY, &body->values, error) &&
+           read_clump(experiment, node, &body->clump, &body->values, error) &&
            read_substance_of_body(experiment, node, &body->substance, &body->values, error);
 }
 

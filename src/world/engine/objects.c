@@ -49,7 +49,10 @@ static void create_body(const Engine *engine, int number, Vec3 position) {
     dBodySetFiniteRotationMode(body, engine->setup->has_auto_step);
     if (solid->outline == OUTLINE_BALL)
         dBodySetGyroscopicMode(body, 0); /* a ball has no gyroscopic torque to compute */
-    if (start->axis.z < 1) {
+    if (start->turn) {
+        Vec3 x = start->turn->x, y = start->turn->y, z = start->turn->z;
+        dBodySetRotation(body, (dMatrix3){x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0});
+    } else if (start->axis.z < 1) {
         dQuaternion onto_its_side;
         first_orientation(start, onto_its_side);
         dBodySetQuaternion(body, onto_its_side);
@@ -78,8 +81,9 @@ static void create_hinge(const Engine *engine, Hinge hinge) {
     dJointSetHingeAxis(joint, VEC3_XYZ(wheel->axis));
 }
 
-/* A cart is the same on its left and its right, so all of it stays in planes of x and z. But a wheel
- * that slips may turn by radians in a step, and ODE's hinge would make a wobble of rounding. */
+/* A cart is the same on its left and its right, so all of it stays in planes of x and z. But a
+ * wheel that slips may turn by radians in a step, and ODE's hinge would make a wobble of rounding.
+ */
 void objects_keep_straight(const Engine *engine) {
     for (int i = 0; i < engine->stage->body_count; i++) {
         const Body *start = &engine->stage->bodies[i];
@@ -117,6 +121,8 @@ void objects_read_place(const Engine *engine, State *state, int body) {
     if (engine->stage->bodies[body].solid.outline != OUTLINE_BALL) {
         const dReal *turn = dBodyGetRotation(engine->bodies[body]);
         state->bodies[body].axis = (Vec3){turn[2], turn[6], turn[10]};
+        if (state->orientations)
+            dCopyVector4(state->orientations[body], dBodyGetQuaternion(engine->bodies[body]));
     }
     if (state->shapes != state->bodies)
         place_shapes(engine, state, body);

@@ -1,9 +1,10 @@
 #include "world/geometry/solid.h"
 
-DEFINE_NAMES(outline_name, "ball", "cylinder", "capsule", "frame")
+DEFINE_NAMES(outline_name, "ball", "cylinder", "capsule", "frame", "clump")
 
 static Solid ball(double radius, double k) {
-    return (Solid){OUTLINE_BALL, radius, VEC3_ZERO, {k, k, k}, 4 * M_PI / 3 * pow(radius, 3)};
+    return (Solid){
+        OUTLINE_BALL, radius, VEC3_ZERO, {k, k, k}, .volume = 4 * M_PI / 3 * pow(radius, 3)};
 }
 
 static Solid cylinder(double radius, double length, double k) {
@@ -12,7 +13,7 @@ static Solid cylinder(double radius, double length, double k) {
                    radius,
                    {0, 0, length},
                    {tumbling, tumbling, k},
-                   M_PI * (length / radius) * pow(radius, 3)};
+                   .volume = M_PI * (length / radius) * pow(radius, 3)};
 }
 
 /* A cylinder and two half balls, whose centres of mass lie 3/8 of a radius beyond its ends. */
@@ -42,6 +43,15 @@ Solid solid_of(const Setup *setup) {
     }
 }
 
+Solid solid_of_clump(const Clump *clump, double radius) {
+    return (Solid){OUTLINE_CLUMP, radius, VEC3_ZERO, clump->k, ball(radius, 0).volume, clump};
+}
+
+Solid solid_of_part(const Solid *whole, int sphere) {
+    return ball(whole->radius * whole->clump->spheres[sphere].radius, 2.0 / 5);
+}
+
 double solid_reach(const Solid *solid) {
-    return solid->radius + vec_length(solid->size) / 2;
+    return solid->clump ? solid->radius * solid->clump->reach
+                        : solid->radius + vec_length(solid->size) / 2;
 }

@@ -209,7 +209,7 @@ static Overflow add_group(Filler *filler, int number, Arena *arena) {
     for (int i = 0; i < (int)own.count; i++) {
         own.radius = radii[i];
         Body *grain = ARENA_PUSH(arena, stage->bodies, stage->body_count,
-                                 body_of(&own, group->fill.position));
+                                 body_of_clump(&own, group->clump, group->fill.position));
         grain->velocity = group->velocity;
         grain->substance = group->substance;
         grain->group = number;

@@ -12,6 +12,7 @@ typedef struct {
     double rate; /* at which they are poured; 0 if all are there from the start */
     Vec3 velocity;
     int substance;
+    const Clump *clump; /* or NULL */
 } GrainGroup;
 
 /* Adds them after the stage's obstacles and other bodies: loosely stacked and clear of

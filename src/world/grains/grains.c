@@ -44,19 +44,6 @@ GrainGroup grain_group(const Setup *setup, Volume fill) {
     return group;
 }
 
-static void give_shapes(Stage *stage) {
-    Shape *shapes =
-        ARENA_NEW(stage->arena, Shape, (size_t)(stage->shape_count + stage->grain_count));
-    for (int i = 0; i < stage->shape_count; i++)
-        shapes[i] = stage->shapes[i];
-    stage->shapes = shapes;
-    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
-        stage->bodies[i].first_shape = stage->shape_count;
-        stage->bodies[i].shape_count = 1;
-        shapes[stage->shape_count++] = (Shape){.body = i, .solid = stage->bodies[i].solid};
-    }
-}
-
 void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int group_count) {
     stage->grain_radius = INFINITY;
     for (int i = 0; i < group_count; i++)
@@ -70,7 +57,8 @@ void grains_add(Stage *stage, const Setup *setup, const GrainGroup *groups, int 
     stage->between_bodies.crr = setup->ball_crr;
     stage->between_bodies.friction = setup->ball_friction;
     fill_stage(stage, groups, group_count, setup->seed);
-    give_shapes(stage);
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++)
+        stage_give_shapes(stage, i);
 }
 
 int grains_drum(const Stage *stage) {

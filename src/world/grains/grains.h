@@ -7,7 +7,7 @@
 #define GRAIN_PARAMETERS                                                                           \
     PARAMETER_count, PARAMETER_size_spread, PARAMETER_seed, PARAMETER_iterations,                  \
         PARAMETER_ball_friction, PARAMETER_ball_crr, PARAMETER_solver, PARAMETER_sleep,            \
-        PARAMETER_contact_law, PARAMETER_filling, MATERIAL_PARAMETERS
+        PARAMETER_contact_law, PARAMETER_filling, PARAMETER_aspect_ratio, MATERIAL_PARAMETERS
 
 #define LAUNCH_PARAMETERS                                                                          \
     PARAMETER_speed, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin, PARAMETER_length

@@ -125,6 +125,7 @@ GrainGroup layout_group(const GroupLayout *written, const Setup *setup) {
     GrainGroup group = grain_group(setup, volume_value(&written->fill, setup));
     apply(&written->values, setup, &group.setup);
     group.substance = written->substance;
+    group.clump = written->clump;
     group.rate = amount_value(written->rate, setup);
     group.velocity = vector_value(written->velocity, setup);
     group.sieve.count = written->sieve_count;
@@ -181,7 +182,8 @@ Seat layout_highest_seat(const Stage *stage, Vec3 position, double radius) {
 static void add_body(const Layout *layout, int index, const Setup *setup, Stage *stage) {
     const BodyLayout *written = &layout->bodies[index];
     Setup local = layout_body_setup(layout, index, setup);
-    Body *body = stage_add_body(stage, body_of(&local, vector_value(written->position, &local)));
+    Body *body = stage_add_body(
+        stage, body_of_clump(&local, written->clump, vector_value(written->position, &local)));
     body->name = written->name;
     body->drive = drive_create(written->force, written->torque, 1, &local, stage->arena);
     body->substance = written->substance;
@@ -232,8 +234,11 @@ void layout_build(const Layout *layout, const Setup *setup, Stage *stage) {
         stage_add_region(stage, volume_value(&layout->regions[i].volume, setup),
                          layout->regions[i].removes);
     GrainGroup groups[MOST_GROUPS];
-    for (int i = 0; i < layout->group_count; i++)
+    for (int i = 0; i < layout->group_count; i++) {
         groups[i] = layout_group(&layout->groups[i], setup);
+        if (!groups[i].clump)
+            groups[i].clump = clump_of_row(stage->arena, groups[i].setup.aspect_ratio);
+    }
     stage->group_count = layout->group_count;
     if (layout->group_count > 0)
         grains_add(stage, setup, groups, layout->group_count);

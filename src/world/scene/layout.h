@@ -85,7 +85,8 @@ typedef struct {
     Place place;
     const char *name; /* or NULL */
     Amount position[3];
-    bool is_on_ground; /* the position has no z */
+    const Clump *clump; /* or NULL */
+    bool is_on_ground;  /* the position has no z */
     bool has_velocity, has_angular_velocity;
     Amount force[3], torque[3]; /* they may follow the time */
     Amount velocity[3], angular_velocity[3];
@@ -107,6 +108,7 @@ typedef struct {
     Place *sieve_places;
     Amount rate; /* 0 unless they are poured */
     Amount velocity[3];
+    const Clump *clump; /* or NULL */
     int substance;
     LocalValues values;
 } GroupLayout;

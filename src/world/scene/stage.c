@@ -23,12 +23,23 @@ void stage_add_shape(Stage *stage, Solid solid, Vec3 offset) {
     stage->bodies[shape.body].shape_count++;
 }
 
+void stage_give_shapes(Stage *stage, int body) {
+    Body *own = &stage->bodies[body];
+    const Solid *solid = &own->solid;
+    own->first_shape = stage->shape_count;
+    own->shape_count = solid->clump ? solid->clump->count : solid->outline != OUTLINE_FRAME;
+    for (int i = 0; i < own->shape_count; i++) {
+        Shape shape = {body, *solid, VEC3_ZERO};
+        if (solid->clump)
+            shape = (Shape){body, solid_of_part(solid, i),
+                            vec_scale(solid->clump->spheres[i].centre, solid->radius)};
+        (void)ARENA_PUSH(stage->arena, stage->shapes, stage->shape_count, shape);
+    }
+}
+
 Body *stage_add_body(Stage *stage, Body body) {
-    body.first_shape = stage->shape_count;
-    body.shape_count = 0;
     Body *added = ARENA_PUSH(stage->arena, stage->bodies, stage->body_count, body);
-    if (body.solid.outline != OUTLINE_FRAME)
-        stage_add_shape(stage, body.solid, VEC3_ZERO);
+    stage_give_shapes(stage, stage->body_count - 1);
     return added;
 }
 
@@ -58,6 +69,15 @@ Body body_of(const Setup *setup, Vec3 position) {
     body.area = (solid->outline == OUTLINE_BALL ? 0 : 2 * solid->radius * solid->size.z) +
                 (solid->outline == OUTLINE_CYLINDER ? 0 : M_PI * solid->radius * solid->radius);
     body.cfm = setup->has_default_cfm ? default_cfm(body.mass) : setup->cfm;
+    return body;
+}
+
+Body body_of_clump(const Setup *setup, const Clump *clump, Vec3 position) {
+    Body body = body_of(setup, position);
+    if (clump) {
+        body.solid = solid_of_clump(clump, setup->radius);
+        body.turn = &clump->axes;
+    }
     return body;
 }
 

@@ -25,8 +25,9 @@ typedef struct {
     double area;         /* that meets the air; a rod is taken side on */
     double cfm;          /* of its contacts */
     Vec3 position, velocity, angular_velocity;
-    Vec3 axis;          /* where its own z axis points */
-    const Drive *drive; /* or NULL */
+    Vec3 axis;            /* where its own z axis points */
+    const Rotation *turn; /* of its principal axes at the start, in place of `axis`; or NULL */
+    const Drive *drive;   /* or NULL */
 } Body;
 
 /* About the axis of the second body, through its centre. */
@@ -121,6 +122,7 @@ void stage_begin(Stage *stage, const Setup *setup, double incline);
 Obstacle *stage_add_obstacle(Stage *stage, Obstacle obstacle);
 Body *stage_add_body(Stage *stage, Body body); /* with its solid as its shape, unless a frame */
 void stage_add_shape(Stage *stage, Solid solid, Vec3 offset); /* to the last body */
+void stage_give_shapes(Stage *stage, int body);               /* once those before it have theirs */
 void stage_add_hinge(Stage *stage, Hinge hinge);
 void stage_add_region(Stage *stage, Volume volume, bool removes);
 
@@ -132,6 +134,9 @@ void stage_launch(Stage *stage, const Setup *setup, Vec3 position, double rollin
 
 /* The body that the setup describes, at rest. */
 Body body_of(const Setup *setup, Vec3 position);
+
+/* The same, as this clump if it is not NULL. It lies as it was given. */
+Body body_of_clump(const Setup *setup, const Clump *clump, Vec3 position);
 
 /* Of a solid at `position`; a cylinder is taken as the capsule round it. */
 ClosestPoint solid_closest(const Solid *solid, Vec3 position, Vec3 axis, Vec3 centre);

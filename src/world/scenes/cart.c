@@ -24,7 +24,7 @@ static const Rule RULES[] = {
 static Solid chassis_solid(double radius) {
     Vec3 size = CHASSIS_SIZE, square = {size.x * size.x, size.y * size.y, size.z * size.z};
     Vec3 k = {square.y + square.z, square.z + square.x, square.x + square.y};
-    return (Solid){OUTLINE_FRAME, radius, vec_scale(size, radius), vec_scale(k, 1.0 / 12), 0};
+    return (Solid){OUTLINE_FRAME, radius, vec_scale(size, radius), .k = vec_scale(k, 1.0 / 12)};
 }
 
 /* About the axles, times `scale`. */

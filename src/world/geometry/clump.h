@@ -1,0 +1,36 @@
+/* A shape of rigidly joined spheres. Its lengths are in radii of the sphere of the same volume, so
+ * one clump serves grains of every size. */
+#pragma once
+
+#include "base/arena.h"
+#include "world/geometry/space.h"
+
+enum { MOST_CLUMP_SPHERES = 1000 };
+
+typedef struct {
+    Vec3 centre;
+    double radius;
+} Sphere;
+
+/* The integrals over a solid of 1, of each coordinate, and of each product of two. */
+typedef struct {
+    double volume, first[3], second[3][3];
+} MassMoments;
+
+typedef struct {
+    int count;
+    const Sphere *spheres; /* from its centre of mass, along its principal axes */
+    Vec3 k;                /* the principal moments of inertia, over m r^2 */
+    Rotation axes;         /* the principal ones, in the axes that it was given in */
+    double radius;         /* in the lengths that it was given in */
+    double reach;          /* to its farthest point */
+    double thinnest;       /* the least radius */
+} Clump;
+
+MassMoments spheres_moments(const Sphere *spheres, int count);
+
+/* With the mass and the inertia of the solid that has these moments. */
+const Clump *clump_of(Arena *arena, const Sphere *spheres, int count, MassMoments moments);
+
+/* Equal spheres along x, at most a radius apart. NULL for one that is no longer than wide. */
+const Clump *clump_of_row(Arena *arena, double aspect_ratio);
