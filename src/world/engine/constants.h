@@ -383,3 +383,10 @@ static const double ROLLING_ALONE = 1e-4;
 /* As a share of its weight: an island sleeps only with forces that carry it as well as this, for it
  * will keep them. */
 static const double IN_BALANCE = 0.005;
+
+/* ---- Tumbling */
+
+/* In radians: free turning is divided into parts that wobble by no more than this, which keeps the
+ * energy to about 1e-4. The limit on their number only bounds the work for an absurd spin. */
+static const double WIDEST_WOBBLE = 0.03;
+enum { MOST_WOBBLES = 1000 };

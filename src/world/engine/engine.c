@@ -119,6 +119,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
         memset(ARENA_NEW(stage->arena, int, shapes), -1, shapes * sizeof(int));
     set_up_ode(engine);
     objects_load(engine, state);
+    tumbling_load(engine);
     load_broad_phase(engine, state);
     if (stage->pull > 0)
         cohesion_load(engine);
@@ -199,6 +200,8 @@ __attribute__((flatten)) static StepOutcome take_exact_step(Engine *engine, cons
 bool engine_solve(Engine *engine, const State *state) {
     engine->effort.split_steps += engine->last_split_step != engine->last_counted_step;
     engine->last_counted_step = engine->last_split_step;
+    if (engine->unturned)
+        tumbling_remember(engine, state);
     StepOutcome outcome = engine->contacts_failed ? STEP_FAILED
                           : engine->is_iterative  ? stepper_quick_step(&engine->stepper, engine->dt)
                                                   : take_exact_step(engine, state);
@@ -214,6 +217,8 @@ bool engine_solve(Engine *engine, const State *state) {
         objects_release(engine);
     if (midpoint_is_used(engine))
         midpoint_finish(engine, state);
+    if (engine->unturned)
+        tumbling_finish(engine, state, midpoint_is_used(engine) ? engine->dt / 2 : engine->dt);
     return true;
 }
 

@@ -141,6 +141,9 @@ struct Engine {
     dBodyID *stand_ins;
     int stand_in_count, stand_ins_used;
 
+    /* tumbling.c */
+    dQuaternion *unturned; /* of the bodies, before ODE's step; NULL if none tumbles */
+
     /* sliders.c */
     Roster sliders; /* among the obstacles */
 
@@ -241,6 +244,21 @@ void objects_carry(const Engine *engine, const State *state, int obstacle);
 /* Goes round the making of one shape's contacts with an obstacle that moves. */
 void objects_lend_carrier(Engine *engine, const Fixture *fixture);
 void objects_return_carrier(const Fixture *fixture);
+
+/* ---- tumbling.c: the free turning of bodies whose inertia is not round */
+
+/* The parts of a cart turn only about their axles. */
+static inline bool tumbles(const Engine *engine, int body) {
+    return engine->stage->bodies[body].solid.outline != OUTLINE_BALL &&
+           engine->stage->hinge_count == 0;
+}
+
+void tumbling_load(Engine *engine);
+void tumbling_turn(const Engine *engine, int body, double time);
+
+/* These go round ODE's step, and put `time` of free turning in place of its own. */
+void tumbling_remember(const Engine *engine, const State *state);
+void tumbling_finish(const Engine *engine, const State *state, double time);
 
 /* ---- sliders.c: obstacles that are free along one direction */
 

@@ -47,8 +47,7 @@ static void create_body(const Engine *engine, int number, Vec3 position) {
     dBodySetLinearVel(body, VEC3_XYZ(start->velocity));
     dBodySetAngularVel(body, VEC3_XYZ(start->angular_velocity));
     dBodySetFiniteRotationMode(body, engine->setup->has_auto_step);
-    if (solid->outline == OUTLINE_BALL)
-        dBodySetGyroscopicMode(body, 0); /* a ball has no gyroscopic torque to compute */
+    dBodySetGyroscopicMode(body, solid->outline != OUTLINE_BALL && !tumbles(engine, number));
     if (start->turn) {
         Vec3 x = start->turn->x, y = start->turn->y, z = start->turn->z;
         dBodySetRotation(body, (dMatrix3){x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0});

@@ -369,7 +369,7 @@ static void drift(const Engine *engine, int body, double time) {
     const dReal *velocity = dBodyGetLinearVel(engine->bodies[body]);
     const dReal *turning = dBodyGetAngularVel(engine->bodies[body]);
     objects_displace(engine, body, vec_scale(VEC3_FROM(velocity), time),
-                     vec_scale(VEC3_FROM(turning), time));
+                     vec_scale(VEC3_FROM(turning), tumbles(engine, body) ? 0 : time));
 }
 
 static void keep_places(Placement *places, const BodyState *states, Roster roster) {
@@ -390,6 +390,8 @@ void midpoint_enter(Engine *engine, State *state) {
         keep_places(engine->shape_starts, state->shapes, state->present_shapes);
     FOR_EACH(i, state->present_bodies) {
         drift(engine, i, engine->dt / 2);
+        if (engine->unturned && tumbles(engine, i))
+            tumbling_turn(engine, i, engine->dt / 2);
         objects_read_place(engine, state, i);
     }
     if (!engine->stage->has_events)
