@@ -73,7 +73,8 @@ State state_at_start(const Stage *stage) {
                        : ARENA_NEW(arena, ShapeState, (size_t)stage->shape_count);
     for (int i = 0; i < stage->body_count && !state.orientations; i++)
         if (stage->bodies[i].solid.clump)
-            state.orientations = arena_allocate(arena, (size_t)stage->body_count, sizeof(double[4]));
+            state.orientations =
+                arena_allocate(arena, (size_t)stage->body_count, sizeof(double[4]));
     if (stage->has_sliders)
         state.slides = ARENA_NEW(arena, Slide, (size_t)stage->obstacle_count);
     for (int i = 0; i < stage->obstacle_count; i++)
@@ -91,6 +92,8 @@ State state_at_start(const Stage *stage) {
         if (!body_is_waiting(&state.bodies[i]))
             set_presence(stage, &state, i, NULL);
     }
+    for (int i = 0; state.shapes != state.bodies && i < stage->shape_count; i++)
+        state.shapes[i].position = stage_shape_start(stage, &stage->shapes[i]);
     return state;
 }
 

@@ -118,6 +118,8 @@ static const LayoutKey GROUP_KEYS[] = {
               "size_spread. The shares reach 1, 100 % or 100. Or a table, as {file: lab.csv}, "
               "which also takes unit, shares, size_column and share_column."},
     {"clump", "Its shape, as rigidly joined spheres: [[x, y, z, r], ...]."},
+    {"aspect_ratio", "In place of a clump: they are rows of equal spheres, so many times as long "
+                     "as wide. By default the parameter."},
     {"material", "The name of one of the materials."},
     {"density", "By default that of the material, or else the parameter."},
     {"rate", "The mass that is poured into the fill in each second, until all of the count is in. "
@@ -129,7 +131,8 @@ static const LayoutKey GROUP_KEYS[] = {
 static const double SLOWEST_POUR = 1e-12;
 
 static const ParameterId *const OF_GROUP =
-    PARAMETER_LIST(PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread, PARAMETER_density);
+    PARAMETER_LIST(PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread, PARAMETER_density,
+                   PARAMETER_aspect_ratio);
 
 const LayoutKey *group_key_at(int index) {
     return index < COUNT_OF(GROUP_KEYS) ? &GROUP_KEYS[index] : NULL;
@@ -152,6 +155,9 @@ static bool read_group(Experiment *experiment, const Node *node, GroupLayout *gr
         !expect_key(node, "a group of grains", "fill", error))
         return false;
     const Node *fill = map_get(node, "fill");
+    if (map_get(node, "clump") && map_get(node, "aspect_ratio"))
+        return refuse(error, map_get(node, "aspect_ratio")->place,
+                      "give clump or aspect_ratio, not both");
     group->place = fill->place;
     Parameter rate = amount_role("rate", MASS_FLOW, SLOWEST_POUR);
     return read_name(&experiment->layout, map_get(node, "name"), group, error) &&

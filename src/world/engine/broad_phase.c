@@ -44,20 +44,27 @@ static bool seeks(const Neighbours *list, int number) {
     return !list->seekers || list->seekers[number];
 }
 
-static inline void add_if_near(Neighbours *list, const Resident *own, const Resident *other) {
-    double reach = own->reach + other->reach + list->margin;
-    if (vec_square(vec_sub(own->place, other->place)) > reach * reach)
-        return;
-    int a = own->number, b = other->number;
-    bool is_larger = other->reach > own->reach || (other->reach == own->reach && b <= a);
-    if (is_larger && seeks(list, b))
-        return;
+static inline void add_pair(Neighbours *list, int a, int b) {
     if (list->count == list->room) {
         list->room *= 2;
         list->pairs = memcpy(ARENA_NEW(list->arena, Pair, list->room), list->pairs,
                              list->count * sizeof(Pair));
     }
     list->pairs[list->count++] = a < b ? (Pair){a, b} : (Pair){b, a};
+}
+
+static inline bool are_near(const Neighbours *list, const Resident *own, const Resident *other) {
+    double reach = own->reach + other->reach + list->margin;
+    return !(vec_square(vec_sub(own->place, other->place)) > reach * reach);
+}
+
+static inline void add_if_near(Neighbours *list, const Resident *own, const Resident *other) {
+    if (!are_near(list, own, other))
+        return;
+    int a = own->number, b = other->number;
+    bool is_larger = other->reach > own->reach || (other->reach == own->reach && b <= a);
+    if (!(is_larger && seeks(list, b)))
+        add_pair(list, a, b);
 }
 
 static void search_row(Neighbours *list, const Resident *own, Cell first, int last_x) {
@@ -119,25 +126,149 @@ static void allocate(Neighbours *list) {
     list->starts = ARENA_NEW(list->arena, int, slots_for(list->capacity) + 2);
 }
 
-void neighbours_find(Neighbours *list, const ShapeState *states, Roster members) {
-    if (list->capacity < 2)
-        return;
-    if (!list->anchors)
-        allocate(list);
+/* Once the members have their anchors. */
+static void search_cells(Neighbours *list, Roster members) {
     double passive = 0, smallness = 0;
     FOR_EACH(i, members) {
-        list->anchors[i] = states[i].position;
         smallness += 1 / list->reaches[i];
         if (!seeks(list, i) && list->reaches[i] > passive)
             passive = list->reaches[i];
     }
     list->cells_per_metre = 1 / (2 * members.count / smallness + list->margin);
     list->count = 0;
-    list->lacks_member = false;
     sort_into_cells(list, members);
     for (const Resident *own = list->residents; own < list->residents + members.count; own++)
         if (seeks(list, own->number))
             search_around(list, own, members.count, passive);
+}
+
+/* ---- Bodies of several shapes. The balls round them are paired first, and then those of their
+ * shapes that face each other. So the pairs of two bodies follow each other in the list. */
+
+typedef struct Owners {
+    Neighbours list;
+    Roster members;
+    double *reaches;
+    bool *seekers;
+} Owners;
+
+static bool has_owners(const Neighbours *list) {
+    return list->stage && list->stage->shape_count > list->stage->body_count;
+}
+
+static Owners *create_owners(const Neighbours *list) {
+    size_t count = (size_t)list->stage->body_count;
+    Owners *owners = ARENA_NEW(list->arena, Owners, 1);
+    owners->members.items = ARENA_NEW(list->arena, int, count);
+    owners->reaches = ARENA_NEW(list->arena, double, count);
+    owners->seekers = ARENA_NEW(list->arena, bool, count);
+    owners->list =
+        (Neighbours){list->arena, (int)count, owners->reaches, .seekers = owners->seekers};
+    allocate(&owners->list);
+    return owners;
+}
+
+static void enclose(const Neighbours *list, int number) {
+    const Body *body = &list->stage->bodies[number];
+    Owners *owners = list->owners;
+    int first = body->first_shape, end = first + body->shape_count;
+    Vec3 centre = VEC3_ZERO;
+    for (int i = first; i < end; i++)
+        centre = vec_add_scaled(centre, list->anchors[i], 1.0 / body->shape_count);
+    double reach = 0;
+    bool has_seeker = false;
+    for (int i = first; i < end; i++) {
+        double own = vec_length(vec_sub(list->anchors[i], centre)) + list->reaches[i];
+        reach = own > reach ? own : reach;
+        has_seeker |= seeks(list, i);
+    }
+    owners->list.anchors[number] = centre;
+    owners->reaches[number] = reach;
+    owners->seekers[number] = has_seeker;
+    owners->members.items[owners->members.count++] = number;
+}
+
+/* The shapes of one body that may meet another. */
+typedef struct {
+    Resident *shapes;
+    int count;
+    Vec3 forward;
+    double front; /* of the foremost */
+} Side;
+
+static double front_of(const Side *side, const Resident *shape) {
+    return vec_dot(shape->place, side->forward) + shape->reach;
+}
+
+static Side side_facing(const Neighbours *list, int own, int other, Vec3 forward) {
+    const Body *body = &list->stage->bodies[own];
+    Resident whole = {list->owners->list.anchors[other], .reach = list->owners->reaches[other]};
+    Side side = {list->residents + body->first_shape, 0, forward, -INFINITY};
+    for (int i = body->first_shape; i < body->first_shape + body->shape_count; i++) {
+        Resident shape = {list->anchors[i], list->reaches[i], .number = i};
+        if (!are_near(list, &shape, &whole))
+            continue;
+        side.shapes[side.count++] = shape;
+        side.front = front_of(&side, &shape) > side.front ? front_of(&side, &shape) : side.front;
+    }
+    return side;
+}
+
+static void drop_rear(const Neighbours *list, Side *side, const Side *other) {
+    int kept = 0;
+    for (int i = 0; i < side->count; i++)
+        if (front_of(side, &side->shapes[i]) + other->front + list->margin >= 0)
+            side->shapes[kept++] = side->shapes[i];
+    side->count = kept;
+}
+
+static void pair_shapes(Neighbours *list, Pair bodies) {
+    const Vec3 *centres = list->owners->list.anchors;
+    Vec3 forward = vec_unit_or(vec_sub(centres[bodies.second], centres[bodies.first]), VEC3_UP);
+    Side first = side_facing(list, bodies.first, bodies.second, forward);
+    if (first.count == 0)
+        return;
+    Side second = side_facing(list, bodies.second, bodies.first, vec_scale(forward, -1));
+    drop_rear(list, &first, &second);
+    drop_rear(list, &second, &first);
+    for (const Resident *a = first.shapes; a < first.shapes + first.count; a++)
+        for (const Resident *b = second.shapes; b < second.shapes + second.count; b++)
+            if (are_near(list, a, b) && (seeks(list, a->number) || seeks(list, b->number)))
+                add_pair(list, a->number, b->number);
+}
+
+static void search_owners(Neighbours *list, Roster members) {
+    Owners *owners = list->owners = list->owners ? list->owners : create_owners(list);
+    owners->members.count = 0;
+    FOR_EACH(i, members)
+        if (list->stage->bodies[list->stage->shapes[i].body].first_shape == i)
+            enclose(list, list->stage->shapes[i].body);
+    owners->list.margin = list->margin;
+    search_cells(&owners->list, owners->members);
+    list->count = 0;
+    for (size_t i = 0; i < owners->list.count; i++)
+        pair_shapes(list, owners->list.pairs[i]);
+}
+
+/* ---- The list */
+
+void neighbours_find(Neighbours *list, const ShapeState *states, Roster members) {
+    if (list->capacity < 2)
+        return;
+    if (!list->anchors)
+        allocate(list);
+    FOR_EACH(i, members)
+        list->anchors[i] = states[i].position;
+    list->lacks_member = false;
+    (has_owners(list) ? search_owners : search_cells)(list, members);
+}
+
+/* The small spheres of a clump go no faster than its large ones, and must not narrow the margin. */
+static double size_of(const Neighbours *list, int member) {
+    if (!has_owners(list))
+        return list->reaches[member];
+    const Solid *whole = &list->stage->bodies[list->stage->shapes[member].body].solid;
+    return fmax(list->reaches[member], LEAST_PART * whole->radius);
 }
 
 static bool is_stale(const Neighbours *list, const ShapeState *states, Roster members) {
@@ -153,7 +284,7 @@ void neighbours_renew(Neighbours *list, const ShapeState *states, Roster members
         return;
     list->margin = INFINITY;
     FOR_EACH(i, members)
-        list->margin = fmin(list->margin, NEIGHBOUR_MARGIN * list->reaches[i]);
+        list->margin = fmin(list->margin, NEIGHBOUR_MARGIN * size_of(list, i));
     neighbours_find(list, states, members);
 }
 

@@ -11,12 +11,13 @@ typedef struct {
     int first, second; /* the first has the lower number */
 } Pair;
 
-/* Start with the first four set, and the rest zero. */
-typedef struct {
+/* Start with those before the gap set, and the rest zero. */
+typedef struct Neighbours {
     Arena *arena;
     int capacity;          /* above the number of any member */
     const double *reaches; /* from each one's centre to its farthest point */
     const bool *seekers;   /* unless NULL, a pair is listed only if it has one of these */
+    const Stage *stage;    /* unless NULL, the members are its shapes, and no body meets itself */
 
     size_t count, room;
     Pair *pairs;
@@ -28,6 +29,7 @@ typedef struct {
     unsigned slot_count, row_length;
     int *starts; /* where each slot of the table begins among the residents */
     struct Resident *residents;
+    struct Owners *owners;
 } Neighbours;
 
 /* Makes the list anew. */

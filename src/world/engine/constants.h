@@ -6,6 +6,9 @@
 /* As a share of the smallest reach. A wider margin lasts longer, and lists more pairs. */
 static const double NEIGHBOUR_MARGIN = 0.6;
 
+/* As a share of a clump's radius: in the margin, a smaller sphere of it counts as this large. */
+static const double LEAST_PART = 0.5;
+
 /* In cells. All that is farther out shares the last. */
 static const double FARTHEST_CELL = 1e9;
 

@@ -105,6 +105,11 @@ static void gather_footings(const Engine *engine, State *state) {
         whole->is_stuck = before.is_stuck || part->is_stuck;
         whole->is_drawn = before.is_drawn || part->is_drawn;
     }
+    FOR_EACH(i, state->present_shapes) { /* each part is in the pile that the whole is in */
+        const Footing *whole = &state->bodies[body_of_shape(engine, i)].footing;
+        state->shapes[i].footing.neighbour_count = whole->neighbour_count;
+        state->shapes[i].footing.is_pressed = whole->is_pressed;
+    }
 }
 
 /* ---- Cohesion. It acts at a contact that has been found already, or else makes one. */

@@ -92,7 +92,8 @@ static void load_broad_phase(Engine *engine, const State *state) {
     engine->is_fast = ARENA_NEW(stage->arena, bool, shapes);
     engine->neighbours = (Neighbours){.arena = stage->arena,
                                       .capacity = stage->bodies_meet ? stage->shape_count : 0,
-                                      .reaches = engine->reaches};
+                                      .reaches = engine->reaches,
+                                      .stage = stage};
     engine->ahead = engine->neighbours;
     engine->ahead.reaches = engine->reaches_ahead;
     engine->ahead.seekers = engine->is_fast;

@@ -1,5 +1,38 @@
 #include "world/grains/clearance.h"
 
+#include <stdlib.h>
+
+void posture_turn(Posture *posture, const Solid *solid, Rotation turn) {
+    posture->turn = turn;
+    for (int i = 0; i < posture->count; i++) {
+        Sphere own = solid->clump ? solid->clump->spheres[i] : (Sphere){VEC3_ZERO, 1};
+        posture->spheres[i] = (Sphere){rotate(&turn, vec_scale(own.centre, solid->radius)),
+                                       own.radius * solid->radius};
+    }
+}
+
+Posture posture_of(const Body *grain, Arena *arena) {
+    Posture posture = {.count = grain->solid.clump ? grain->solid.clump->count : 1};
+    posture.spheres = ARENA_NEW(arena, Sphere, (size_t)posture.count);
+    posture_turn(&posture, &grain->solid, grain->turn ? *grain->turn : NO_ROTATION);
+    return posture;
+}
+
+void posture_turn_at_random(Posture *posture, const Solid *solid, unsigned short seed[3]) {
+    if (!solid->clump)
+        return;
+    Rotation roll = rotation_about(VEC3_UP, 2 * M_PI * erand48(seed));
+    Rotation tilt = rotation_about((Vec3){1, 0, 0}, acos(2 * erand48(seed) - 1));
+    Rotation heading = rotation_about(VEC3_UP, 2 * M_PI * erand48(seed));
+    Rotation tilted = rotation_after(&tilt, &roll);
+    posture_turn(posture, solid, rotation_after(&heading, &tilted));
+}
+
+void posture_give(const Posture *posture, Body *grain, Arena *arena) {
+    if (grain->solid.clump)
+        grain->turn = memcpy(ARENA_NEW(arena, Rotation, 1), &posture->turn, sizeof(Rotation));
+}
+
 double clearance_rise_from(ClosestPoint point, double radius) {
     double depth = radius - point.distance;
     if (depth <= 1e-9 * radius)

@@ -1,6 +1,7 @@
 /* Each grain is lowered at several random places, and stays where it came lowest. That is looser
  * than any poured packing, so the grains still settle by their own friction, but they have little
- * way to fall. The groups take turns at random, so that those which share a volume are mixed. */
+ * way to fall. The groups take turns at random, so that those which share a volume are mixed.
+ * A clump is first turned at random, and is lowered as it then lies. */
 #include "world/grains/filling.h"
 
 #include "world/grains/clearance.h"
@@ -11,18 +12,25 @@
 
 enum { MOST_CELLS_ACROSS = 512, LAST_RESORT_TRIES = 2000 };
 
+/* A clump that has found no room in so many is turned anew. */
+enum { DRAWS_PER_TURN = 12 };
+
 /* Solids over volume. Spheres at random never pack more densely. */
 static const double DENSEST = 0.64;
 
 /* More tries pack more densely, but they make no room for more than this share of the grains. */
 static const double MOST_GAINED = 0.35;
 
+/* The same for clumps, which also gain by lying flat. */
+static const double MOST_NESTED = 0.7;
+
 typedef struct {
     int tries;
     bool keeps_inside; /* of the thin walls, as seen from the centre of the volume */
+    bool nests;        /* a clump is turned anew for each try, and so lies flatter than by chance */
 } Method;
 
-static const Method METHODS[] = {{12, true}, {300, true}, {12, false}};
+static const Method METHODS[] = {{12, true, false}, {300, true, true}, {12, false, false}};
 
 /* Over one group's volume: upright columns of a grid, each with its grains from the highest down.
  */
@@ -39,9 +47,10 @@ typedef struct {
     const GrainGroup *groups;
     int group_count;
     Body *grains;
+    Posture *postures; /* of the grains */
     int *order;
     Pose *poses;
-    double largest;
+    double largest; /* reach */
 
     Method method;
     Columns *columns;
@@ -53,36 +62,71 @@ static int column_of(const Columns *columns, Vec3 place, int side) {
     return (int)clamped(offset / columns->cell, 0, columns->across[side] - 1);
 }
 
+/* Of a sphere that is lowered on to another, which is so far off; -INFINITY if it goes by. */
+static double height_over(Vec3 apart, double reach) {
+    double square = reach * reach - apart.x * apart.x - apart.y * apart.y;
+    return square > 0 ? sqrt(square) : -INFINITY;
+}
+
+static double height_on_grain(const Filler *filler, int number, Vec3 place, const Posture *own) {
+    const Body *grain = &filler->grains[number];
+    const Posture *other = &filler->postures[number];
+    double reach = solid_reach(&grain->solid);
+    for (const Sphere *upper = own->spheres; upper < own->spheres + own->count; upper++) {
+        Vec3 apart = vec_sub(vec_sub(grain->position, place), upper->centre);
+        double level = grain->position.z - upper->centre.z;
+        if (level + height_over(apart, upper->radius + reach) <= place.z)
+            continue;
+        for (const Sphere *lower = other->spheres; lower < other->spheres + other->count; lower++) {
+            double height =
+                level + lower->centre.z +
+                height_over(vec_add(apart, lower->centre), upper->radius + lower->radius);
+            place.z = height > place.z ? height : place.z;
+        }
+    }
+    return place.z;
+}
+
 static double height_on_column(const Filler *filler, const Columns *columns, int column, Vec3 place,
-                               double radius) {
+                               const Posture *own) {
     for (int each = columns->highest[column]; each; each = columns->next_lower[each]) {
         const Body *grain = &filler->grains[each - 1];
         if (grain->position.z + 2 * filler->largest < place.z)
             break;
-        Vec3 apart = vec_sub(grain->position, place);
-        double reach = radius + grain->solid.radius;
-        double square = reach * reach - apart.x * apart.x - apart.y * apart.y;
-        if (square > 0)
-            place.z = fmax(place.z, grain->position.z + sqrt(square));
+        if (isfinite(height_over(vec_sub(grain->position, place), 2 * filler->largest)))
+            place.z = height_on_grain(filler, each - 1, place, own);
     }
     return place.z;
 }
 
 static double height_on_grains(const Filler *filler, const Columns *columns, Vec3 place,
-                               double radius) {
+                               const Posture *own) {
     int x = column_of(columns, place, 0), y = column_of(columns, place, 1);
     for (int i = x - (x > 0); i <= x + 1 && i < columns->across[0]; i++)
         for (int j = y - (y > 0); j <= y + 1 && j < columns->across[1]; j++)
-            place.z = height_on_column(filler, columns, i * columns->across[1] + j, place, radius);
+            place.z = height_on_column(filler, columns, i * columns->across[1] + j, place, own);
     return place.z;
 }
 
+static double rise_over_bodies(const Stage *stage, Vec3 place, double radius) {
+    double rise = 0;
+    for (const Shape *each = stage->shapes; each < stage->shapes + stage->shape_count && rise == 0;
+         each++) {
+        const Body *body = &stage->bodies[each->body];
+        rise = clearance_rise_from(
+            solid_closest(&each->solid, stage_shape_start(stage, each), body->axis, place), radius);
+    }
+    return rise;
+}
+
 /* How far to lift a grain before it is tried again; 0 if it is clear of everything. */
-static double rise_to_clear(const Filler *filler, Vec3 place, double radius) {
-    double rise = clearance_rise(filler->stage, filler->poses, place, radius);
-    for (const Body *body = filler->stage->bodies; body < filler->grains && rise == 0; body++)
-        rise = clearance_rise_from(solid_closest(&body->solid, body->position, body->axis, place),
-                                   radius);
+static double rise_to_clear(const Filler *filler, Vec3 place, const Posture *own) {
+    double rise = 0;
+    for (const Sphere *each = own->spheres; each < own->spheres + own->count && rise == 0; each++) {
+        Vec3 centre = vec_add(place, each->centre);
+        rise = clearance_rise(filler->stage, filler->poses, centre, each->radius);
+        rise = rise > 0 ? rise : rise_over_bodies(filler->stage, centre, each->radius);
+    }
     return rise;
 }
 
@@ -91,52 +135,74 @@ static bool is_walled_off(const Filler *filler, Vec3 place, Vec3 centre, double 
            clearance_is_walled_off(filler->stage, filler->poses, place, centre, radius);
 }
 
-/* Over the x and y of `place`. INFINITY unless there is room lower than `best`. */
-static double lowest_height(const Filler *filler, int group, const Volume *room, Vec3 place,
-                            double radius, double best) {
-    double low = -INFINITY, high = best;
-    if (!volume_clip(room, (Vec3){place.x, place.y, 0}, VEC3_UP, &low, &high))
-        return INFINITY;
-    place.z = low;
-    place.z = height_on_grains(filler, &filler->columns[group], place, radius);
+/* Narrows the heights to those at which all of the grain is inside, over the x and y of `place`. */
+static bool clip_to_fill(const Volume *fill, Vec3 place, const Posture *own, double *low,
+                         double *high) {
+    Volume room;
+    place.z = 0;
+    for (const Sphere *each = own->spheres; each < own->spheres + own->count; each++)
+        if (!volume_shrink(fill, each->radius, &room) ||
+            !volume_clip(&room, vec_add(place, each->centre), VEC3_UP, low, high))
+            return false;
+    return true;
+}
+
+/* From `place` upward. INFINITY unless there is room up to `high`. */
+static double lowest_height(const Filler *filler, int group, Vec3 centre, Vec3 place,
+                            const Posture *own, double high) {
+    const Sphere *first = own->spheres; /* the others hang on it, so no wall is between them */
+    place.z = height_on_grains(filler, &filler->columns[group], place, own);
     while (place.z <= high) {
-        double rise = rise_to_clear(filler, place, radius);
-        if (rise == 0 && !is_walled_off(filler, place, volume_centre(room), radius))
+        double rise = rise_to_clear(filler, place, own);
+        if (rise == 0 &&
+            !is_walled_off(filler, vec_add(place, first->centre), centre, first->radius))
             return place.z;
-        place.z += rise > 0 ? rise : 2 * radius;
+        place.z += rise > 0 ? rise : 2 * first->radius;
     }
     return INFINITY;
 }
 
-static bool find_place(Filler *filler, int group, Body *grain) {
+static bool find_place(Filler *filler, int number) {
+    Body *grain = &filler->grains[number];
+    Posture *posture = &filler->postures[number];
+    const Volume *fill = &filler->groups[grain->group].fill;
     Volume room;
-    if (!volume_shrink(&filler->groups[group].fill, grain->solid.radius, &room))
+    if (!volume_shrink(fill, solid_thickness(&grain->solid), &room))
         return false;
     Bounds bounds = volume_bounds(&room);
-    Vec3 best = {0, 0, INFINITY}, place = volume_centre(&room);
+    Vec3 best = {0, 0, INFINITY}, centre = volume_centre(&room), place = centre;
+    Rotation best_turn = posture->turn;
     /* A lone grain goes to the middle, so that in a drum it swings no more than it must. */
     bool is_alone = filler->stage->grain_count == 1;
     for (int tried = 0, drawn = 0; drawn < LAST_RESORT_TRIES; drawn++) {
+        if (filler->method.nests || (isinf(best.z) && drawn % DRAWS_PER_TURN == 0))
+            posture_turn_at_random(posture, &grain->solid, filler->seed);
         if (!is_alone || drawn > 0) {
             place.x = bounds.low.x + erand48(filler->seed) * (bounds.high.x - bounds.low.x);
             place.y = bounds.low.y + erand48(filler->seed) * (bounds.high.y - bounds.low.y);
         }
-        double low = -INFINITY, high = INFINITY;
-        tried += volume_clip(&room, place, VEC3_UP, &low, &high);
-        double height = lowest_height(filler, group, &room, place, grain->solid.radius, best.z);
-        if (height < best.z)
-            best = (Vec3){place.x, place.y, height};
+        double high = INFINITY;
+        place.z = -INFINITY;
+        if (!clip_to_fill(fill, place, posture, &place.z, &high))
+            continue;
+        tried++;
+        place.z = lowest_height(filler, grain->group, centre, place, posture, fmin(high, best.z));
+        if (place.z < best.z) {
+            best = place;
+            best_turn = posture->turn;
+        }
         if (isfinite(best.z) && (is_alone || tried >= filler->method.tries))
             break;
     }
     grain->position = best;
+    posture_turn(posture, &grain->solid, best_turn);
     return isfinite(best.z);
 }
 
 static void enter_grain(const Filler *filler, Columns *columns, int number) {
     const Body *grain = &filler->grains[number - 1];
     Vec3 place = grain->position;
-    if (!bounds_are_near(&columns->bounds, place, grain->solid.radius * (1 - 1e-6)))
+    if (!bounds_are_near(&columns->bounds, place, solid_reach(&grain->solid) * (1 - 1e-6)))
         return;
     int *link = &columns->highest[column_of(columns, place, 0) * columns->across[1] +
                                   column_of(columns, place, 1)];
@@ -165,7 +231,7 @@ static Overflow place_grains(Filler *filler, Arena *arena) {
         int index = filler->order[turn], own = filler->grains[index].group;
         if (filler->groups[own].rate > 0)
             continue;
-        if (!find_place(filler, own, &filler->grains[index])) {
+        if (!find_place(filler, index)) {
             int placed = filler->columns[own].placed;
             return (Overflow){true, own, placed, placed ? 0 : filler->grains[index].solid.radius};
         }
@@ -215,9 +281,9 @@ static Overflow add_group(Filler *filler, int number, Arena *arena) {
         grain->group = number;
         room -= grain->solid.volume;
         stage->grain_count++;
-        filler->largest = fmax(filler->largest, own.radius);
+        filler->largest = fmax(filler->largest, solid_reach(&grain->solid));
         Volume inner;
-        if (!volume_shrink(&group->fill, own.radius, &inner))
+        if (!volume_shrink(&group->fill, solid_thickness(&grain->solid), &inner))
             return (Overflow){true, number, 0, own.radius};
         if (room < 0 && i > 0)
             return (Overflow){true, number, i * 3 / 4, 0};
@@ -248,6 +314,9 @@ static Overflow draw_grains(Filler *filler, Arena *arena) {
             return overflow;
     }
     filler->grains = stage->bodies + stage_first_grain(stage);
+    filler->postures = ARENA_NEW(arena, Posture, (size_t)stage->grain_count);
+    for (int i = 0; i < stage->grain_count; i++)
+        filler->postures[i] = posture_of(&filler->grains[i], arena);
     filler->order = shuffled_numbers(stage->grain_count, filler->seed, arena);
     return (Overflow){0};
 }
@@ -272,10 +341,13 @@ void fill_stage(Stage *stage, const GrainGroup *groups, int group_count, double 
     for (int i = 0; i < COUNT_OF(METHODS) && filler.order && (i == 0 || overflow->happened); i++) {
         filler.method = METHODS[i];
         bool is_close =
-            overflow->fitting >= (1 - MOST_GAINED) * groups[overflow->group].setup.count;
+            overflow->fitting >= (1 - (groups[overflow->group].clump ? MOST_NESTED : MOST_GAINED)) *
+                                     groups[overflow->group].setup.count;
         if (i == 0 || (filler.method.keeps_inside ? is_close : has_thin_walls))
             *overflow = place_grains(&filler, &arena);
     }
+    for (int i = 0; filler.postures && i < stage->grain_count; i++)
+        posture_give(&filler.postures[i], &filler.grains[i], stage->arena);
     /* The list has grown in this arena, so that the world does not keep all its earlier sizes. */
     size_t count = (size_t)stage->body_count;
     stage->bodies =

@@ -1,5 +1,6 @@
 /* A grain is due when the rate has paid for the grains before it. It is then tried at random places
- * in the fill, and the others queue behind it, so that the fine cannot overtake the coarse. */
+ * in the fill, and the others queue behind it, so that the fine cannot overtake the coarse. A
+ * clump enters where the ball of its volume could be in the fill, so its ends may stand out. */
 #include "world/grains/pouring.h"
 
 #include "world/grains/clearance.h"
@@ -7,6 +8,9 @@
 #include <stdlib.h>
 
 enum { TRIES_PER_STEP = 32, TRIES_AT_START = 2000 };
+
+/* A clump keeps an orientation in which it finds room within so many. */
+enum { TRIES_PER_TURN = 4 };
 
 Vec3 pouring_random_place(const Pour *pour, double radius, unsigned short seed[3]) {
     Volume room;
@@ -31,19 +35,47 @@ bool pouring_fits(const Stage *stage, const Pose *poses, const Pour *pour, Vec3 
            is_clear_of_obstacles(stage, poses, pour, place, radius);
 }
 
-static bool has_room(const Stage *stage, const Pose *poses, Pour *pour) {
-    for (int i = 0; i < TRIES_AT_START; i++)
-        if (is_clear_of_obstacles(stage, poses, pour,
-                                  pouring_random_place(pour, pour->largest, pour->seed),
-                                  pour->largest))
-            return true;
-    return false;
+static bool posture_is_clear(const Stage *stage, const Pose *poses, const Pour *pour, Vec3 place,
+                             const Posture *posture) {
+    for (const Sphere *each = posture->spheres; each < posture->spheres + posture->count; each++)
+        if (!is_clear_of_obstacles(stage, poses, pour, vec_add(place, each->centre), each->radius))
+            return false;
+    return true;
+}
+
+/* A clump is turned until it has. */
+static bool has_room(const Stage *stage, const Pose *poses, Pour *pour, Body *grain) {
+    Arena arena = {0};
+    Posture posture = posture_of(grain, &arena);
+    bool is_clear = false;
+    for (int i = 0; i < TRIES_AT_START && !is_clear; i++) {
+        if (i % TRIES_PER_TURN == 0)
+            posture_turn_at_random(&posture, &grain->solid, pour->seed);
+        Vec3 place = pouring_random_place(pour, grain->solid.radius, pour->seed);
+        is_clear = posture_is_clear(stage, poses, pour, place, &posture);
+    }
+    posture_give(&posture, grain, stage->arena);
+    arena_free(&arena);
+    return is_clear;
+}
+
+/* Of balls, the largest stands for all. */
+static bool all_have_room(const Stage *stage, const Pose *poses, Pour *pour, Body *largest) {
+    Body *grains = stage->bodies + pour->first;
+    for (Body *each = grains; each < grains + pour->count; each++)
+        if ((each == largest || each->solid.clump) && !has_room(stage, poses, pour, each))
+            return false;
+    return true;
 }
 
 bool pouring_prepare(Stage *stage, Pour *pour) {
-    Body *grains = stage->bodies + pour->first;
+    Body *grains = stage->bodies + pour->first, *largest = grains;
     for (int i = 0; i < pour->count; i++)
-        pour->largest = fmax(pour->largest, grains[i].solid.radius);
+        largest = grains[i].solid.radius > largest->solid.radius ? &grains[i] : largest;
+    pour->largest = largest->solid.radius;
+    Volume room;
+    if (!volume_shrink(&pour->fill, pour->largest, &room))
+        return false;
     for (int i = 0; i < pour->count; i++)
         grains[i].position = pouring_random_place(pour, grains[i].solid.radius, pour->seed);
     Pose *lasting = ARENA_NEW(stage->arena, Pose, (size_t)stage->obstacle_count);
@@ -54,10 +86,10 @@ bool pouring_prepare(Stage *stage, Pour *pour) {
             each->vanishes.kind != CUE_NONE || (obstacle_can_move(each) && !each->stays);
     }
     pour->keeps_inside = true;
-    if (has_room(stage, lasting, pour))
+    if (all_have_room(stage, lasting, pour, largest))
         return true;
     pour->keeps_inside = false;
-    return has_room(stage, lasting, pour);
+    return all_have_room(stage, lasting, pour, largest);
 }
 
 /* The bodies that reach into a fill. */
@@ -69,7 +101,9 @@ typedef struct {
 static Occupants occupants_of(const Stage *stage, const State *state, const Pour *pour,
                               Arena *arena) {
     Occupants occupants = {0};
-    Bounds bounds = volume_bounds(&pour->fill);
+    const Solid *sort = &stage->bodies[pour->first].solid;
+    Bounds bounds = bounds_grown(volume_bounds(&pour->fill),
+                                 pour->largest * (solid_reach(sort) / sort->radius - 1));
     FOR_EACH(i, state->present_bodies)
         if (bounds_are_near(&bounds, state->bodies[i].position,
                             solid_reach(&stage->bodies[i].solid)))
@@ -77,24 +111,40 @@ static Occupants occupants_of(const Stage *stage, const State *state, const Pour
     return occupants;
 }
 
+static bool is_clear_of_body(const Stage *stage, const State *state, const Body *body, Vec3 place,
+                             const Posture *posture) {
+    for (int i = body->first_shape; i < body->first_shape + body->shape_count; i++) {
+        const ShapeState *other = &state->shapes[i];
+        for (const Sphere *own = posture->spheres; own < posture->spheres + posture->count; own++)
+            if (solid_closest(&stage->shapes[i].solid, other->position, other->axis,
+                              vec_add(place, own->centre))
+                    .distance < own->radius)
+                return false;
+    }
+    return true;
+}
+
 static bool is_clear_of_occupants(const Stage *stage, const State *state, Occupants occupants,
-                                  Vec3 place, double radius) {
+                                  Vec3 place, double reach, const Posture *posture) {
     for (const int *each = occupants.bodies; each < occupants.bodies + occupants.count; each++) {
-        const BodyState *other = &state->bodies[*each];
-        if (solid_closest(&stage->bodies[*each].solid, other->position, other->axis, place)
-                .distance < radius)
+        const Body *body = &stage->bodies[*each];
+        if (vec_length(vec_sub(state->bodies[*each].position, place)) <=
+                reach + solid_reach(&body->solid) &&
+            !is_clear_of_body(stage, state, body, place, posture))
             return false;
     }
     return true;
 }
 
-static bool enter(const Stage *stage, State *state, int number, Occupants occupants, int body) {
+static bool enter(const Stage *stage, State *state, int number, Occupants occupants, int body,
+                  Arena *arena) {
     const Pour *pour = &stage->pours[number];
-    double radius = stage->bodies[body].solid.radius;
+    const Solid *solid = &stage->bodies[body].solid;
+    Posture posture = posture_of(&stage->bodies[body], arena);
     for (int i = 0; i < TRIES_PER_STEP; i++) {
-        Vec3 place = pouring_random_place(pour, radius, state->feeds[number].seed);
-        if (is_clear_of_occupants(stage, state, occupants, place, radius) &&
-            is_clear_of_obstacles(stage, state->poses, pour, place, radius)) {
+        Vec3 place = pouring_random_place(pour, solid->radius, state->feeds[number].seed);
+        if (is_clear_of_occupants(stage, state, occupants, place, solid_reach(solid), &posture) &&
+            posture_is_clear(stage, state->poses, pour, place, &posture)) {
             state_admit(stage, state, body, place);
             return true;
         }
@@ -130,7 +180,7 @@ void pouring_advance(const Stage *stage, State *state, double timestep,
             feed->lost_time =
                 fmax(feed->lost_time, feed->delay - pouring_clearing_time(stage, pour));
             int body = pour->first + feed->count;
-            if (!enter(stage, state, number, occupants, body)) {
+            if (!enter(stage, state, number, occupants, body, &arena)) {
                 feed->blocked_since = fmin(feed->blocked_since, state->time);
                 break;
             }

@@ -95,20 +95,19 @@ static double into_obstacles(const World *world, Vec3 centre, double radius) {
 static void report_overlap(void *notes, World *world, double *results) {
     (void)notes;
     const Stage *stage = world->stage;
-    const BodyState *bodies = world->state.bodies;
-    double *radii = ARENA_NEW(stage->arena, double, (size_t)stage->body_count), deepest = 0;
-    for (int i = 0; i < stage->body_count; i++) {
-        radii[i] = solid_thickness(&stage->bodies[i].solid);
-        if (!bodies[i].removed_by)
-            deepest = fmax(deepest, into_obstacles(world, bodies[i].position, radii[i]) /
-                                        stage_overlap_radius(stage, radii[i], INFINITY));
+    const ShapeState *shapes = world->state.shapes;
+    double *radii = ARENA_NEW(stage->arena, double, (size_t)stage->shape_count), deepest = 0;
+    FOR_EACH(i, world->state.present_shapes) {
+        radii[i] = solid_thickness(&stage->shapes[i].solid);
+        deepest = fmax(deepest, into_obstacles(world, shapes[i].position, radii[i]) /
+                                    stage_overlap_radius(stage, radii[i], INFINITY));
     }
-    Neighbours near = {.arena = stage->arena, .capacity = stage->body_count, .reaches = radii};
-    neighbours_update(&near, bodies, world->state.present_bodies);
+    Neighbours near = {stage->arena, stage->shape_count, radii, .stage = stage};
+    neighbours_find(&near, shapes, world->state.present_shapes);
     for (const Pair *pair = near.pairs; pair && pair < near.pairs + near.count; pair++) {
         double own = radii[pair->first], other = radii[pair->second];
         double apart =
-            vec_length(vec_sub(bodies[pair->first].position, bodies[pair->second].position));
+            vec_length(vec_sub(shapes[pair->first].position, shapes[pair->second].position));
         deepest = fmax(deepest, (own + other - apart) / stage_overlap_radius(stage, own, other));
     }
     results[0] = deepest;

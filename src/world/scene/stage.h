@@ -141,6 +141,12 @@ Body body_of_clump(const Setup *setup, const Clump *clump, Vec3 position);
 /* Of a solid at `position`; a cylinder is taken as the capsule round it. */
 ClosestPoint solid_closest(const Solid *solid, Vec3 position, Vec3 axis, Vec3 centre);
 
+/* Where its centre is at the start. */
+static inline Vec3 stage_shape_start(const Stage *stage, const Shape *shape) {
+    const Body *body = &stage->bodies[shape->body];
+    return vec_add(body->position, body->turn ? rotate(body->turn, shape->offset) : shape->offset);
+}
+
 /* The force of the air, over the square of the speed. */
 static inline double body_drag(const Body *body, const Setup *setup) {
     return setup->air_density * setup->drag_coefficient * body->area / 2;
