@@ -8,6 +8,8 @@
 
 /* ---- Which results */
 
+enum { MOST_UNASKED = 8 };
+
 static void add_result(const Experiment *experiment, MainResults *results, int result,
                        Arena *arena) {
     for (int i = 0; i < results->count; i++)
@@ -15,6 +17,27 @@ static void add_result(const Experiment *experiment, MainResults *results, int r
             return;
     if (result >= 0 && !experiment->schema.results.items[result].flags)
         (void)ARENA_PUSH(arena, results->items, results->count, result);
+}
+
+static void add_named(const Experiment *experiment, MainResults *results, const char *subject,
+                      const char *name, Arena *arena) {
+    name = subject ? arena_format(arena, "%s_%s", subject, name) : name;
+    add_result(experiment, results, schema_result(&experiment->schema, name), arena);
+}
+
+/* What users have named in a scene of their own is what they are after. */
+static void add_measures(const Experiment *experiment, MainResults *results, Arena *arena) {
+    const Layout *layout = &experiment->layout;
+    add_named(experiment, results, NULL, "mixing_index", arena);
+    add_named(experiment, results, NULL, "shear_friction", arena);
+    for (int i = 0; i < experiment->schema.results.count && layout->region_count > 0; i++)
+        if (experiment->schema.results.items[i].counts_bodies)
+            add_result(experiment, results, i, arena);
+    for (int i = 0; i < layout->gauge_count; i++) {
+        add_named(experiment, results, layout->gauge_names[i], "travel", arena);
+        if (layout->group_count > 0)
+            add_named(experiment, results, layout->gauge_names[i], "force_z", arena);
+    }
 }
 
 MainResults main_results(const Experiment *experiment, Arena *arena) {
@@ -39,9 +62,8 @@ MainResults main_results(const Experiment *experiment, Arena *arena) {
     if (results.count == 0)
         add_result(experiment, &results, schema_result(schema, usual ? usual : "stop_distance"),
                    arena);
-    for (int i = 0; i < schema->results.count && !usual; i++)
-        if (schema->results.items[i].counts_bodies)
-            add_result(experiment, &results, i, arena);
+    add_measures(experiment, &results, arena);
+    results.count = (int)smaller_of(results.count, MOST_UNASKED);
     return results;
 }
 

@@ -9,6 +9,7 @@
 
 /* As shares of the radius. A flow ends in the middle of impacts, which are deeper. */
 #define DEEPEST_AT_REST 0.02
+#define DEEPEST_UNDER_LID 0.05
 #define DEEPEST_IN_FLOW 0.5
 
 /* As a share of the rate. The last grain of a pour may wait a little by chance. */
@@ -53,6 +54,18 @@ static bool sweeps_bodies(const Experiment *experiment) {
 
 static bool lacks_causes(const Experiment *experiment) {
     return sweeps_bodies(experiment) && schema_result(&experiment->schema, "why_moving") < 0;
+}
+
+static bool has_lid(const Experiment *experiment) {
+    const Layout *layout = experiment->scene->layout;
+    for (int i = 0; i < layout->gauge_count; i++)
+        if (layout_gauge_slides(layout, i))
+            return true;
+    return false;
+}
+
+static bool has_no_lid(const Experiment *experiment) {
+    return !has_lid(experiment);
 }
 
 static bool has_gate(const Experiment *experiment) {
@@ -219,9 +232,15 @@ static const FindingRule RULES[] = {
     {.kind = "overlap_at_rest",
      .when = {{"overlap", IS_ABOVE, .value = DEEPEST_AT_REST},
               {"status", IS, .value = STATUS_STOPPED}},
-     .words =
-         "grains at rest sink into each other by up to {most %} of a radius; leave out "
-         "timestep and iterations if you gave them, or else look for where grains are crushed"},
+     .words = "grains at rest sink into each other by up to {most %} of a radius; leave out "
+              "timestep and iterations if you gave them, or else look for where grains are crushed",
+     .applies = has_no_lid},
+    {.kind = "overlap_at_rest",
+     .when = {{"overlap", IS_ABOVE, .value = DEEPEST_UNDER_LID},
+              {"status", IS, .value = STATUS_STOPPED}},
+     .words = "grains under a lid sink into each other by up to {most %} of a radius; leave out "
+              "timestep and iterations if you gave them, or else lower the lid more gently",
+     .applies = has_lid},
     {.kind = "overlap_in_flow",
      .when = {{"overlap", IS_ABOVE, .value = DEEPEST_IN_FLOW},
               {"status", IS, .value = STATUS_MOVING}},

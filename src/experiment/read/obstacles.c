@@ -108,9 +108,13 @@ static bool check_extent(const Node *node, const ObstacleKind *kind, Error *erro
         const char *key = extent_key(i);
         const Node *given = map_get(node, key);
         if (given && !obstacle_kind_takes(kind, key))
-            return refuse(error, given->place, "a %s %shas no %s%s", kind->name,
-                          kind->is_endless ? "is endless and " : "", key,
-                          kind->is_endless ? "; use a box" : "");
+            return refuse(
+                error, given->place, "a %s %shas no %s%s", kind->name,
+                kind->is_endless ? "is endless and " : "", key,
+                strcmp(key, "pivot") == 0
+                    ? "; put its position at the hinge, and shift it from there in its motion"
+                : kind->is_endless ? "; use a box"
+                                   : "");
         if (!given && strstr(kind->needs, key))
             return refuse(error, node->place, "a %s needs %s'%s'", kind->name,
                           strcmp(key, "points") == 0 ? "" : "a ", key);
