@@ -25,6 +25,22 @@ static inline bool contact_is_closed(const Contact *contact) {
     return contact->gap <= 0 || vec_square(contact->force) > 0;
 }
 
+static inline int contact_party(const Stage *stage, const Contact *contact) {
+    return contact->is_with_obstacle ? contact->other : stage->shapes[contact->other].body;
+}
+
+/* A body's contacts with obstacles follow each other in the state, and so do those of two bodies.
+ * Returns the end of the run that begins at `first`. */
+static inline int contacts_run_end(const Stage *stage, const Contact *contacts, int first,
+                                   int count) {
+    const Contact *own = &contacts[first], *next = own + 1;
+    while (next < contacts + count && next->is_with_obstacle == own->is_with_obstacle &&
+           stage->shapes[next->shape].body == stage->shapes[own->shape].body &&
+           (own->is_with_obstacle || contact_party(stage, next) == contact_party(stage, own)))
+        next++;
+    return (int)(next - contacts);
+}
+
 /* What a body stands on: a summary of its contacts. */
 typedef struct {
     int surface_count;   /* obstacles touched; each side of a narrow hollow counts */
@@ -149,6 +165,29 @@ double state_travel(const Stage *stage, const State *state, int gauge);
 /* Its pose_at() a time close to the state's moment, with its slide. */
 Pose state_pose_at(const State *state, const Obstacle *obstacle, int number, double time,
                    double dt);
+
+/* How far a body's outline goes along a unit vector, if all its shapes are balls. */
+static inline double state_farthest(const Stage *stage, const State *state, int body, Vec3 along) {
+    const Body *own = &stage->bodies[body];
+    double farthest = -INFINITY;
+    for (int i = own->first_shape; i < own->first_shape + own->shape_count; i++) {
+        double end = vec_dot(state->shapes[i].position, along) + stage->shapes[i].solid.radius;
+        farthest = end > farthest ? end : farthest;
+    }
+    return farthest;
+}
+
+/* The square of the longest way that any shape of a body has come from its place among `places`. */
+static inline double state_way_squared(const Stage *stage, const State *state, int body,
+                                       const Vec3 *places) {
+    const Body *own = &stage->bodies[body];
+    double longest = 0;
+    for (int i = own->first_shape; i < own->first_shape + own->shape_count; i++) {
+        double way = vec_square(vec_sub(state->shapes[i].position, places[i]));
+        longest = way > longest ? way : longest;
+    }
+    return longest;
+}
 
 /* Lets in a grain that has waited. */
 void state_admit(const Stage *stage, State *state, int body, Vec3 place);

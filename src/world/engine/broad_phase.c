@@ -288,6 +288,29 @@ void neighbours_renew(Neighbours *list, const ShapeState *states, Roster members
     neighbours_find(list, states, members);
 }
 
+Neighbours neighbours_of_grains(const Stage *stage, const State *state, double growth,
+                                double margin, Arena *arena) {
+    double *reaches = ARENA_NEW(arena, double, (size_t)stage->shape_count);
+    Roster members = {0, ARENA_NEW(arena, int, (size_t)stage->shape_count)};
+    FOR_EACH(i, state->present_shapes) {
+        const Shape *shape = &stage->shapes[i];
+        reaches[i] = shape->solid.radius + growth * stage->bodies[shape->body].solid.radius;
+        if (shape->body >= stage_first_grain(stage))
+            members.items[members.count++] = i;
+    }
+    Neighbours list = {arena, stage->shape_count, reaches, .stage = stage, .margin = margin};
+    neighbours_find(&list, state->shapes, members);
+    size_t kept = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        Pair pair = {stage->shapes[list.pairs[i].first].body,
+                     stage->shapes[list.pairs[i].second].body};
+        if (kept == 0 || memcmp(&pair, &list.pairs[kept - 1], sizeof pair) != 0)
+            list.pairs[kept++] = pair;
+    }
+    list.count = kept;
+    return list;
+}
+
 /* ---- Obstacles. Each of the six faces of their bounds is sorted by how far out it lies. Those
  * that reach far enough on one side are then the first so many, and each such set is kept as bits.
  */

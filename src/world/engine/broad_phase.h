@@ -44,6 +44,11 @@ static inline void neighbours_update(Neighbours *neighbours, const ShapeState *s
         neighbours_renew(neighbours, states, members);
 }
 
+/* The grains whose outlines are within `margin` of each other, once each has been grown by this
+ * share of its radius. Its pairs are of bodies. */
+Neighbours neighbours_of_grains(const Stage *stage, const State *state, double growth,
+                                double margin, Arena *arena);
+
 /* ---- Obstacles */
 
 typedef struct {

@@ -7,7 +7,9 @@ double cohesion_range(const Engine *engine, int shape) {
     if (engine->stage->pull == 0)
         return 0;
     double given = engine->setup->cohesion_range;
-    return isnan(given) ? USUAL_RANGE * engine->stage->shapes[shape].solid.radius : given;
+    return isnan(given)
+               ? USUAL_RANGE * engine->stage->bodies[body_of_shape(engine, shape)].solid.radius
+               : given;
 }
 
 static double range_of_pair(const Engine *engine, Pair pair) {
@@ -101,6 +103,37 @@ int cohesion_of_pair(const Engine *engine, State *state, Pair pair, Bridge *brid
     int count = touches_near_pair(engine, state, pair, range, points);
     return make_bridges(engine, state, parties_of_pair(engine, state, pair), material, range,
                         points, count, bridges);
+}
+
+/* Or else a clump would stick the harder, the more spheres its surface is made of. */
+static void share_within_run(const Engine *engine, State *state, int first, int end) {
+    ContactRows *rows = engine->contacts.rows;
+    for (int i = first; i < end; i++) {
+        const Contact *own = &state->contacts[i];
+        int sharers = 1;
+        for (int k = first; k < end && rows[i].pull > 0; k++) {
+            const Contact *each = &state->contacts[k];
+            sharers += rows[k].pull > 0 &&
+                       (each->shape != own->shape || each->other != own->other) &&
+                       contact_party(engine->stage, each) == contact_party(engine->stage, own) &&
+                       vec_dot(each->normal, own->normal) > ONE_BRIDGE;
+        }
+        if (sharers == 1)
+            continue;
+        double range = own->is_with_obstacle
+                           ? cohesion_range(engine, own->shape)
+                           : range_of_pair(engine, (Pair){own->shape, own->other});
+        rows[i].pull /= sharers;
+        state->binding -= (sharers - 1) * rows[i].pull * (range - fmax(0, own->gap));
+    }
+}
+
+void cohesion_share(const Engine *engine, State *state) {
+    int count = state->contact_count;
+    for (int first = 0, end; first < count; first = end) {
+        end = contacts_run_end(engine->stage, state->contacts, first, count);
+        share_within_run(engine, state, first, end);
+    }
 }
 
 /* ---- Their forces */

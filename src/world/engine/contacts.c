@@ -281,8 +281,11 @@ __attribute__((flatten)) void engine_find_contacts(Engine *engine, State *state)
     for (size_t i = 0; i < engine->neighbours.count; i++)
         meet_pair(engine, state, engine->neighbours.pairs[i]);
     hand_over(engine, state);
+    if (state->shapes != state->bodies) {
+        gather_footings(engine, state);
+        if (engine->stage->pull > 0)
+            cohesion_share(engine, state);
+    }
     if (state->moment == 0)
         state->first_binding = state->binding;
-    if (state->shapes != state->bodies)
-        gather_footings(engine, state);
 }

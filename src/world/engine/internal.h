@@ -69,8 +69,7 @@ typedef struct Island {
 } Island;
 
 typedef struct {
-    Vec3 anchor;
-    double since; /* it has been near its anchor */
+    double since; /* its shapes have been near their anchors */
     bool is_asleep;
 } Sleeper;
 
@@ -196,6 +195,7 @@ struct Engine {
     double exact_work; /* that large islands have cost */
     Island *islands;
     Sleeper *sleepers; /* NULL unless the stage sleeps */
+    Vec3 *anchors;     /* of the shapes */
     int asleep_count;
 };
 
@@ -438,6 +438,9 @@ double cohesion_range(const Engine *engine, int shape);
 int cohesion_on_obstacle(const Engine *engine, State *state, int shape, const Touch *touch,
                          Bridge *bridges);
 int cohesion_of_pair(const Engine *engine, State *state, Pair pair, Bridge *bridges);
+
+/* Once all the contacts are found: the bridges of a clump that face alike share one force. */
+void cohesion_share(const Engine *engine, State *state);
 
 /* Before the laws are applied, so that their forecasts see it; and after they have been read. */
 void cohesion_apply(const Engine *engine, const State *state);

@@ -51,6 +51,8 @@ void islands_load(Engine *engine) {
     engine->islands =
         engine->may_change_solver || stage->sleeps ? ARENA_NEW(stage->arena, Island, count) : NULL;
     engine->sleepers = stage->sleeps ? ARENA_NEW(stage->arena, Sleeper, count) : NULL;
+    engine->anchors =
+        stage->sleeps ? ARENA_NEW(stage->arena, Vec3, (size_t)stage->shape_count) : NULL;
 }
 
 void islands_choose_solver(Engine *engine, const State *state) {
@@ -92,16 +94,17 @@ static void set_asleep(Engine *engine, int body, bool is_asleep) {
 static bool is_drowsy(Engine *engine, const State *state, int number, double near, double drowse) {
     const Stage *stage = engine->stage;
     const BodyState *body = &state->bodies[number];
+    const Body *own = &stage->bodies[number];
     Sleeper *sleeper = &engine->sleepers[number];
     bool is_alone = body->footing.neighbour_count == 0;
     bool rolls_alone =
         is_alone && vec_length(body->velocity) * drowse > ROLLING_ALONE * stage->grain_radius;
-    bool turns =
-        number < stage_first_grain(stage) && /* the spin of a grain is of no interest */
-        vec_length(body->angular_velocity) * stage->bodies[number].solid.radius * drowse > near;
-    if (vec_square(vec_sub(body->position, sleeper->anchor)) > near * near || rolls_alone ||
-        turns || stage->bodies[number].drive || body->footing.is_carried) {
-        sleeper->anchor = body->position;
+    bool turns = number < stage_first_grain(stage) && /* the spin of a grain is of no interest */
+                 vec_length(body->angular_velocity) * own->solid.radius * drowse > near;
+    if (state_way_squared(stage, state, number, engine->anchors) > near * near || rolls_alone ||
+        turns || own->drive || body->footing.is_carried) {
+        for (int i = own->first_shape; i < own->first_shape + own->shape_count; i++)
+            engine->anchors[i] = state->shapes[i].position;
         sleeper->since = state->moment;
     }
     return state->moment - sleeper->since > drowse && (is_alone || !state->is_too_soft);

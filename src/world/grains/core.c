@@ -21,6 +21,15 @@ static double typical_radius(const World *world) {
     return moment / volume;
 }
 
+/* In radii: a wall orders long grains for as much farther as they reach. */
+static double longest_excess(const Stage *stage) {
+    double excess = 0;
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++)
+        excess =
+            fmax(excess, solid_reach(&stage->bodies[i].solid) / stage->bodies[i].solid.radius - 1);
+    return excess;
+}
+
 /* The part of a circle that lies beyond its common chord with another. */
 static double segment_area(double radius, double other, double apart) {
     double cosine = (apart * apart + radius * radius - other * other) / (2 * apart * radius);
@@ -34,7 +43,7 @@ static double shared_area(double radius, double other, double apart) {
     return segment_area(radius, other, apart) + segment_area(other, radius, apart);
 }
 
-/* Of a sphere's volume. */
+/* Of a sphere's volume. A clump counts as its ball, which errs as often one way as the other. */
 static double share_within(Cylinder core, Vec3 centre, double radius) {
     Vec3 place = vec_sub(centre, core.foot);
     double apart = hypot(place.x, place.y), area = 0;
@@ -50,7 +59,8 @@ static double share_within(Cylinder core, Vec3 centre, double radius) {
 
 double core_density(const World *world, Cylinder column) {
     const Stage *stage = world->stage;
-    double radius = typical_radius(world), margin = MARGIN * radius, mass = 0;
+    double radius = typical_radius(world), margin = (MARGIN + longest_excess(stage)) * radius,
+           mass = 0;
     Cylinder core = {vec_add_scaled(column.foot, VEC3_UP, margin), column.radius - margin,
                      column.height - 2 * margin};
     if (!(core.radius >= SMALLEST_CORE * radius && core.height >= SMALLEST_CORE * radius))

@@ -25,7 +25,7 @@ void grains_change_defaults(Setup *defaults) {
 }
 
 Unsupported grains_check_tube(const Setup *setup) {
-    if (setup->tube_radius < largest_radius(setup) * (setup->count > 1 ? 2 : 1))
+    if (setup->tube_radius < largest_reach(setup) * (setup->count > 1 ? 2 : 1))
         return (Unsupported){"the tube is too small: it must be two of the largest grains wide",
                              PARAMETER_tube_radius};
     if (grains_column_height(setup) > HIGHEST_COLUMN * setup->radius)
@@ -124,13 +124,15 @@ bool drum_swing_has_bed(const DrumSwing *swing) {
     return fabs(swing->sum / swing->count) < 90 && !is_carried;
 }
 
-void pile_add(Pile *pile, const Body *grain, Vec3 place) {
+void pile_add(Pile *pile, const World *world, int grain) {
+    const Body *own = &world->stage->bodies[grain];
     pile->count++;
-    pile->volume += grain->solid.volume;
-    pile->centre = vec_add_scaled(pile->centre, place, grain->mass);
-    pile->bottom = fmin(pile->bottom, place.z - grain->solid.radius);
-    pile->top = fmax(pile->top, place.z + grain->solid.radius);
-    pile->mass += grain->mass;
+    pile->volume += own->solid.volume;
+    pile->centre = vec_add_scaled(pile->centre, world->state.bodies[grain].position, own->mass);
+    pile->bottom =
+        fmin(pile->bottom, -state_farthest(world->stage, &world->state, grain, (Vec3){0, 0, -1}));
+    pile->top = fmax(pile->top, state_farthest(world->stage, &world->state, grain, VEC3_UP));
+    pile->mass += own->mass;
 }
 
 Pile pile_finished(Pile pile) {
@@ -143,6 +145,6 @@ Pile grains_pile(const World *world) {
     Pile pile = EMPTY_PILE;
     FOR_EACH(i, world->state.present_bodies)
         if (i >= stage_first_grain(stage))
-            pile_add(&pile, &stage->bodies[i], world->state.bodies[i].position);
+            pile_add(&pile, world, i);
     return pile_finished(pile);
 }

@@ -16,7 +16,7 @@
     PARAMETER_LIST(LAUNCH_PARAMETERS, PARAMETER_incline, PARAMETER_settle, PARAMETER_accuracy,     \
                    PARAMETER_drag_coefficient, PARAMETER_air_density, PARAMETER_crr_per_speed)
 
-#define GRAIN_SIZES PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread
+#define GRAIN_SIZES PARAMETER_count, PARAMETER_radius, PARAMETER_size_spread, PARAMETER_aspect_ratio
 
 /* Solids over the volume of a settled column, roughly. */
 #define USUAL_PACKING 0.55
@@ -36,6 +36,11 @@ static inline double grain_time(const Setup *setup) {
 
 static inline double largest_radius(const Setup *setup) {
     return setup->radius * (1 + setup->size_spread);
+}
+
+/* From the middle of the largest grain to its end. A row of spheres is taken as a capsule. */
+static inline double largest_reach(const Setup *setup) {
+    return largest_radius(setup) * setup->aspect_ratio / cbrt(1.5 * setup->aspect_ratio - 0.5);
 }
 
 /* Of all the grains together, on average. */
@@ -95,7 +100,7 @@ typedef struct {
 #define EMPTY_PILE ((Pile){.bottom = INFINITY, .top = -INFINITY})
 
 /* Until it is finished, its centre is only a sum. */
-void pile_add(Pile *pile, const Body *grain, Vec3 place);
+void pile_add(Pile *pile, const World *world, int grain);
 Pile pile_finished(Pile pile);
 
 /* The totals of the grains that are still in the world. */

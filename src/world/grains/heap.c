@@ -84,10 +84,10 @@ static double plane_height(Support support, Vec3 place) {
            (way.x * normal.x + way.y * normal.y) / fmax(normal.z, STEEPEST_GROUND);
 }
 
-static Pile pile_of(Member *const *members, int count) {
+static Pile pile_of(const World *world, Member *const *members, int count) {
     Pile pile = EMPTY_PILE;
     for (int i = 0; i < count; i++)
-        pile_add(&pile, members[i]->body, members[i]->place);
+        pile_add(&pile, world, (int)(members[i]->body - world->stage->bodies));
     return pile_finished(pile);
 }
 
@@ -99,37 +99,37 @@ static int root_of(int *parents, int i) {
     return i;
 }
 
+/* Gives each grain a parent among those that it rests together with. */
+static int *join_neighbours(const World *world, Arena *arena) {
+    const Stage *stage = world->stage;
+    int *parents = ARENA_NEW(arena, int, (size_t)stage->grain_count),
+        first = stage_first_grain(stage);
+    for (int i = 0; i < stage->grain_count; i++)
+        parents[i] = i;
+    Neighbours near =
+        neighbours_of_grains(stage, &world->state, 0, TOUCHING * stage->grain_radius, arena);
+    for (size_t i = 0; i < near.count; i++) {
+        int root = root_of(parents, near.pairs[i].first - first);
+        parents[root_of(parents, near.pairs[i].second - first)] = root;
+    }
+    return parents;
+}
+
 /* Gives a cluster for each grain, of which most are empty. */
 static Cluster *find_clusters(const World *world, Arena *arena) {
     const Stage *stage = world->stage;
     size_t count = (size_t)stage->grain_count;
     const Body *bodies = stage->bodies + stage_first_grain(stage);
     const BodyState *states = world->state.bodies + stage_first_grain(stage);
-    Roster present = {0, ARENA_NEW(arena, int, count)};
-    double *radii = ARENA_NEW(arena, double, count);
-    int *parents = ARENA_NEW(arena, int, count);
-    for (int i = 0; i < stage->grain_count; i++) {
-        radii[i] = bodies[i].solid.radius;
-        parents[i] = i;
-        if (!states[i].removed_by)
-            present.items[present.count++] = i;
-    }
-    Neighbours near = {.arena = arena,
-                       .capacity = stage->grain_count,
-                       .reaches = radii,
-                       .margin = TOUCHING * stage->grain_radius};
-    neighbours_find(&near, states, present);
-    for (size_t i = 0; i < near.count; i++) {
-        int first = root_of(parents, near.pairs[i].first);
-        parents[root_of(parents, near.pairs[i].second)] = first;
-    }
+    int *parents = join_neighbours(world, arena);
     Cluster *clusters = ARENA_NEW(arena, Cluster, count);
     Member *members = ARENA_NEW(arena, Member, count);
     for (int i = 0; i < stage->grain_count; i++) {
         if (states[i].removed_by || !isfinite(vec_square(states[i].position)))
             continue;
         Cluster *cluster = &clusters[root_of(parents, i)];
-        members[i] = (Member){&bodies[i], states[i].position, radii[i], .cluster = cluster};
+        members[i] =
+            (Member){&bodies[i], states[i].position, bodies[i].solid.radius, .cluster = cluster};
         cluster->count++;
     }
     for (Cluster *each = clusters; each < clusters + count; each++) {
@@ -149,7 +149,7 @@ static bool overhangs(const Member *member) {
 /* Only as far down as the cluster goes: what lies lower does not carry it. */
 static void look_below(const World *world, Cluster *cluster) {
     double nearest = INFINITY;
-    cluster->pile = pile_of(cluster->members, cluster->count);
+    cluster->pile = pile_of(world, cluster->members, cluster->count);
     cluster->support = (Support){{0, 0, -INFINITY}, VEC3_UP};
     for (int i = 0; i < cluster->count; i++) {
         Member *member = cluster->members[i];
@@ -246,7 +246,7 @@ static int cut_at_mouth(const World *world, Cluster *cluster, Arena *arena) {
             above[above_count++] = cluster->members[i];
         else
             below[below_count++] = cluster->members[i];
-    Vec3 middle = pile_of(above, above_count).centre;
+    Vec3 middle = pile_of(world, above, above_count).centre;
     if (above_count == 0 || !has_way_down(world, middle, mouth) ||
         !is_walled_in(world, middle, width))
         return 0;
@@ -290,8 +290,10 @@ static bool is_below_start(const Stage *stage, const Cluster *cluster, Vec3 star
 
 static Vec3 centre_at_start(const Stage *stage) {
     Pile pile = EMPTY_PILE;
-    for (int i = stage_first_grain(stage); i < stage->body_count; i++)
-        pile_add(&pile, &stage->bodies[i], stage->bodies[i].position);
+    for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
+        pile.centre = vec_add_scaled(pile.centre, stage->bodies[i].position, stage->bodies[i].mass);
+        pile.mass += stage->bodies[i].mass;
+    }
     return pile_finished(pile).centre;
 }
 
@@ -356,7 +358,7 @@ static void gather(const World *world, const Cluster *clusters, const Cluster *c
                 members[count++] = each->members[i];
     }
     qsort((void *)members, (size_t)count, sizeof(Member *), in_order_of_bodies);
-    heap->pile = pile_of(members, count);
+    heap->pile = pile_of(world, members, count);
     heap->base = count ? base_below(world, heap->pile, chosen->support) : NAN;
     heap->grains = ARENA_NEW(stage->arena, Grain, (size_t)count);
     for (int i = 0; i < count; i++) {

@@ -146,8 +146,10 @@ static void observe_flow(void *notes, World *world) {
         if (grain->removed_by)
             continue;
         Vec3 place = vec_sub(grain->position, drum.centre);
-        nearest = fmin(nearest, vec_dot(place, drum.axis) - solid->radius);
-        farthest = fmax(farthest, vec_dot(place, drum.axis) + solid->radius);
+        double middle = vec_dot(drum.centre, drum.axis);
+        nearest = fmin(nearest,
+                       -state_farthest(stage, &world->state, i, vec_scale(drum.axis, -1)) - middle);
+        farthest = fmax(farthest, state_farthest(stage, &world->state, i, drum.axis) - middle);
         bed->sightings[bed->count++] =
             (Sighting){(float)vec_dot(place, drum.rising), (float)-vec_dot(place, drum.down),
                        (float)vec_dot(grain->velocity, drum.rising),

@@ -153,20 +153,32 @@ static const ResultColumn COORDINATION_COLUMNS[] = {
     {.name = "coordination",
      DIMENSIONLESS,
      "coordination number",
-     "The mean number of contacts of a grain at the end, with grains, bodies and obstacles."},
+     "The mean number of contacts of a grain at the end, with grains, bodies and obstacles. A "
+     "clump counts each of those once, however many of its spheres touch."},
 };
+
+/* Whether other spheres of the same two touch too, from `first` on. */
+static bool is_counted(const Stage *stage, const Contact *first, const Contact *own) {
+    for (const Contact *each = first; each < own; each++)
+        if (contact_is_closed(each) && contact_party(stage, each) == contact_party(stage, own) &&
+            (each->shape != own->shape || each->other != own->other))
+            return true;
+    return false;
+}
 
 static void report_coordination(void *notes, World *world, double *results) {
     (void)notes;
     const Stage *stage = world->stage;
-    const State *state = &world->state;
+    const Contact *contacts = world->state.contacts;
     double count = 0;
-    for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
-         each++)
-        if (contact_is_closed(each))
-            count += (stage->shapes[each->shape].body >= stage_first_grain(stage)) +
-                     (!each->is_with_obstacle &&
-                      stage->shapes[each->other].body >= stage_first_grain(stage));
+    for (int first = 0, end; first < world->state.contact_count; first = end) {
+        end = contacts_run_end(stage, contacts, first, world->state.contact_count);
+        for (const Contact *each = contacts + first; each < contacts + end; each++)
+            if (contact_is_closed(each) && !is_counted(stage, contacts + first, each))
+                count += (stage->shapes[each->shape].body >= stage_first_grain(stage)) +
+                         (!each->is_with_obstacle &&
+                          stage->shapes[each->other].body >= stage_first_grain(stage));
+    }
     results[0] = count / grains_pile(world).count;
 }
 

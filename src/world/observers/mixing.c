@@ -10,20 +10,6 @@
  * the index does not hang on which grains just touch, and stays short of the second at sqrt(2). */
 static const double NEIGHBOURHOOD = 1.25;
 
-static Neighbours neighbours_among_grains(const Stage *stage, const State *state, Arena *arena) {
-    double *reaches = ARENA_NEW(arena, double, (size_t)stage->body_count);
-    Roster grains = {0, ARENA_NEW(arena, int, (size_t)stage->body_count)};
-    FOR_EACH(i, state->present_bodies)
-        if (i >= stage_first_grain(stage)) {
-            grains.items[grains.count++] = i;
-            reaches[i] = NEIGHBOURHOOD * stage->bodies[i].solid.radius;
-        }
-    Neighbours near = {.arena = arena, .capacity = stage->body_count, .reaches = reaches};
-    if (grains.count > 1)
-        neighbours_find(&near, state->bodies, grains);
-    return near;
-}
-
 /* The ways to draw two ends of pairs that belong to different owners. */
 static double ways_to_differ(const double *ends, int owner_count) {
     double sum = 0, squares = 0;
@@ -36,7 +22,7 @@ static double ways_to_differ(const double *ends, int owner_count) {
 
 double mixing_index(const Stage *stage, const State *state) {
     Arena arena = {0};
-    Neighbours near = neighbours_among_grains(stage, state, &arena);
+    Neighbours near = neighbours_of_grains(stage, state, NEIGHBOURHOOD - 1, 0, &arena);
     double *grain_ends = ARENA_NEW(&arena, double, (size_t)stage->body_count);
     double group_ends[MOST_GROUPS] = {0}, unlike = 0;
     for (size_t i = 0; i < near.count; i++) {

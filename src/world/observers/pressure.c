@@ -26,9 +26,10 @@ struct PressureTally {
 /* Coarse grains count by their bulk. It is a whole multiple, so that no seed changes it. */
 static double usual_radius(const Stage *stage) {
     double cubes = 0, squares = 0;
-    for (int i = 0; i < stage->shape_count; i++) {
-        double radius = stage->shapes[i].solid.radius;
-        if (stage->grain_count == 0 || stage->shapes[i].body >= stage_first_grain(stage)) {
+    for (int i = stage->grain_count > 0 ? stage_first_grain(stage) : 0; i < stage->body_count;
+         i++) {
+        double radius = stage->bodies[i].solid.radius;
+        if (stage->bodies[i].shape_count > 0) {
             cubes += radius * radius * radius;
             squares += radius * radius;
         }

@@ -9,7 +9,7 @@ static const char FILE_TEXT[] =
 static const double MOST_SOLIDS = 0.3;
 
 static Unsupported find_unsupported(const Setup *setup) {
-    double largest = largest_radius(setup);
+    double largest = largest_reach(setup);
     if (setup->drum_length < 2 * largest)
         return (Unsupported){"the drum is too small: it is shorter than the largest grain",
                              PARAMETER_drum_length};

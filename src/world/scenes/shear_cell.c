@@ -11,7 +11,7 @@ static const double SHALLOWEST_BED = 5;
 static Unsupported find_unsupported(const Setup *setup) {
     if (setup->gravity == 0)
         return (Unsupported){"its grains have to settle", PARAMETER_gravity};
-    if (setup->cell_radius / 2 < 4 * largest_radius(setup))
+    if (setup->cell_radius / 2 < 2 * (largest_radius(setup) + largest_reach(setup)))
         return (Unsupported){"the ring is too narrow: it must be two of the largest grains wide",
                              PARAMETER_cell_radius};
     double area = 0.75 * M_PI * pow(setup->cell_radius, 2);
