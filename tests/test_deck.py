@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from conftest import Shell
+from scipy.spatial.transform import Rotation
 
 G = 9.81
 # Open MPI refuses root, and more ranks than cores, unless it is told otherwise.
@@ -519,3 +520,48 @@ def test_a_motion_that_liggghts_cannot_follow_is_refused(rollsweep, motion, caus
     rollsweep.write("lift.csv", "time,z\n0,0\n1,0.1\n")
     rollsweep.write("world.yaml", scene("crr: 0", f"{{kind: plane, {motion}}}"))
     assert cause in rollsweep.refusal("deck", "world.yaml", "-o", "dem")
+
+
+TRIPOD = "[[1.732, 0, 0, 1], [0, 1, 0, 1], [0, -1, 0, 1]]"
+PAIR = "[[0, 0, 0, 1], [1.1997, 0, 1.5996, 1]]"  # they touch, along a line that is no axis
+
+
+def test_a_clump_slides_as_the_closed_form_says_beside_balls_that_collide(rollsweep):
+    bodies = (
+        f"bodies: [{{name: a, clump: {TRIPOD}, position: [0, 0, {0.02 / 3 ** (1 / 3)}], "
+        "velocity: [2, 0, 0], angular_velocity: [0, 0, 0]}, "
+        "{position: [0, 1], speed: 1}, {name: hit, position: [0.1, 1]}]"
+    )
+    rest = bodies + "\nregions: [{name: gate, size: [0.01, 1, 1], position: [0.505, 0, 0]}]"
+    text = scene("radius: 2 cm, crr: 0, friction: 0.1, duration: 0.4", rest=rest)
+    end = measured(rollsweep, text)
+    assert 2 - end["a_speed"] == pytest.approx(0.1 * G * 0.4, rel=0.01)
+    assert end["gate_entry_speed"] == pytest.approx(np.sqrt(4 - 0.1 * G), rel=0.002)
+    assert end["hit_x"] > 0.2
+
+
+def test_a_clump_has_its_inertia_and_its_turn(rollsweep):
+    """The axis of a free top goes round its angular momentum at the rate L / I."""
+    body = f"{{clump: {PAIR}, position: [1, 2, 3], angular_velocity: [0, 0, 9]}}"
+    text = scene("radius: 2 cm, gravity: 0, duration: 0.5", rest=f"bodies: [{body}]")
+    measured(rollsweep, text)
+    table = (rollsweep.folder / "dem/record.txt").read_text().split("spheres\n")[-1]
+    lead, first, second = np.loadtxt(table.splitlines()[9:12])[:, 2:]
+    axis, spin = np.array([0.6, 0, 0.8]), np.array([0, 0, 9])
+    momentum = spin - (1 - 0.4 / 1.4) * (spin @ axis) * axis
+    expected = Rotation.from_rotvec(0.5 * momentum).apply(axis)
+    assert (second - first) / (0.04 / 2 ** (1 / 3)) == pytest.approx(expected, abs=0.005)
+    assert (first + second) / 2 == pytest.approx(lead, abs=1e-5)
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_clumps_are_poured_and_removed_whole(rollsweep, ranks):
+    options = ("--set", "aspect_ratio=2", "--set", "size_spread=0.2")
+    end = measured(rollsweep, POURED, *options, ranks=ranks)
+    assert (end["bin_count"], end["grains_left"], end["status"]) == (40, 0, "stopped")
+    assert end["poured_rate"] == pytest.approx(0.2, rel=0.02)
+
+
+def test_a_lever_arm_is_refused_for_clumps(rollsweep):
+    rollsweep.write("world.yaml", "scene: heap\nparameters: {aspect_ratio: 2, coefficient: 1 mm}")
+    assert "spheres of a clump" in rollsweep.refusal("deck", "world.yaml", "-o", "dem")

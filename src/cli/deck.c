@@ -61,7 +61,7 @@ static bool run(Arguments *arguments, Error *error) {
 const Command COMMAND_DECK = {
     .name = "deck",
     .operands = "EXPERIMENT.yaml",
-    .summary = "Write one world of spheres as a run of LIGGGHTS.",
+    .summary = "Write one world of spheres or clumps as a run of LIGGGHTS.",
     .example = "rollsweep deck experiments/heap.yaml --at crr=0.2 seed=1 --set count=100 -o dem",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,

@@ -60,8 +60,11 @@ static double fastest_blow(const Deck *deck) {
 static double overlap_at(const Deck *deck, double modulus) {
     double density = 0, mass = 0, effective = effective_modulus(modulus);
     for (int i = 0; i < deck->stage.body_count; i++) {
-        density = fmax(density, density_of(&deck->stage.bodies[i]));
-        mass = fmax(mass, deck->stage.bodies[i].mass);
+        const Body *body = &deck->stage.bodies[i];
+        /* All of a clump's mass may come down on its smallest sphere. */
+        double crowding = pow(body->solid.radius / solid_thickness(&body->solid), 3);
+        density = fmax(density, crowding * density_of(body));
+        mass = fmax(mass, body->mass);
     }
     double blow = 5 * M_PI * density * pow(fastest_blow(deck), 2) / (4 * effective);
     double load = 3 * mass * deck->setup.gravity / (4 * effective * pow(deck->smallest, 2));
@@ -78,7 +81,7 @@ static double suitable_modulus(const Deck *deck, double overlap) {
 
 static double rayleigh_time(const Body *body, double modulus) {
     double shear_wave_speed = sqrt(modulus / (2 * (1 + POISSON)) / density_of(body));
-    return M_PI * body->solid.radius / ((0.1631 * POISSON + 0.8766) * shear_wave_speed);
+    return M_PI * solid_thickness(&body->solid) / ((0.1631 * POISSON + 0.8766) * shear_wave_speed);
 }
 
 static bool plan_stiffness(Deck *deck, Error *error) {
@@ -109,6 +112,9 @@ static bool has_lever(const Material *material) {
 static bool sort_bodies(Deck *deck, Error *error) {
     const Stage *stage = &deck->stage;
     bool by_size = deck_has_material(deck, has_lever);
+    if (by_size && deck->clump_count > 0)
+        return refuse(error, place_of_parameter(deck, "coefficient"),
+                      "LIGGGHTS cannot give one coefficient to the spheres of a clump; give crr");
     int sizes[MOST_SORTS] = {0}, substances[MOST_SORTS] = {0};
     deck->body_types = ARENA_NEW(deck->arena, int, (size_t)stage->body_count);
     for (int i = 0; i < stage->body_count; i++) {
@@ -145,8 +151,11 @@ bool contacts_plan(Deck *deck, Error *error) {
 }
 
 /* If it sank by itself into a groove, friction would take a lasting share of the weight. */
-Vec3 contacts_seat(const Deck *deck, const Body *body) {
+Vec3 contacts_seat(const Deck *deck, int number) {
     const Stage *stage = &deck->stage;
+    const Body *body = &stage->bodies[number];
+    if (number >= stage_first_grain(stage) || body->solid.clump)
+        return body->position;
     double radius = body->solid.radius, bearing = 0;
     Vec3 normals[MOST_OBSTACLES], sum = VEC3_ZERO;
     int count = 0;

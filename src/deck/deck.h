@@ -46,8 +46,12 @@ typedef struct {
     DeckOptions options;
 
     Bounds start;             /* round the bodies and the fills that are poured into */
-    double smallest, largest; /* radii */
+    double smallest, largest; /* the radius of any sphere, and the reach of any body */
     double yardstick;         /* the radius that rest is judged by */
+
+    bool has_spheres; /* that are no part of a clump */
+    int clump_count;
+    const Clump **clumps; /* each shape once */
 
     int sample_count, material_count;
     int *samples;        /* one body of each substance that there is */

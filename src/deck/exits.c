@@ -121,7 +121,9 @@ static void write_fallen(const Deck *deck, Text *script) {
     for (int i = 0; i < stage->region_count; i++)
         depth = fmax(depth, bounds_farthest(&stage->regions[i].bounds, down));
     text_append(script, "(" TERM "*x+" TERM "*z-r>" TERM ")&&(" TERM "*vx+" TERM "*vz>0)\n", down.x,
-                down.z, depth + FALL * deck->yardstick, down.x, down.z);
+                down.z,
+                depth + FALL * deck->yardstick + (deck->clump_count > 0 ? deck->largest : 0),
+                down.x, down.z);
 }
 
 /* Outside the window, and where the whole obstacle might be. */
@@ -168,9 +170,14 @@ void exits_write_start(const Deck *deck, Text *script) {
         write_beyond(deck, script);
 }
 
-static void write_exit(const char *word, Rows rows, Text *script) {
-    text_append(script, "\n");
-    script_choose(script, word);
+static void choose_bodies(const Deck *deck, const char *variable, Text *script) {
+    text_append(script, "\nvariable choice atom v_%s%s\n", variable,
+                deck->clump_count > 0 ? "&&v_leads" : "");
+    script_choose(script, "choice");
+}
+
+static void write_exit(const Deck *deck, const char *word, Rows rows, Text *script) {
+    choose_bodies(deck, word, script);
     text_append(script, "if \"$(count(chosen)==0)\" then \"jump SELF none_%s\"\n", word);
     script_record(script, word, "chosen", rows);
     text_append(script, "label none_%s\n", word);
@@ -178,12 +185,15 @@ static void write_exit(const char *word, Rows rows, Text *script) {
 
 void exits_write_tick(const Deck *deck, Text *script) {
     if (deck->stage.region_count > 0)
-        write_exit("entering", ROWS_OF_PATHS, script);
+        write_exit(deck, "entering", ROWS_OF_PATHS, script);
     if (drops_fallen(deck))
-        write_exit("fallen", ROWS_OF_STATES, script);
+        write_exit(deck, "fallen", ROWS_OF_STATES, script);
     /* A second deletion in one tick would mix up the histories of the contacts. */
-    script_choose(script, "leaving");
-    text_append(script, "if \"$(count(chosen))\" then \"delete_atoms group chosen compress no\"\n");
+    choose_bodies(deck, "leaving", script);
+    /* One setup finds the clumps that have lost their lead, and the next deletes what is left. */
+    text_append(script,
+                "if \"$(count(chosen))\" then \"delete_atoms group chosen compress no\"%s\n",
+                deck->clump_count > 0 ? " \"run 0 post no\"" : "");
     if (has_cut_wall(deck)) {
         script_choose(script, "beyond");
         text_append(script, "if \"$(count(chosen))\" then \"variable ending string beyond\" "

@@ -16,8 +16,8 @@ static void find_sizes(Deck *deck) {
     deck->smallest = INFINITY;
     for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
         deck->start = bounds_joined(deck->start, bounds_around(body->position, VEC3_ZERO));
-        deck->smallest = fmin(deck->smallest, body->solid.radius);
-        deck->largest = fmax(deck->largest, body->solid.radius);
+        deck->smallest = fmin(deck->smallest, solid_thickness(&body->solid));
+        deck->largest = fmax(deck->largest, solid_reach(&body->solid));
     }
     for (int i = 0; i < stage->pour_count; i++)
         deck->start = bounds_joined(deck->start, volume_bounds(&stage->pours[i].fill));
@@ -85,6 +85,7 @@ bool deck_make(Deck *deck, const Experiment *experiment, int64_t world, DeckOpti
     deck->stage = scene_build(experiment->scene, &deck->setup, arena);
     deck->walls = ARENA_NEW(arena, Wall, (size_t)deck->stage.obstacle_count);
     find_sizes(deck);
+    clumps_plan(deck);
     find_materials(deck);
     if (!support_check(deck, error) || !contacts_plan(deck, error) || !plan_ticks(deck, error) ||
         !walls_plan(deck, error) || !pours_plan(deck, error))

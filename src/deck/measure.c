@@ -6,6 +6,7 @@
 #include "world/grains/pouring.h"
 #include "world/observers/mixing.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The observers that need nothing but where the bodies are and how fast. */
@@ -41,6 +42,12 @@ typedef struct {
 } Viewer;
 
 typedef struct {
+    int body;
+    double id;
+    Vec3 place;
+} Atom;
+
+typedef struct {
     Folder *folder;
     RecordReader record;
     World world;
@@ -50,6 +57,9 @@ typedef struct {
     bool *has_fallen;
     int *seen_in; /* the last table that had each body, which has no body twice */
     int table_count;
+    Atom *atoms; /* of the last table of spheres */
+    int atom_count;
+    Vec3 *arms;        /* from the centre of its body to each shape */
     double frame_time; /* of the last table that had every body */
     int mixing_count;
     MixingSample *mixing, last_mixing; /* the last is that of the frame before */
@@ -67,6 +77,8 @@ static void begin(Playback *play) {
                           .settled_time = NAN};
     play->has_fallen = ARENA_NEW(&folder->arena, bool, (size_t)stage->body_count);
     play->seen_in = ARENA_NEW(&folder->arena, int, (size_t)stage->body_count);
+    play->atoms = ARENA_NEW(&folder->arena, Atom, (size_t)(stage->shape_count + stage->body_count));
+    play->arms = ARENA_NEW(&folder->arena, Vec3, (size_t)stage->shape_count);
     play->present_count = stage->body_count - pouring_waiting_count(stage, &play->world.state);
     for (int i = 0; i < stage->body_count; i++)
         play->world.state.bodies[i].velocity = stage->bodies[i].velocity;
@@ -99,8 +111,34 @@ static void sample_mixing(Playback *play, double every) {
     play->last_mixing = now;
 }
 
+static int compare_atoms(const void *first, const void *second) {
+    const Atom *a = first, *b = second;
+    return a->body != b->body ? a->body - b->body : (a->id > b->id) - (a->id < b->id);
+}
+
+/* A clump has its lead, and then its spheres in their order. One that has fallen keeps its turn. */
+static void place_spheres(Playback *play) {
+    const Stage *stage = play->world.stage;
+    State *state = &play->world.state;
+    qsort(play->atoms, (size_t)play->atom_count, sizeof(Atom), compare_atoms);
+    for (const Atom *each = play->atoms, *lead = each; each < play->atoms + play->atom_count;
+         each++) {
+        lead = each->body == lead->body ? lead : each;
+        const Body *body = &stage->bodies[each->body];
+        if (each > lead && each - lead <= body->shape_count)
+            play->arms[body->first_shape + (each - lead) - 1] = vec_sub(each->place, lead->place);
+    }
+    play->atom_count = 0;
+    FOR_EACH(i, state->present_shapes) {
+        state->shapes[i] = state->bodies[stage->shapes[i].body];
+        state->shapes[i].position = vec_add(state->shapes[i].position, play->arms[i]);
+    }
+}
+
 static void end_tick(Playback *play) {
     World *world = &play->world;
+    if (play->has_frame && world->state.shapes != world->state.bodies)
+        place_spheres(play);
     double every = mixing_interval(&play->folder->experiment);
     if (play->has_frame && every > 0)
         sample_mixing(play, every);
@@ -267,6 +305,28 @@ static bool read_table(Playback *play, const struct Table *table, Error *error) 
     return true;
 }
 
+/* It may still have what is left of the clumps that were removed in this tick. */
+static bool read_spheres(Playback *play, Error *error) {
+    RecordReader *record = &play->record;
+    const Stage *stage = play->world.stage;
+    int count;
+    if (!record_table(record, &count, error))
+        return false;
+    play->atom_count = 0;
+    for (int i = 0; i < count; i++) {
+        double row[2 + ROWS_OF_PLACES];
+        if (!record_next_line(record, error) ||
+            !record_numbers(record, record->line, row, COUNT_OF(row), error))
+            return false;
+        if (row[1] < 1 || row[1] > stage->body_count || i == stage->shape_count + stage->body_count)
+            return record_refuse_line(record, error);
+        int body = (int)row[1] - 1;
+        if (!play->has_fallen[body])
+            play->atoms[play->atom_count++] = (Atom){body, row[0], VEC3_FROM(row + 2)};
+    }
+    return true;
+}
+
 static bool read_entry(Playback *play, Error *error) {
     RecordReader *record = &play->record;
     if (record_after(record, "tick") && !play->has_last)
@@ -275,6 +335,8 @@ static bool read_entry(Playback *play, Error *error) {
         return record_refuse_line(record, error);
     if (record_after(record, "poured"))
         return read_poured(play, record_after(record, "poured"), error);
+    if (record_after(record, "spheres"))
+        return read_spheres(play, error);
     if (record_after(record, "settled"))
         play->world.settled_time = play->world.state.time;
     play->has_last = record_after(record, "last");

@@ -119,7 +119,7 @@ static const char *write_term(Writer *writer, const Term *term, const char *time
 /* The time of the motion, so many steps ago. */
 static const char *write_time(Writer *writer, const Obstacle *obstacle, int steps) {
     Arena *arena = writer->arena;
-    const char *time = define(writer, arena_format(arena, "(step-%d)*dt", steps));
+    const char *time = define(writer, arena_format(arena, "(step-v_idle-%d)*dt", steps));
     if (obstacle->stops.kind == CUE_TIME)
         time = define(writer,
                       formula_of(arena, OP_MIN, time, number(writer, obstacle->stops.time), NULL));

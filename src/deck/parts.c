@@ -44,6 +44,21 @@ void script_record(Text *script, const char *word, const char *group, Rows rows)
     text_append(script, "\"\n");
 }
 
+const char *script_bodies(const Deck *deck) {
+    return deck->clump_count > 0 ? "bodies" : "all";
+}
+
+void script_find_bodies(const Deck *deck, Text *script) {
+    if (deck->clump_count > 0)
+        text_append(script, "group bodies variable leads\n");
+}
+
+void script_record_all(const Deck *deck, Text *script, const char *word, Rows rows) {
+    if (deck->clump_count > 0)
+        script_record(script, "spheres", "all", ROWS_OF_PLACES);
+    script_record(script, word, script_bodies(deck), rows);
+}
+
 void script_append_near(Text *script, Bounds bounds, Vec3 velocity, const char *time,
                         const char *margin) {
     text_append(script, "(id>0)");

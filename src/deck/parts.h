@@ -33,6 +33,15 @@ typedef enum { ROWS_OF_PLACES = 3, ROWS_OF_STATES = 6, ROWS_OF_PATHS = 12 } Rows
 /* Adds a word to the record, and then a table of the group. */
 void script_record(Text *script, const char *word, const char *group, Rows rows);
 
+/* The group that has one atom of each body, at its centre of mass. */
+const char *script_bodies(const Deck *deck);
+
+/* Brings that group up to date, after bodies have entered. */
+void script_find_bodies(const Deck *deck, Text *script);
+
+/* Records every body, and before that the spheres of the clumps. */
+void script_record_all(const Deck *deck, Text *script, const char *word, Rows rows);
+
 /* Whether a body is within `margin` of the bounds, once those have moved for `time`, a formula. */
 void script_append_near(Text *script, Bounds bounds, Vec3 velocity, const char *time,
                         const char *margin);
@@ -48,10 +57,29 @@ Place place_of_obstacle(const Deck *deck, int obstacle);
 /* The modulus, the timestep and the atom types. */
 bool contacts_plan(Deck *deck, Error *error);
 
-/* Where a body starts. One that lies on obstacles is sunk into them until they bear its weight. */
-Vec3 contacts_seat(const Deck *deck, const Body *body);
+/* Where a body starts. A ball that lies on obstacles is sunk in until they bear its weight. */
+Vec3 contacts_seat(const Deck *deck, int number);
 
 void contacts_write(const Deck *deck, Text *script);
+
+/* ---- clumps.c */
+
+/* A body that is to enter. The place and the radius are formulas, and the rest are arguments. */
+typedef struct {
+    const Body *like; /* in its shape, its density and its velocities */
+    const char *number, *type, *radius, *place[3], *turn;
+} Entrant;
+
+void clumps_plan(Deck *deck);
+
+/* The quaternion of its principal axes at the start. */
+const char *clumps_turn_text(const Deck *deck, const Body *body, const char *between);
+
+/* Brings in all that are there from the start, if there are clumps among the bodies. */
+void clumps_write_start(Deck *deck, Text *script);
+
+/* Of a clump or a sphere. */
+void clumps_write_entrant(const Deck *deck, const Entrant *entrant, Text *script);
 
 /* ---- walls.c */
 

@@ -31,6 +31,7 @@ typedef struct {
     Pour pour;
     const Pose *poses;
     int moments;
+    double largest; /* reach */
 } Feeder;
 
 static bool always_fits(const Feeder *feeder, Vec3 place, double radius) {
@@ -41,9 +42,9 @@ static bool always_fits(const Feeder *feeder, Vec3 place, double radius) {
     return true;
 }
 
-/* The radius of the largest of its grains that has room there; or 0. */
+/* The reach of the largest of its grains that has room there; or 0. */
 static double room_at(const Feeder *feeder, Vec3 place, double smallest) {
-    double low = smallest, high = feeder->pour.largest;
+    double low = smallest, high = feeder->largest;
     if (!always_fits(feeder, place, low))
         return 0;
     if (always_fits(feeder, place, high))
@@ -57,13 +58,17 @@ static double room_at(const Feeder *feeder, Vec3 place, double smallest) {
 static bool write_files(Deck *deck, int number, Error *error) {
     const Stage *stage = &deck->stage;
     int moments = stage->has_events ? MOMENTS : 1, count = 0;
-    Feeder feeder = {stage, stage->pours[number], sample_poses(deck, moments), moments};
+    Feeder feeder = {stage, stage->pours[number], sample_poses(deck, moments), moments, 0};
     Pour *pour = &feeder.pour;
     Text grains = text_begin(deck->arena), places = text_begin(deck->arena);
     double smallest = INFINITY, most_room = 0;
     for (int i = pour->first; i < pour->first + pour->count; i++) {
-        text_append(&grains, "%.15g\n%d\n", stage->bodies[i].solid.radius, deck->body_types[i]);
-        smallest = fmin(smallest, stage->bodies[i].solid.radius);
+        const Body *grain = &stage->bodies[i];
+        text_append(&grains, "%.15g\n%d\n", grain->solid.radius, deck->body_types[i]);
+        if (grain->solid.clump)
+            text_append(&grains, "%s\n", clumps_turn_text(deck, grain, "\n"));
+        smallest = fmin(smallest, solid_reach(&grain->solid));
+        feeder.largest = fmax(feeder.largest, solid_reach(&grain->solid));
     }
     for (int i = 0; i < MOST_DRAWS && count < PLACES; i++) {
         Vec3 place = pouring_random_place(pour, smallest, pour->seed);
@@ -73,7 +78,7 @@ static bool write_files(Deck *deck, int number, Error *error) {
         if (room > 0)
             text_append(&places, "%.15g\n%.15g\n%.15g\n%.15g\n", VEC3_XYZ(place), room);
     }
-    if (count < PLACES || most_room < pour->largest)
+    if (count < PLACES || most_room < feeder.largest)
         return refuse(
             error, map_get(deck->experiment->root, "grains")->place,
             "for LIGGGHTS, the fill of a pour needs more room that no obstacle ever takes");
@@ -127,7 +132,8 @@ static void write_pour(const Deck *deck, int number, Text *script) {
     const Body *grain = &deck->stage.bodies[pour->first];
     double density = grain->mass / grain->solid.volume;
     double grace = pouring_clearing_time(&deck->stage, pour) + (double)deck->tick * deck->timestep;
-    int spare_type = deck->type_count;
+    const Clump *clump = grain->solid.clump;
+    double reach = clump ? clump->reach : 1;
     const char *lines = arena_format(
         deck->arena,
         "\n# Pour @ lets in the grains that are due, while it finds room.\n"
@@ -142,18 +148,25 @@ static void write_pour(const Deck *deck, int number, Text *script) {
         "variable px equal $(next(places_@))\n"
         "variable py equal $(next(places_@))\n"
         "variable pz equal $(next(places_@))\n"
-        "if \"$(next(places_@)<v_size_@)\" then \"jump SELF pour_@\"\n"
-        "variable in_the_way atom (x-v_px)^2+(y-v_py)^2+(z-v_pz)^2<(r+v_size_@)^2\n",
-        pour->count, TRIES_PER_TICK, fmin(grace, 1e30), fmin(grace, 1e30), PLACES);
+        "if \"$(next(places_@)<%.15g*v_size_@)\" then \"jump SELF pour_@\"\n"
+        "variable in_the_way atom (x-v_px)^2+(y-v_py)^2+(z-v_pz)^2<(r+%.15g*v_size_@)^2\n",
+        pour->count, TRIES_PER_TICK, fmin(grace, 1e30), fmin(grace, 1e30), PLACES, reach, reach);
     append_for(script, number, lines);
     script_choose(script, "in_the_way");
+    Entrant entrant = {grain,
+                       .number = arena_format(deck->arena, "$(%d+v_poured_@)", pour->first + 1),
+                       .type = "${type_@}",
+                       .radius = "v_size_@",
+                       .place = {"v_px", "v_py", "v_pz"},
+                       .turn = "${q0} ${q1} ${q2} ${q3}"};
+    Text entering = text_begin(deck->arena);
+    for (int i = 0; clump && i < 4; i++)
+        text_append(&entering, "variable q%d equal $(next(grains_@))\n", i);
+    clumps_write_entrant(deck, &entrant, &entering);
     lines = arena_format(
         deck->arena,
         "if \"$(count(chosen))\" then \"variable misses equal $(v_misses+1)\" \"jump SELF "
-        "pour_@\"\n"
-        "create_atoms %d single ${px} ${py} ${pz} units box\n"
-        "set type %d diameter $(2*v_size_@) density %.15g vx %.15g vy %.15g vz %.15g &\n"
-        "    type ${type_@} property/atom poured_as $(%d+v_poured_@)\n"
+        "pour_@\"\n%s"
         "print \"poured @ ${px} ${py} ${pz}\" append " RECORD_NAME " screen no\n"
         "variable poured_@ equal $(v_poured_@+1)\n"
         "variable waiting equal $(v_waiting-1)\n"
@@ -162,8 +175,7 @@ static void write_pour(const Deck *deck, int number, Text *script) {
         "variable due_@ equal $(v_due_@+%.15g*v_size_@^3)\n" NEXT_GRAIN "jump SELF pour_@\n"
         "label past_pour_@\n"
         "variable blocked equal $(v_blocked&&((v_poured_@>=%d)||(v_misses>0)))\n",
-        spare_type, spare_type, density, VEC3_XYZ(grain->velocity), pour->first + 1,
-        4 * M_PI / 3 * density / pour->rate, pour->count);
+        entering.text, 4 * M_PI / 3 * density / pour->rate, pour->count);
     append_for(script, number, lines);
 }
 
@@ -171,4 +183,6 @@ void pours_write_tick(const Deck *deck, Text *script) {
     text_append(script, "variable blocked equal 1\n");
     for (int i = 0; i < deck->stage.pour_count; i++)
         write_pour(deck, i, script);
+    if (deck->stage.pour_count > 0)
+        script_find_bodies(deck, script);
 }

@@ -24,7 +24,7 @@ static bool write_bodies(Deck *deck, Bounds box) {
         if (body_is_waiting(&state.bodies[i]))
             continue;
         count++;
-        Vec3 place = i < stage_first_grain(stage) ? contacts_seat(deck, body) : body->position;
+        Vec3 place = contacts_seat(deck, i);
         text_append(&atoms, "%d %d %.15g %.15g %.15g %.15g %.15g\n", i + 1, deck->body_types[i],
                     2 * body->solid.radius, body->mass / body->solid.volume, VEC3_XYZ(place));
         text_append(&velocities, "%d %.15g %.15g %.15g %.15g %.15g %.15g\n", i + 1,
@@ -49,7 +49,7 @@ static void write_start(Deck *deck, Text *script) {
                         "boundary m m m\nnewton off\ncommunicate single vel yes\n"
                         "# Grains gather at the bottom, so each rank gets an upright slice.\n"
                         "processors * * 1\n");
-    if (write_bodies(deck, box))
+    if (deck->clump_count == 0 && write_bodies(deck, box))
         text_append(script, "read_data bodies.data\n");
     else
         text_append(script,
@@ -57,7 +57,7 @@ static void write_start(Deck *deck, Text *script) {
                     "create_box %d start\n",
                     box.low.x, box.high.x, box.low.y, box.high.y, box.low.z, box.high.z,
                     deck->type_count);
-    int most = 2000 + stage->body_count / 4;
+    int most = 2000 + stage->shape_count / 4;
     const char *room =
         arena_format(deck->arena, "neigh_modify one %d page %d\n", most, 10 * (8000 + most));
     text_append(
@@ -66,8 +66,10 @@ static void write_start(Deck *deck, Text *script) {
         "# Given only once, this would make LIGGGHTS forget its contacts at every run.\n%s%s"
         "# A poured grain may get the id of one that has left, so it carries its number.\n"
         "fix poured_as all property/atom poured_as scalar yes no no 0\n"
-        "fix motion all nve/sphere\n",
+        "# The steps so far that took no time\nvariable idle equal 0\n",
         SKIN * deck->smallest, room, room);
+    if (deck->has_spheres)
+        text_append(script, "fix motion all nve/sphere\n");
     if (deck->setup.gravity > 0)
         text_append(script, "fix weight all gravity %.15g vector %.15g %.15g %.15g\n",
                     deck->setup.gravity, VEC3_XYZ(vec_unit_or(stage->gravity, VEC3_UP)));
@@ -80,11 +82,11 @@ static const char *is_between(const Deck *deck, int64_t period) {
 }
 
 static void write_frames(const Deck *deck, Text *script) {
-    double frames = clamped(ROWS_IN_FRAMES / deck->stage.body_count, FEWEST_FRAMES, MOST_FRAMES);
+    double frames = clamped(ROWS_IN_FRAMES / deck->stage.shape_count, FEWEST_FRAMES, MOST_FRAMES);
     int64_t ticks = (int64_t)ceil((double)deck->last / frames / (double)deck->tick);
     text_append(script, "\nif \"%s\" then \"jump SELF past_frame\"\n",
                 is_between(deck, ticks * deck->tick));
-    script_record(script, "frame", "all", ROWS_OF_PLACES);
+    script_record_all(deck, script, "frame", ROWS_OF_PLACES);
     text_append(script, "label past_frame\n");
 }
 
@@ -107,7 +109,7 @@ static void write_settling(const Deck *deck, Text *script) {
         "if \"$(v_is_fresh||v_waiting||v_sinks||count(chosen))\" then \"jump SELF past_settling\"\n"
         "variable settled equal 1\n",
         SETTLED_SINKING, deck->yardstick);
-    script_record(script, "settled", "all", ROWS_OF_STATES);
+    script_record_all(deck, script, "settled", ROWS_OF_STATES);
     text_append(script, "label past_settling\n");
 }
 
@@ -124,11 +126,12 @@ static void write_rest(const Deck *deck, Text *script) {
     script_choose(script, "far");
     text_append(script,
                 "variable calm equal $((v_calm+1)*v_blocked*"
-                "((v_is_fresh||v_busy||v_was_busy||count(chosen)||(count(all)!=v_present))==0))\n"
+                "((v_is_fresh||v_busy||v_was_busy||count(chosen)||(count(%s)!=v_present))==0))\n"
                 "if \"${calm} == 2\" then \"variable ending string rest\" \"jump SELF end\"\n"
                 "variable was_busy equal ${busy}\n"
-                "variable present equal $(count(all))\n"
-                "unfix window\nfix window all store/state 0 x y z\n");
+                "variable present equal $(count(%s))\n"
+                "unfix window\nfix window all store/state 0 x y z\n",
+                script_bodies(deck), script_bodies(deck));
 }
 
 static void write_window(const Deck *deck, Text *script) {
@@ -138,7 +141,7 @@ static void write_window(const Deck *deck, Text *script) {
                 "# The bins grow with the box, or one body that runs off would fill the memory.\n"
                 "neigh_modify binsize $(%.15g+1/(%.0f/(lx+ly+lz)+(1/lx+1/ly+1/lz)/50))\n",
                 is_between(deck, deck->window), deck->yardstick,
-                48 + 8 * cbrt(deck->stage.body_count));
+                48 + 8 * cbrt(deck->stage.shape_count));
     if (deck->setup.gravity > 0 &&
         (scene_lists(scene, &OBSERVER_REST) || scene_lists(scene, &OBSERVER_STOP)))
         write_rest(deck, script);
@@ -171,7 +174,7 @@ static void write_before_ticks(const Deck *deck, Text *script) {
                 "variable ending string duration\n" STORE_BEFORE
                 "fix window all store/state 0 x y z\n"
                 "variable way atom sqrt((x-f_window[1])^2+(y-f_window[2])^2+(z-f_window[3])^2)\n"
-                "variable is_grain atom (id>%d)||f_poured_as\n"
+                "variable is_grain atom f_poured_as+id*(f_poured_as==0)>%d\n"
                 "group chosen id 0\ngroup grains id 0\n"
                 "thermo_style custom step atoms\nthermo_modify lost warn\n"
                 "neigh_modify binsize %.15g\n",
@@ -188,21 +191,27 @@ static void write_kick(double time, Text *script) {
 }
 
 /* When LIGGGHTS takes in what has changed, it works out the forces anew, and with other damping.
- * They act for half a step, which in every tick would brake the bodies that slide. */
+ * They act for half a step, which in every tick would brake the bodies that slide. A clump cannot
+ * be kicked. But its fix comes before those of the walls, so for that half step it feels no wall at
+ * all. */
 static void write_steps(const Deck *deck, Text *script) {
     text_append(script, "\nunfix before\n" STORE_BEFORE "run 0 post no\n"
                         "# The forces of the last step take the place of those of that setup.\n");
-    write_kick(-deck->timestep / 2, script);
-    text_append(script, "run ${until} upto pre no post no\n");
-    write_kick(deck->timestep / 2, script);
+    if (deck->has_spheres)
+        write_kick(-deck->timestep / 2, script);
+    text_append(script, "run $(v_until-v_now) pre no post no\n");
+    if (deck->has_spheres)
+        write_kick(deck->timestep / 2, script);
 }
 
 static void write_ticks(const Deck *deck, Text *script) {
     long long tick = deck->tick, last = deck->last;
+    script_find_bodies(deck, script);
     text_append(script,
                 "run 0 post no\n\nlabel tick\n"
-                "variable now equal ${until}\nvariable seconds equal $(step*dt)\n"
-                "print \"tick ${seconds} $(count(all))\" append " RECORD_NAME " screen no\n");
+                "variable now equal ${until}\nvariable seconds equal $(v_now*dt)\n"
+                "print \"tick ${seconds} $(count(%s))\" append " RECORD_NAME " screen no\n",
+                script_bodies(deck));
     exits_write_tick(deck, script);
     pours_write_tick(deck, script);
     if (scene_lists(deck->experiment->scene, &OBSERVER_DRUM) ||
@@ -217,7 +226,7 @@ static void write_ticks(const Deck *deck, Text *script) {
     cues_write_tick(deck, script);
     write_steps(deck, script);
     text_append(script, "jump SELF tick\n\nlabel end\n");
-    script_record(script, "last", "all", ROWS_OF_STATES);
+    script_record_all(deck, script, "last", ROWS_OF_STATES);
     text_append(script, "print \"end ${ending}\" append " RECORD_NAME " screen no\n");
 }
 
@@ -243,6 +252,8 @@ void script_write(Deck *deck) {
     Text body = text_begin(deck->arena), script = text_begin(deck->arena);
     write_start(deck, &body);
     contacts_write(deck, &body);
+    if (deck->clump_count > 0)
+        clumps_write_start(deck, &body);
     cues_write_start(deck, &body);
     exits_write_start(deck, &body);
     pours_write_start(deck, &body);

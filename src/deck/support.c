@@ -35,13 +35,13 @@ static bool check_bodies(const Deck *deck, Error *error) {
         if (stage->bodies[i].drive)
             return refuse(error, layout->bodies[i].place,
                           "a deck cannot drive a body; leave out its force and torque");
-        if (solid->outline == OUTLINE_BALL && solid->k.x == 2.0 / 5)
+        if (solid->clump || (solid->outline == OUTLINE_BALL && solid->k.x == 2.0 / 5))
             continue;
         bool is_own =
             i < layout->body_count && local_value(&layout->bodies[i].values, PARAMETER_shape);
         Setup own = is_own ? layout_body_setup(layout, i, &deck->setup) : deck->setup;
         return refuse(error, is_own ? layout->bodies[i].place : place_of_parameter(deck, "shape"),
-                      "LIGGGHTS has only solid spheres, and no shape %s",
+                      "LIGGGHTS has only solid spheres and clumps, and no shape %s",
                       shape_name((int)own.shape));
     }
     return true;
