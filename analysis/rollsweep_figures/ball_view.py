@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from .apparatus import Apparatus
+from .clumps import reach_of
 from .ground import Ground
 from .ground_view import Backdrop, draw_ground
 from .raster import project
@@ -64,7 +65,7 @@ def finish(
             continue
         half, line = font.getlength(solid["name"]) / 2 + 2, font.size + 2
         x, y = np.clip(WIDTH / 2 + right, half, WIDTH - half), height / 2 + down
-        clearance = solid["radius"] * scale + 2
+        clearance = reach_of(solid) * scale + 2
         for top in (y - clearance - line, y + clearance):
             box = np.array([x - half, top, x + half, top + line])
             overlaps = np.hstack([taken[:, :2] < box[2:], taken[:, 2:] > box[:2]]).all(axis=1)
@@ -101,7 +102,7 @@ class BallView:
         self.poses: Array = np.array([frame["poses"] for frame in panel["frames"]])
         solids = panel["bodies"]
         self.radius = solids[0]["radius"]
-        self.reach = max(solid["radius"] + np.linalg.norm(solid["size"]) / 2 for solid in solids)
+        self.reach = max(reach_of(solid) + np.linalg.norm(solid["size"]) / 2 for solid in solids)
         heights = self.poses[..., 2]
         rise = np.ptp(heights)
         self.eye_level = heights.min() + rise / 2 if rise < 12 * self.radius else None
@@ -181,7 +182,7 @@ class BallView:
             canvas = self.with_obstacles(self.with_grounds(canvas))
         self.apparatus.draw(canvas, frame["carried"])
         for _, solid, pose in bodies_present(solids, frame):
-            draw_shadow(canvas, pose[:3], solid["radius"])
+            draw_shadow(canvas, solid, pose)
         draw_bodies(canvas, solids, frame)
         image = finish(canvas, HEIGHT, solids, frame, self.font)
         if self.still:

@@ -23,7 +23,7 @@ from .repeats import (
     table_of_means,
 )
 from .results import FAILURES, Results, load, load_shown, reading, recorded, select
-from .scenery import is_spatial, keys_to_ends, mark_ends, set_scene
+from .scenery import is_spatial, keys_to_ends, mark_clump, mark_ends, set_scene
 from .signs import broken, mark_negative, quadrants
 from .spec import FigureSpec, panels, slices
 from .style import (
@@ -367,6 +367,7 @@ def draw_trajectory(figure: Page, results: Results, spec: FigureSpec) -> None:
     paths = [read_path(world, prefix, spec) for world in worlds for prefix in fields]
     points, upcoming = all_points(paths, data, spec), iter(paths)
     radii = spec.scenery.get("radii", [None] * len(fields))
+    clumps = spec.scenery.get("clumps", [None] * len(fields))
     handles: list[Any] = []
     for axes, part in panels(figure, data, spec):
         handles.clear()
@@ -390,6 +391,7 @@ def draw_trajectory(figure: Page, results: Results, spec: FigureSpec) -> None:
                 handles += lines if body == 0 and (spec.color or not spec.bodies) else []
                 if is_spatial(spec):
                     mark_ends(axes, path, lines[0].get_color(), radii[body])
+                    mark_clump(axes, curve, fields[body], clumps[body], spec, lines[0].get_color())
         others += over_curves(axes, found, part, spec)
         frame(axes, points, spec)
         if is_spatial(spec):

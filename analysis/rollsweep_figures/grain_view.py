@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 from .apparatus import Apparatus
 from .ball_view import HEIGHT, WIDTH, draw_bodies, finish
+from .clumps import spheres_of_grains
 from .facets import level_axis
 from .groups import GROUP_COLOURS, group_labels
 from .raster import project
@@ -26,6 +27,13 @@ SAMPLED_FRAMES = 5
 SPEED_COLOURS = 255 * colormaps["viridis"](np.linspace(0.2, 1, 9))[:, :3]
 TOP_SPEED_SHARE = 0.98  # of the grains are slower than the top of the scale
 KEY_HEIGHT, SWATCH = 22, 12  # pixels: of a row under the picture, and of a colour in it
+
+
+def borders(owners: Array) -> Array:
+    """The pixels at the edge of a grain. No line parts the spheres of one clump."""
+    around = np.pad(owners, 1, mode="edge")
+    sides = around[2:, 1:-1], around[:-2, 1:-1], around[1:-1, 2:], around[1:-1, :-2]
+    return np.asarray((owners >= 0) & (owners > np.min(sides, axis=0)))
 
 
 class GrainView:
@@ -140,18 +148,29 @@ class GrainView:
             self.apparatus.draw(self.backdrop[1], poses)
         return self.backdrop[1].copy()
 
-    def draw_grains(self, canvas: Canvas, places: Array, colours: Array) -> None:
-        centres, radii = project(canvas, places), self.radii[:, None] / canvas.pixel
+    def spheres(self, number: int) -> tuple[Array, Array]:
+        grains, frame = self.panel["grains"], self.panel["frames"][number]
+        turns = np.array(frame.get("turns", "").split(), dtype=float).reshape(-1, 4)
+        groups = np.array(grains["groups"])
+        return spheres_of_grains(grains["clumps"], groups, self.places(number), self.radii, turns)
+
+    def draw_grains(self, canvas: Canvas, number: int) -> None:
+        spheres, owners = self.spheres(number)
+        places, colours = spheres[:, :3], self.colours_at(number)[owners]
+        centres, radii = project(canvas, places), spheres[:, 3:] / canvas.pixel
         boxes = np.hstack([centres[:, 1::-1] - radii, centres[:, 1::-1] + radii])
         seen = ((boxes[:, 2:] > 0) & (boxes[:, :2] < canvas.shape[::-1])).all(axis=1)
-        seen &= ~self.apparatus.is_cut_away(places)
+        seen &= ~self.apparatus.is_cut_away(self.places(number))[owners]
         order = np.flatnonzero(seen)[np.argsort(-centres[seen, 2], kind="stable")]
-        # Each pixel notes the grain that it shows, and whether it is on its edge.
+        # Each pixel notes the sphere that it shows, and whether it is on its edge.
         image = Image.new("I", canvas.shape[::-1])
         pen = ImageDraw.Draw(image)
-        for box, number in zip(boxes[order].tolist(), (order + 1).tolist()):
-            pen.ellipse(box, number, number + len(places))
+        is_whole = len(places) == len(self.radii)
+        for box, mark in zip(boxes[order].tolist(), (order + 1).tolist()):
+            pen.ellipse(box, mark, mark + len(places) * is_whole)
         marks = np.asarray(image).ravel()
+        if not is_whole:
+            marks = marks + len(places) * borders(np.append(-1, owners)[np.asarray(image)]).ravel()
         pixels = np.flatnonzero(marks)
         is_edge, grain = np.divmod(marks[pixels] - 1, len(places))
 
@@ -168,7 +187,7 @@ class GrainView:
     def picture(self, number: int) -> Image.Image:
         frame = self.panel["frames"][number]
         canvas = self.with_apparatus(frame["carried"])
-        self.draw_grains(canvas, self.places(number), self.colours_at(number))
+        self.draw_grains(canvas, number)
         draw_bodies(canvas, self.panel["bodies"], frame)
         height = canvas.shape[0] // OVERSAMPLING
         return self.with_key(finish(canvas, height, self.panel["bodies"], frame, self.font))

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from matplotlib.collections import EllipseCollection
+from matplotlib.collections import EllipseCollection, PathCollection
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 
+from .clumps import ORIENTATION, silhouette, spheres_of_grains
 from .facets import Facets, carry, level_axis
 from .groups import GROUP_COLOURS, group_labels
 from .raycast import Array, unit
@@ -80,8 +81,10 @@ class End:
         self.sight = Sight(np.array([across, np.cross(across, into), into]), MM)
         grains = grains_of(recorded)
         self.grains = np.vstack([self.sight.sides[[0, 2, 1]] @ grains[:3], grains[3]])
+        self.spheres, self.owners = spheres_at_end(recorded, grains, stage)
+        self.spheres[:, :3] = self.spheres[:, :3] @ self.sight.sides.T
         self.colours = np.tile(NEAR, (grains.shape[1], 1))
-        self.has_groups = "own_group" in recorded
+        self.has_groups = "own_group" in recorded and len(stage["clumps"]) > 1
         if self.has_groups:
             self.colours = GROUP_COLOURS[grains[4].astype(int)] / 255
         self.obstacles = {
@@ -129,6 +132,28 @@ def grains_of(world: xr.Dataset) -> Any:
     return grains[:, np.isfinite(grains).all(axis=0)]
 
 
+def spheres_at_end(world: xr.Dataset, grains: Array, stage: dict[str, Any]) -> tuple[Array, Array]:
+    turns = np.empty((0, 4))
+    if any(stage["clumps"]):
+        turns = np.array([world[f"own_{name}"].values for name in ORIENTATION]).T
+        turns = turns[np.isfinite(world["own_x"].values)]
+    return spheres_of_grains(stage["clumps"], grains[-1], grains[:3].T, grains[3], turns)
+
+
+def paint_clumps(axes: Any, end: End, order: Array, faces: Array, edges: Array) -> None:
+    """Each is outlined and then filled, which leaves no line between its spheres."""
+    discs = end.spheres[np.argsort(end.owners, kind="stable")][:, [0, 1, 3]]
+    of_grains = np.split(discs, np.cumsum(np.bincount(end.owners))[:-1])
+    shapes = PathCollection(
+        [path for grain in order for path in [silhouette(of_grains[grain])] * 2],
+        facecolors=np.repeat(faces, 2, axis=0),
+        edgecolors=np.repeat(edges, 2, axis=0),
+        linewidths=[0.8, 0],
+        rasterized=len(discs) > MOST_VECTOR_GRAINS,
+    )
+    axes.add_collection(shapes)
+
+
 def paint(axes: Any, end: End, fading: float = 0, shown: Any = True) -> None:
     """The rows of its grains are across, into the figure, up, and the radius."""
     order = np.argsort(-end.grains[1], kind="stable")  # the farthest go first
@@ -139,6 +164,10 @@ def paint(axes: Any, end: End, fading: float = 0, shown: Any = True) -> None:
     fade = np.clip((y - y.min()) / max(fading, FADING * radius.mean()), 0, 1)[:, None]
     fade *= GROUP_FADE if end.has_groups else 1
     faces = (1 - fade) * end.colours[order] + fade * FAR
+    edges = faces * (0.5 + 0.35 * fade)
+    if any(end.stage["clumps"]):
+        paint_clumps(axes, end, order, faces, edges)
+        return
     discs = EllipseCollection(
         2 * radius,
         2 * radius,
@@ -147,7 +176,7 @@ def paint(axes: Any, end: End, fading: float = 0, shown: Any = True) -> None:
         offsets=np.column_stack([x, z]),
         offset_transform=axes.transData,
         facecolors=faces,
-        edgecolors=faces * (0.5 + 0.35 * fade),
+        edgecolors=edges,
         linewidths=0.4,
         rasterized=x.size > MOST_VECTOR_GRAINS,
     )
@@ -311,7 +340,7 @@ def labels_of(results: Results) -> list[str]:
 def read_grains(results: Results, spec: FigureSpec) -> xr.Dataset:
     """Each field as own_NAME, so that an axis such as `radius` can have its usual name."""
     grains = results.group("grains")
-    fields = FIELDS + ["group"] * ("group" in grains.data_vars and bool(labels_of(results)))
+    fields = FIELDS + [name for name in ["group", *ORIENTATION] if name in grains.data_vars]
     names = {name: f"own_{name}" for name in fields}
     axes = {f"mean_{axis}": axis for axis in results.root.dims if f"mean_{axis}" in grains.dims}
     with reading():

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .clumps import reach_of, spheres_of_body
+
 Array = NDArray[Any]
 
 SKY = np.array([255, 255, 255])
@@ -115,15 +117,22 @@ def draw_box(canvas: Canvas, position: Any, turn: Array, size: Any, colour: Arra
     canvas.paint(pixels[hit], entries[hit].max(axis=1), colour * canvas.shade(normals))
 
 
-def draw_shadow(canvas: Canvas, position: Array, radius: float) -> None:
+def shadow_of(canvas: Canvas, position: Array, radius: float) -> Array:
     pixels = canvas.near(position, radius, canvas.height)
     pixels = pixels[np.isfinite(canvas.depth[pixels])]
     offsets: Array = (
         canvas.origins[pixels] + canvas.depth[pixels, None] * canvas.direction - position
     )
     height = offsets @ canvas.up
-    canvas.colour[
+    return np.asarray(
         pixels[((offsets**2).sum(axis=1) - height**2 < radius**2) & (height < 0)]
+    )
+
+
+def draw_shadow(canvas: Canvas, solid: dict[str, Any], pose: Array) -> None:
+    spheres = spheres_of_body(solid.get("spheres"), solid["radius"], pose)
+    canvas.colour[
+        np.concatenate([shadow_of(canvas, each[:3], each[3]) for each in spheres])
     ] *= 0.78
 
 
@@ -158,7 +167,20 @@ def draw_round(
         on_end, end_normals = meet_round(origins, direction, radius, 0, end)
         normals = np.where((on_end < depth)[:, None], end_normals, normals)
         depth = np.minimum(on_end, depth)
+    paint_chequered(canvas, position, turn, solid, colours, (pixels, depth, normals))
 
+
+def paint_chequered(
+    canvas: Canvas,
+    position: Any,
+    turn: Array,
+    solid: dict[str, Any],
+    colours: Array,
+    met: tuple[Array, Array, Array],
+) -> None:
+    """`met` has some pixels, and the depth and the normal at which each meets the solid."""
+    pixels, depth, normals = met
+    origins, direction = canvas.local(position, turn, pixels)
     hit = np.isfinite(depth)
     pixels, depth = pixels[hit], depth[hit]
     squares = (origins[hit] + depth[:, None] * direction > 0).sum(axis=1) % 2
@@ -182,9 +204,25 @@ def draw_obstacle(canvas: Canvas, obstacle: dict[str, Any], colour: Array, scale
         draw_round(canvas, position + turn[:, 2] * height / 2, turn, solid, np.array([colour] * 2))
 
 
+def draw_clump(canvas: Canvas, solid: dict[str, Any], pose: Array, colours: Array) -> None:
+    """Chequered about its centre of mass."""
+    turn, spheres = matrix_of(pose[3:]), spheres_of_body(solid["spheres"], solid["radius"], pose)
+    pixels = canvas.near(pose[:3], reach_of(solid))
+    depth, normals = np.full(len(pixels), np.inf), np.zeros((len(pixels), 3))
+    for sphere in spheres:
+        near = np.flatnonzero(np.isin(pixels, canvas.near(sphere[:3], sphere[3])))
+        origins, direction = canvas.local(sphere[:3], turn, pixels[near])
+        own, own_normals = meet_round(origins, direction, sphere[3], 0)
+        nearer = own < depth[near]
+        depth[near[nearer]], normals[near[nearer]] = own[nearer], own_normals[nearer]
+    paint_chequered(canvas, pose[:3], turn, solid, colours, (pixels, depth, normals))
+
+
 def draw_body(canvas: Canvas, solid: dict[str, Any], pose: Array, index: int) -> None:
+    colours = np.array([BODIES[index % len(BODIES)], SKY])
     if solid["outline"] == "frame":
         draw_box(canvas, pose[:3], matrix_of(pose[3:]), solid["size"], FRAME)
+    elif solid.get("spheres"):
+        draw_clump(canvas, solid, pose, colours)
     else:
-        colours = np.array([BODIES[index % len(BODIES)], SKY])
         draw_round(canvas, pose[:3], matrix_of(pose[3:]), solid, colours)

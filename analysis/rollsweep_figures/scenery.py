@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, Polygon
+from matplotlib.patches import Circle, PathPatch, Polygon
 
+from .clumps import ORIENTATION, silhouette, spheres_of_body
 from .facets import Facets
 from .ground import KINDS as GROUND_KINDS
 from .ground import Ground
@@ -188,6 +189,19 @@ def mark_ends(axes: Any, path: Array, colour: Any, radius: float | None) -> None
         axes.plot(*point, color=colour, zorder=3, **look)
         if radius and look is END:
             axes.add_patch(Circle(point, radius, color=colour, alpha=0.15, lw=0, zorder=1.5))
+
+
+def mark_clump(
+    axes: Any, world: Any, prefix: str, clump: Any, spec: FigureSpec, colour: Any
+) -> None:
+    """Its outline, as it lies at the end of its path."""
+    if not clump or f"{prefix}qw" not in world:
+        return
+    poses = np.array([world[prefix + name].values.ravel() for name in [*"xyz", *ORIENTATION]]).T
+    for pose in ends_of(poses)[1:]:
+        spheres = spheres_of_body(clump["spheres"], clump["radius"], pose)
+        outline = silhouette(spheres[:, [*sides_of(spec)[:2], 3]])
+        axes.add_patch(PathPatch(outline, color=colour, alpha=0.25, lw=0, zorder=1.5))
 
 
 def keys_to_ends() -> list[Line2D]:

@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.collections import EllipseCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
+from matplotlib.patches import PathPatch, Polygon
 
+from .clumps import silhouette
 from .facets import Facets
 from .raycast import Array, unit
 from .sections import DASHED, REGION, Sight, draw_regions, draw_shadow
@@ -57,15 +58,25 @@ def draw_grains(axes: Any, grains: Array, sight: Sight) -> None:
     axes.add_collection(EllipseCollection(sizes, sizes, 0, units="xy", **places, **look), False)
 
 
-def draw_body(axes: Any, body: dict[str, Any], sight: Sight) -> None:
-    """Its outline is its farthest point in each direction on the page. A dot shows a tiny one."""
+def outline_of(body: dict[str, Any], sight: Sight) -> Any:
+    """Of a convex body, it is the farthest point in each direction on the page."""
+    if "spheres" in body:
+        spheres = np.array(body["spheres"])
+        discs = np.column_stack([sight.flat(spheres[:, :3]), sight.scale * spheres[:, 3]])
+        return PathPatch(silhouette(discs), lw=0)
     angles = np.radians(np.arange(1, 360, 4))
     towards = np.column_stack([np.cos(angles), np.sin(angles)]) @ sight.sides[:2]
     centre, half = np.array(body["position"]), np.array(body["half_axis"])
     rim = towards if body["is_round"] else towards - np.outer(towards @ unit(half), unit(half))
     rim = body["radius"] * rim / np.linalg.norm(rim, axis=1, keepdims=True)
     outline = centre + rim + np.outer(np.sign(towards @ half), half)
-    axes.add_artist(Polygon(sight.flat(outline), color=BODY, alpha=0.6, lw=0.6, zorder=3))
+    return Polygon(sight.flat(outline), lw=0.6)
+
+
+def draw_body(axes: Any, body: dict[str, Any], sight: Sight) -> None:
+    """A dot shows a tiny one."""
+    centre = np.array(body["position"])
+    axes.add_artist(outline_of(body, sight)).set(color=BODY, alpha=0.6, zorder=3)
     axes.plot(*sight.flat(centre), ".", color=BODY, ms=5, zorder=3)
     if body["name"]:
         write(axes, body["name"], sight.flat(centre), BODY, rise=-11)

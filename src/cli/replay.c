@@ -87,7 +87,7 @@ static bool plan_film(Replay *replay, int most_frames, Error *error) {
     for (int i = 0; i < replay->picked.count; i++) {
         const Preview *world = &replay->previews[i];
         end = fmax(end, world->end_time);
-        /* Grains are drawn without their turning. In a grain time, they move about a radius. */
+        /* In a grain time, grains move about a radius. */
         interval =
             fmin(interval, has_grains ? world->grain_time : VISIBLE_TURN / world->fastest_turning);
     }

@@ -1,5 +1,7 @@
 #include "study/between_steps.h"
 
+#include "world/orientation.h"
+
 static Vec3 back_between(Vec3 now, Vec3 before, double back) {
     return vec_add_scaled(now, vec_sub(before, now), back);
 }
@@ -23,6 +25,13 @@ World world_as_at(const World *world, double time, Arena *arena) {
         body.angular_velocity =
             back_between(body.angular_velocity, body.last_angular_velocity, back);
         state->bodies[i] = body;
+    }
+    if (now->orientations) {
+        state->orientations = arena_allocate(arena, (size_t)stage->body_count, sizeof(double[4]));
+        memcpy(state->orientations, now->orientations,
+               (size_t)stage->body_count * sizeof(double[4]));
+        for (int i = 0; i < stage->body_count; i++)
+            orientation_as_at(world, i, time, state->orientations[i]);
     }
     state->poses = ARENA_NEW(arena, Pose, (size_t)stage->obstacle_count + 1);
     for (int i = 0; i < stage->obstacle_count; i++)
@@ -53,8 +62,10 @@ static Vec3 mean_turning(const World *world, int body, double span) {
 
 void orientation_follow(const Engine *engine, const World *world, int body, double quaternion[4]) {
     const State *state = &world->state;
-    if (world->setup->has_auto_step && state->step > 0 &&
-        world->stage->bodies[body].solid.outline == OUTLINE_BALL)
+    if (world->stage->bodies[body].solid.clump)
+        orientation_of_body(world->stage, state, body, quaternion);
+    else if (world->setup->has_auto_step && state->step > 0 &&
+             world->stage->bodies[body].solid.outline == OUTLINE_BALL)
         turn(quaternion, mean_turning(world, body, state->last_dt), state->last_dt);
     else
         engine_read_orientation(engine, body, quaternion);

@@ -1,7 +1,9 @@
 #include "study/grain_frames.h"
 
+#include "base/text.h"
 #include "study/shapes.h"
 #include "world/events.h"
+#include "world/orientation.h"
 
 #include <stdlib.h>
 
@@ -34,8 +36,8 @@ json_t *grains_json(const Scene *scene, const World *world) {
     }
     for (int i = 0; i < scene->layout->group_count; i++)
         json_array_append_new(names, json_pack("s?", scene->layout->groups[i].name));
-    return json_pack("{s:f, s:o, s:o, s:o}", "unit", unit_of(stage), "radii", radii, "groups",
-                     groups, "names", names);
+    return json_pack("{s:f, s:o, s:o, s:o, s:o}", "unit", unit_of(stage), "radii", radii, "groups",
+                     groups, "names", names, "clumps", group_clumps_json(scene, stage));
 }
 
 static int rounded(double units) {
@@ -55,6 +57,22 @@ json_t *grain_places_json(const World *world) {
                            rounded(place.z), vec_length(world->state.bodies[i].velocity));
     }
     json_t *text = json_string(places);
+    arena_free(&arena);
+    return text;
+}
+
+json_t *grain_turns_json(const World *world) {
+    if (!world->state.orientations)
+        return NULL;
+    Arena arena = {0};
+    Text turns = text_begin(&arena);
+    for (int i = stage_first_grain(world->stage); i < world->stage->body_count; i++) {
+        double parts[4];
+        orientation_of_body(world->stage, &world->state, i, parts);
+        for (int k = 0; k < COUNT_OF(parts); k++)
+            text_append(&turns, "%.0f ", 1000 * parts[k]);
+    }
+    json_t *text = json_string(turns.text);
     arena_free(&arena);
     return text;
 }
@@ -115,11 +133,13 @@ void framing_add(Framing *framing, const World *world) {
     for (int i = 0; i < stage_first_grain(stage); i++)
         if (is_in_play(world, i))
             take_in(framing, body_bounds(&stage->bodies[i], world->state.bodies[i].position));
+    const Solid *last = &stage->bodies[stage->body_count - 1].solid;
     Bounds bulk;
     if (bulk_along(world, (Vec3){1, 0, 0}, &bulk.low.x, &bulk.high.x) &&
         bulk_along(world, (Vec3){0, 1, 0}, &bulk.low.y, &bulk.high.y) &&
         bulk_along(world, VEC3_UP, &bulk.low.z, &bulk.high.z))
-        take_in(framing, bounds_grown(bulk, stage->grain_radius));
+        take_in(framing,
+                bounds_grown(bulk, stage->grain_radius * (last->clump ? last->clump->reach : 1)));
 }
 
 Bounds framing_window(const Framing *framing, const Scene *scene, const Stage *stage) {

@@ -5,7 +5,9 @@
 #include "store/vtk.h"
 #include "study/between_steps.h"
 #include "study/shapes.h"
+#include "world/geometry/quaternion.h"
 #include "world/observers/pressure.h"
+#include "world/orientation.h"
 #include "world/world.h"
 
 #include <unistd.h>
@@ -57,33 +59,42 @@ static void put_vector(double *cell, Vec3 vector) {
     cell[0] = vector.x, cell[1] = vector.y, cell[2] = vector.z;
 }
 
+/* A point for each body, or for each sphere of a clump. */
 static bool write_bodies(const Exporter *exporter, const World *world, Arena *arena) {
-    size_t room = (size_t)world->stage->body_count, count = 0;
+    const Stage *stage = world->stage;
+    size_t room = (size_t)(stage->body_count + stage->shape_count), count = 0;
     double *places = ARENA_NEW(arena, double, 3 * room), *radii = ARENA_NEW(arena, double, room);
     double *velocities = ARENA_NEW(arena, double, 3 * room),
            *numbers = ARENA_NEW(arena, double, room);
     double *turnings = ARENA_NEW(arena, double, 3 * room), *groups = ARENA_NEW(arena, double, room);
-    for (size_t i = 0; i < room; i++) {
+    double *orientations = ARENA_NEW(arena, double, 4 * room);
+    FOR_EACH(i, world->state.present_bodies) {
         const BodyState *body = &world->state.bodies[i];
-        if (body->removed_by)
-            continue;
-        put_vector(places + 3 * count, body->position);
-        put_vector(velocities + 3 * count, body->velocity);
-        put_vector(turnings + 3 * count, body->angular_velocity);
-        radii[count] = world->stage->bodies[i].solid.radius;
-        groups[count] =
-            (int)i < stage_first_grain(world->stage) ? -1 : world->stage->bodies[i].group;
-        numbers[count++] = (double)i;
+        const Solid *solid = &stage->bodies[i].solid;
+        for (int k = 0; k < (solid->clump ? solid->clump->count : 1); k++) {
+            Sphere sphere = {VEC3_ZERO, 1};
+            orientation_of_body(stage, &world->state, i, orientations + 4 * count);
+            if (solid->clump) {
+                Rotation turn = rotation_of_quaternion(world->state.orientations[i]);
+                sphere = solid->clump->spheres[k];
+                sphere.centre = rotate(&turn, sphere.centre);
+            }
+            put_vector(places + 3 * count,
+                       vec_add_scaled(body->position, sphere.centre, solid->radius));
+            put_vector(velocities + 3 * count, body->velocity);
+            put_vector(turnings + 3 * count, body->angular_velocity);
+            radii[count] = sphere.radius * solid->radius;
+            groups[count] = i < stage_first_grain(stage) ? -1 : stage->bodies[i].group;
+            numbers[count++] = i;
+        }
     }
-    const VtkArray arrays[] = {{"radius", 1, radii},
-                               {"velocity", 3, velocities},
-                               {"angular_velocity", 3, turnings},
-                               {"id", 1, numbers},
-                               {"group", 1, groups}};
+    const VtkArray arrays[] = {
+        {"radius", 1, radii}, {"velocity", 3, velocities}, {"angular_velocity", 3, turnings},
+        {"id", 1, numbers},   {"group", 1, groups},        {"orientation", 4, orientations}};
+    int array_count = COUNT_OF(arrays) - !world->state.orientations;
     return vtk_write_piece(
         path_of(exporter, GRAINS, exporter->frame_count),
-        &(VtkPiece){(int64_t)count, places, false, COUNT_OF(arrays), .arrays = arrays},
-        exporter->error);
+        &(VtkPiece){(int64_t)count, places, false, array_count, .arrays = arrays}, exporter->error);
 }
 
 static Bounds window_of(const Exporter *exporter, const Stage *stage) {

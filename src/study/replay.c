@@ -172,10 +172,11 @@ static json_t *obstacles_json(const World *world, Bounds window) {
 static json_t *bodies_json(const Stage *stage) {
     json_t *bodies = json_array();
     for (const Body *each = stage->bodies; each < stage->bodies + stage_first_grain(stage); each++)
-        json_array_append_new(bodies, json_pack("{s:s?, s:s, s:f, s:o}", "name", each->name,
+        json_array_append_new(bodies, json_pack("{s:s?, s:s, s:f, s:o, s:o}", "name", each->name,
                                                 "outline", outline_name(each->solid.outline),
                                                 "radius", each->solid.radius, "size",
-                                                resolved_vector(each->solid.size)));
+                                                resolved_vector(each->solid.size), "spheres",
+                                                clump_json(each->solid.clump)));
     return bodies;
 }
 
@@ -226,9 +227,10 @@ static json_t *frame_json(const Camera *camera, const World *stepped, const Worl
         if (needs_facets(stage, &stage->obstacles[i]))
             json_array_append_new(carried,
                                   obstacle_pose_json(&stage->obstacles[i], &state->poses[i]));
-    return json_pack("{s:f, s:o, s:o, s:o, s:o*}", "speed", vec_length(state->bodies[0].velocity),
-                     "poses", poses, "removed", removed, "carried", carried, "places",
-                     stage->grain_count > 0 ? grain_places_json(world) : NULL);
+    return json_pack(
+        "{s:f, s:o, s:o, s:o, s:o*, s:o*}", "speed", vec_length(state->bodies[0].velocity), "poses",
+        poses, "removed", removed, "carried", carried, "places",
+        stage->grain_count > 0 ? grain_places_json(world) : NULL, "turns", grain_turns_json(world));
 }
 
 static void take_in(Camera *camera, const World *world) {

@@ -97,6 +97,25 @@ static const Body *followed(const Stage *stage, const Figure *figure, int index)
     return stage->bodies;
 }
 
+static json_t *sized_clump_json(const Solid *solid) {
+    return json_pack("{s:o, s:f}", "spheres", clump_json(solid->clump), "radius", solid->radius);
+}
+
+/* Null unless the body is the same clump in all the worlds. */
+static json_t *common_clump(const Stage *stages, int64_t count, const Figure *figure, int body) {
+    const Solid *first = &followed(stages, figure, body)->solid;
+    json_t *shape = sized_clump_json(first);
+    bool is_common = first->clump;
+    for (int64_t i = 1; i < count && is_common; i++) {
+        json_t *other = sized_clump_json(&followed(&stages[i], figure, body)->solid);
+        is_common = json_equal(shape, other);
+        json_decref(other);
+    }
+    if (!is_common)
+        json_decref(shape);
+    return is_common ? shape : json_null();
+}
+
 static json_t *scenery_of_paths(const Experiment *experiment, const Figure *figure) {
     Arena arena = {0};
     int64_t count = drawn_count(experiment, figure);
@@ -106,23 +125,24 @@ static json_t *scenery_of_paths(const Experiment *experiment, const Figure *figu
         stages[i] = scene_build(experiment->scene, &setup, &arena);
     }
 
-    json_t *radii = json_array();
+    json_t *radii = json_array(), *clumps = json_array();
     double reach = 0;
     for (int body = 0; body == 0 || body < figure->body_count; body++) {
         double radius = followed(stages, figure, body)->solid.radius;
         for (int64_t i = 0; i < count; i++) {
             const Solid *solid = &followed(&stages[i], figure, body)->solid;
-            reach = fmax(reach, solid->radius);
+            reach = fmax(reach, solid->clump ? solid_reach(solid) : solid->radius);
             if (solid->outline != OUTLINE_BALL || solid->radius != radius)
                 radius = NAN;
         }
         json_array_append_new(radii, json_number(radius));
+        json_array_append_new(clumps, common_clump(stages, count, figure, body));
     }
     Vec3 start = followed(stages, figure, 0)->position;
-    json_t *scenery =
-        json_pack("{s:o, s:o, s:o, s:f, s:[f,f]}", "obstacles", common_obstacles(stages, count),
-                  "regions", common_regions(experiment->scene, stages, count), "radii", radii,
-                  "reach", reach, "start", start.x, start.y);
+    json_t *scenery = json_pack("{s:o, s:o, s:o, s:o, s:f, s:[f,f]}", "obstacles",
+                                common_obstacles(stages, count), "regions",
+                                common_regions(experiment->scene, stages, count), "radii", radii,
+                                "clumps", clumps, "reach", reach, "start", start.x, start.y);
     arena_free(&arena);
     return scenery;
 }
@@ -157,10 +177,11 @@ static json_t *stage_at_end(const Experiment *experiment, int64_t world, const d
     }
     Bounds start = starting_bounds(&stage);
     json_t *panel = json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:i, s:[o, o]}", "obstacles", obstacles, "carried", carried,
+        "{s:o, s:o, s:o, s:o, s:o, s:i, s:[o, o], s:o}", "obstacles", obstacles, "carried", carried,
         "regions", regions_json(experiment->scene, &stage), "drum",
         drum_json(experiment->scene, &stage), "gravity", resolved_vector(stage.gravity), "count",
-        stage.grain_count, "start", resolved_vector(start.low), resolved_vector(start.high));
+        stage.grain_count, "start", resolved_vector(start.low), resolved_vector(start.high),
+        "clumps", group_clumps_json(experiment->scene, &stage));
     arena_free(&arena);
     return panel;
 }

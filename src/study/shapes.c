@@ -2,12 +2,30 @@
 
 #include "experiment/resolved.h"
 #include "world/grains/grains.h"
+#include "world/orientation.h"
 
 /* In windows. Panels share a scale, so one may show far more than its own window. */
 static const double ENDLESS_REACH = 1000;
 
 Bounds body_bounds(const Body *body, Vec3 position) {
     return bounds_grown((Bounds){position, position}, solid_reach(&body->solid));
+}
+
+json_t *clump_json(const Clump *clump) {
+    json_t *spheres = clump ? json_array() : json_null();
+    for (int i = 0; clump && i < clump->count; i++) {
+        Sphere sphere = clump_given_sphere(clump, i);
+        json_array_append_new(spheres,
+                              json_pack("[f, f, f, f]", VEC3_XYZ(sphere.centre), sphere.radius));
+    }
+    return spheres;
+}
+
+json_t *group_clumps_json(const Scene *scene, const Stage *stage) {
+    json_t *shapes = json_array();
+    for (int i = 0; i < scene->layout->group_count; i++)
+        json_array_append_new(shapes, clump_json(stage_group_clump(stage, i)));
+    return shapes;
 }
 
 Bounds finite_part(const Obstacle *obstacle, Bounds otherwise) {

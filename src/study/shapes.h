@@ -1,4 +1,4 @@
-/* Obstacles and regions as JSON, for the figures and the films. */
+/* Obstacles, regions and clumps as JSON, for the figures and the films. */
 #pragma once
 
 #include "document/json.h"
@@ -26,6 +26,12 @@ int shown_drum(const Scene *scene, const Stage *stage);
 
 /* Its number as `obstacle`, and the `axis` about which it turns forward; null if there is none. */
 json_t *drum_json(const Scene *scene, const Stage *stage);
+
+/* [x, y, z, r] of each sphere, in radii and in the axes that it was given in; null for NULL. */
+json_t *clump_json(const Clump *clump);
+
+/* That of each group of grains. */
+json_t *group_clumps_json(const Scene *scene, const Stage *stage);
 
 Bounds body_bounds(const Body *body, Vec3 position);
 

@@ -81,6 +81,23 @@ static json_t *fills_json(const Layout *layout, const Setup *setup) {
     return list;
 }
 
+/* Where the sphere of a clump is, or else the body itself. */
+static Sphere shown_sphere(const Stage *stage, const Body *body, int number) {
+    const Shape *shape = &stage->shapes[body->first_shape + number];
+    Vec3 arm = body->turn ? rotate(body->turn, shape->offset) : shape->offset;
+    return (Sphere){vec_add(shown_position(body), arm), shape->solid.radius};
+}
+
+static json_t *spheres_json(const Stage *stage, const Body *body) {
+    json_t *list = json_array();
+    for (int i = 0; i < body->shape_count; i++) {
+        Sphere sphere = shown_sphere(stage, body, i);
+        json_array_append_new(list, json_pack("[f, f, f, f, i]", VEC3_XYZ(sphere.centre),
+                                              sphere.radius, body->group));
+    }
+    return list;
+}
+
 json_t *start_view_json(const Scene *scene, const Setup *setup, const Stage *stage) {
     json_t *bodies = json_array(), *grains = json_array();
     for (int i = 0; i < stage->body_count; i++) {
@@ -90,15 +107,17 @@ json_t *start_view_json(const Scene *scene, const Setup *setup, const Stage *sta
             continue;
         Vec3 at = shown_position(body);
         if (i >= stage_first_grain(stage)) {
-            json_array_append_new(
-                grains, json_pack("[f, f, f, f, i]", VEC3_XYZ(at), solid->radius, body->group));
+            json_t *spheres = spheres_json(stage, body);
+            json_array_extend(grains, spheres);
+            json_decref(spheres);
             continue;
         }
         Vec3 half = vec_scale(body->axis, solid->outline == OUTLINE_BALL ? 0 : solid->size.z / 2);
-        json_array_append_new(bodies, json_pack("{s:s?, s:o, s:f, s:o, s:b}", "name", body->name,
-                                                "position", resolved_vector(at), "radius",
-                                                solid->radius, "half_axis", resolved_vector(half),
-                                                "is_round", solid->outline != OUTLINE_CYLINDER));
+        json_array_append_new(
+            bodies, json_pack("{s:s?, s:o, s:f, s:o, s:b, s:o*}", "name", body->name, "position",
+                              resolved_vector(at), "radius", solid->radius, "half_axis",
+                              resolved_vector(half), "is_round", solid->outline != OUTLINE_CYLINDER,
+                              "spheres", solid->clump ? spheres_json(stage, body) : NULL));
     }
     Bounds window = window_of(scene->layout, setup, stage);
     return json_pack(

@@ -6,9 +6,10 @@
 #include "world/grains/bed.h"
 #include "world/observers/pressure.h"
 
-/* In the order of RecordingKind. */
+/* In the order of RecordingKind. The spheres of clumps come unasked. */
 static DEFINE_NAMES(record_key, "every", "grains", "frames", "layers", "pressure", "contacts")
-static DEFINE_NAMES(dimension_of_rows, "time", "grain", "time", "layer", "patch", "contact")
+static DEFINE_NAMES(dimension_of_rows, "time", "grain", "time", "layer", "patch", "contact",
+                    "sphere")
 
 /* Balls of any sizes make at most 7 pairs each, and a loose bed under 3. The rest is for walls and
  * overlaps. A body may be a rod, with several points on each thing that it touches. */
@@ -21,6 +22,9 @@ enum {
 
 /* About so many cover a small obstacle. A vessel has about one more for each of its grains. */
 enum { USUAL_PATCHES = 64 };
+
+/* At the greatest `aspect_ratio`. */
+enum { MOST_ROW_SPHERES = 7 };
 
 static bool read_interval(Experiment *experiment, const Node *node, Recording *recording,
                           Error *error) {
@@ -38,6 +42,24 @@ static bool read_interval(Experiment *experiment, const Node *node, Recording *r
     return true;
 }
 
+/* Its grains may be rows of spheres in some world. */
+static bool may_have_rows(const Experiment *experiment, const GroupLayout *group) {
+    return local_value(&group->values, PARAMETER_aspect_ratio) ||
+           experiment->is_given[PARAMETER_aspect_ratio];
+}
+
+/* The most that all the shapes of the grains have, with one shape for each group. */
+static int64_t spheres_of_groups(const Experiment *experiment) {
+    const Layout *layout = experiment->scene->layout;
+    int64_t count = 0;
+    for (const GroupLayout *each = layout->groups; each < layout->groups + layout->group_count;
+         each++)
+        count += each->clump                       ? each->clump->count
+                 : may_have_rows(experiment, each) ? MOST_ROW_SPHERES
+                                                   : 0;
+    return count;
+}
+
 static void count_rows(const Experiment *experiment, Recording *recording) {
     int64_t grains = experiment_most_grains(experiment);
     int64_t bodies = larger_of(1, experiment->scene->layout->body_count);
@@ -50,6 +72,12 @@ static void count_rows(const Experiment *experiment, Recording *recording) {
         recording->most_rows =
             MOST_GRAIN_CONTACTS * grains + MOST_BODY_CONTACTS * bodies + SPARE_CONTACTS;
         recording->usual_rows = USUAL_CONTACTS * (grains + bodies);
+    } else if (recording->kind == RECORD_CLUMPS) {
+        const Layout *layout = experiment->scene->layout;
+        recording->most_rows = spheres_of_groups(experiment);
+        for (int i = 0; i < layout->body_count; i++)
+            recording->most_rows += layout->bodies[i].clump ? layout->bodies[i].clump->count : 0;
+        recording->usual_rows = recording->most_rows;
     }
 }
 
@@ -61,6 +89,9 @@ static Recording recording_of(Experiment *experiment, RecordingKind kind) {
     if (kind == RECORD_GRAINS ||
         kind == RECORD_FRAMES) /* the last are `grain_radius` and `group` */
         recording.fields.count -= experiment->has_old_recordings + experiment->lacks_grain_groups;
+    if (kind == RECORD_TRAJECTORY ||
+        ((kind == RECORD_GRAINS || kind == RECORD_FRAMES) && spheres_of_groups(experiment) > 0))
+        recording_add_orientations(kind, &layout, &experiment->arena, &recording.fields);
     recording.dimension = dimension_of_rows(kind);
     count_rows(experiment, &recording);
     if (kind == RECORD_FRAMES) {
@@ -112,6 +143,19 @@ static bool check_recording(const Experiment *experiment, const Recording *recor
            refuse(error, place, "too many axes: the limit with frames is %d", MOST_AXES - 1);
 }
 
+/* An orientation is of use only with the shape that it turns. */
+static bool add_clumps(Experiment *experiment, Place place, Error *error) {
+    Schema *schema = &experiment->schema;
+    Recording clumps = recording_of(experiment, RECORD_CLUMPS);
+    bool has_places = schema_recording(schema, RECORD_TRAJECTORY) ||
+                      schema_recording(schema, RECORD_GRAINS) ||
+                      schema_recording(schema, RECORD_FRAMES);
+    if (!has_places || clumps.most_rows == 0)
+        return true;
+    schema->recordings[schema->recording_count++] = clumps;
+    return check_recording(experiment, &clumps, place, error);
+}
+
 bool read_record(Experiment *experiment, Error *error) {
     const Node *record = map_get(experiment->root, "record");
     if (node_is_blank(record))
@@ -119,7 +163,7 @@ bool read_record(Experiment *experiment, Error *error) {
     if (!expect_map(record, "record", NAMES(record_key), error) ||
         (record->count == 0 && !expect_key(record, "record", "every", error)))
         return false;
-    for (RecordingKind kind = 0; kind < MOST_RECORDINGS; kind++) {
+    for (RecordingKind kind = 0; record_key(kind); kind++) {
         const Node *node = map_get(record, record_key(kind));
         bool is_timed = kind == RECORD_TRAJECTORY || kind == RECORD_FRAMES, is_wanted = node;
         bool is_named = kind == RECORD_PRESSURE;
@@ -135,5 +179,5 @@ bool read_record(Experiment *experiment, Error *error) {
             return false;
         experiment->schema.recordings[experiment->schema.recording_count++] = recording;
     }
-    return true;
+    return add_clumps(experiment, record->place, error);
 }

@@ -4,8 +4,10 @@
 #include "world/observers/forces.h"
 #include "world/observers/mixing.h"
 #include "world/observers/pressure.h"
+#include "world/orientation.h"
 
-DEFINE_NAMES(recording_group, "trajectory", "grains", "frames", "layers", "pressure", "contacts")
+DEFINE_NAMES(recording_group, "trajectory", "grains", "frames", "layers", "pressure", "contacts",
+             "clumps")
 
 static const ResultColumn OF_BODY[] = {
     {.name = "x", LENGTH, "x"},
@@ -69,6 +71,22 @@ static const ResultColumn OF_CONTACT[] = {
     {.name = "force_z", FORCE, "force along z"},
 };
 
+static const ResultColumn OF_ORIENTATION[] = {
+    {.name = "qw", DIMENSIONLESS, "quaternion, real part"},
+    {.name = "qx", DIMENSIONLESS, "quaternion along x"},
+    {.name = "qy", DIMENSIONLESS, "quaternion along y"},
+    {.name = "qz", DIMENSIONLESS, "quaternion along z"},
+};
+static const ResultColumn OF_SPHERE[] = {
+    {.name = "x", DIMENSIONLESS, "x from the centre of mass, in radii"},
+    {.name = "y", DIMENSIONLESS, "y from the centre of mass, in radii"},
+    {.name = "z", DIMENSIONLESS, "z from the centre of mass, in radii"},
+    {.name = "r", DIMENSIONLESS, "radius of the sphere, in radii"},
+    {.name = "group", DIMENSIONLESS, "number of the group"},
+    {.name = "body", DIMENSIONLESS, "number of the body"},
+    {.name = "body_radius", LENGTH, "radius of the body"},
+};
+
 /* Where groups inherit the axes of the root, as in xarray's trees, an axis `radius` hides the
  * field. */
 static const ResultColumn GRAIN_RADIUS = {.name = "grain_radius", LENGTH, "radius of the grain"};
@@ -85,6 +103,8 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
         columns_add(arena, &fields, OF_PATCH, COUNT_OF(OF_PATCH), NULL);
     if (kind == RECORD_CONTACTS)
         columns_add(arena, &fields, OF_CONTACT, COUNT_OF(OF_CONTACT), NULL);
+    if (kind == RECORD_CLUMPS)
+        columns_add(arena, &fields, OF_SPHERE, COUNT_OF(OF_SPHERE), NULL);
     if (kind == RECORD_GRAINS || kind == RECORD_FRAMES) {
         columns_add(arena, &fields, OF_GRAIN,
                     kind == RECORD_GRAINS ? FIELDS_AT_REST : COUNT_OF(OF_GRAIN), NULL);
@@ -114,7 +134,22 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
     return fields;
 }
 
-static void choose_bodies(Sampler *sampler, const Stage *stage) {
+static bool path_has_orientation(const Layout *layout, int body) {
+    return body < layout->body_count && layout->bodies[body].clump;
+}
+
+void recording_add_orientations(RecordingKind kind, const Layout *layout, Arena *arena,
+                                ResultColumns *fields) {
+    if (kind != RECORD_TRAJECTORY || path_has_orientation(layout, 0))
+        columns_add(arena, fields, OF_ORIENTATION, COUNT_OF(OF_ORIENTATION), NULL);
+    for (int i = 0; kind == RECORD_TRAJECTORY && i < layout->body_count; i++)
+        if (layout->bodies[i].name && path_has_orientation(layout, i))
+            columns_add(arena, fields, OF_ORIENTATION, COUNT_OF(OF_ORIENTATION),
+                        layout->bodies[i].name);
+}
+
+static void choose_bodies(Sampler *sampler, const World *world) {
+    const Stage *stage = world->stage;
     Arena *arena = stage->arena;
     bool is_path = sampler->kind == RECORD_TRAJECTORY;
     if (is_path)
@@ -125,6 +160,10 @@ static void choose_bodies(Sampler *sampler, const Stage *stage) {
     size_t count = (size_t)sampler->body_count;
     sampler->earlier = ARENA_NEW(arena, BodyState, count);
     sampler->later = ARENA_NEW(arena, BodyState, count);
+    if (world->state.orientations) {
+        sampler->earlier_turns = arena_allocate(arena, count, sizeof(double[4]));
+        sampler->later_turns = arena_allocate(arena, count, sizeof(double[4]));
+    }
     size_t gauges = (size_t)stage->gauge_count;
     sampler->earlier_loads = ARENA_NEW(arena, Load, gauges);
     sampler->later_loads = ARENA_NEW(arena, Load, gauges);
@@ -132,7 +171,7 @@ static void choose_bodies(Sampler *sampler, const Stage *stage) {
     sampler->earlier_travels = ARENA_NEW(arena, double, gauges);
     sampler->later_travels = ARENA_NEW(arena, double, gauges);
     size_t width = (size_t)recording_fields(sampler->kind, sampler->layout, arena).count;
-    sampler->row = is_path ? ARENA_NEW(arena, double, width) : NULL;
+    sampler->row = is_path ? ARENA_NEW(arena, double, width + 4 * count) : NULL;
 }
 
 static Vec3 between(Vec3 earlier, Vec3 later, double share) {
@@ -184,6 +223,11 @@ static void give_path(Sampler *sampler, const World *world, double share) {
         if (layout_gauge_slides(layout, i))
             *cell++ = sampler->earlier_travels[i] +
                       share * (sampler->later_travels[i] - sampler->earlier_travels[i]);
+    for (int i = 0; i < sampler->body_count; i++)
+        if (path_has_orientation(layout, sampler->bodies[i])) {
+            orientation_between(sampler->earlier_turns[i], sampler->later_turns[i], share, cell);
+            cell += 4;
+        }
     sampler->take_row(sampler->context, sampler->row);
 }
 
@@ -192,7 +236,7 @@ static void give_frame(Sampler *sampler, const World *world, double share) {
     static const Vec3 NOWHERE = {NAN, NAN, NAN};
     for (int i = 0; i < sampler->width; i++) {
         Vec3 position = NOWHERE, velocity = NOWHERE;
-        double radius = NAN, group = NAN;
+        double radius = NAN, group = NAN, turn[] = {NAN, NAN, NAN, NAN};
         if (i < sampler->body_count) {
             const BodyState *earlier = &sampler->earlier[i], *later = &sampler->later[i];
             radius = world->stage->bodies[sampler->bodies[i]].solid.radius;
@@ -200,10 +244,14 @@ static void give_frame(Sampler *sampler, const World *world, double share) {
             if (!later->removed_by && (share >= 1 || !earlier->removed_by)) {
                 position = between(earlier->position, later->position, share);
                 velocity = between(earlier->velocity, later->velocity, share);
+                if (sampler->later_turns)
+                    orientation_between(sampler->earlier_turns[i], sampler->later_turns[i], share,
+                                        turn);
             }
         }
-        sampler->take_row(sampler->context, (double[]){VEC3_XYZ(position), radius,
-                                                       VEC3_XYZ(velocity), radius, group});
+        sampler->take_row(sampler->context,
+                          (double[]){VEC3_XYZ(position), radius, VEC3_XYZ(velocity), radius, group,
+                                     turn[0], turn[1], turn[2], turn[3]});
     }
 }
 
@@ -216,7 +264,7 @@ void sampler_see(Sampler *sampler, const World *world) {
     if (sampler->every == 0)
         return;
     if (sampler->body_count == 0)
-        choose_bodies(sampler, world->stage);
+        choose_bodies(sampler, world);
     BodyState *spare = sampler->earlier;
     sampler->earlier = sampler->later;
     sampler->earlier_time = sampler->later_time;
@@ -224,6 +272,11 @@ void sampler_see(Sampler *sampler, const World *world) {
     sampler->later_time = world->state.time;
     for (int i = 0; i < sampler->body_count; i++)
         spare[i] = world->state.bodies[sampler->bodies[i]];
+    for (int i = 0; sampler->later_turns && i < sampler->body_count; i++) {
+        memcpy(sampler->earlier_turns[i], sampler->later_turns[i], sizeof(double[4]));
+        orientation_of_body(world->stage, &world->state, sampler->bodies[i],
+                            sampler->later_turns[i]);
+    }
     for (int i = 0; i < world->stage->gauge_count; i++) {
         sampler->earlier_loads[i] = sampler->later_loads[i];
         sampler->later_loads[i] = world->state.loads[i];
@@ -295,17 +348,36 @@ static void give_contacts(Sampler *sampler, const World *world) {
     }
 }
 
+static void give_spheres(Sampler *sampler, const Clump *clump, double group, double body,
+                         double radius) {
+    for (int i = 0; clump && i < clump->count; i++) {
+        Sphere sphere = clump_given_sphere(clump, i);
+        sampler->take_row(sampler->context,
+                          (double[]){VEC3_XYZ(sphere.centre), sphere.radius, group, body, radius});
+    }
+}
+
+static void give_clumps(Sampler *sampler, const Stage *stage) {
+    for (int i = 0; i < stage_first_grain(stage); i++)
+        give_spheres(sampler, stage->bodies[i].solid.clump, NAN, i, stage->bodies[i].solid.radius);
+    for (int i = 0; i < sampler->layout->group_count; i++)
+        give_spheres(sampler, stage_group_clump(stage, i), i, NAN, NAN);
+}
+
 void sampler_see_end(Sampler *sampler, const World *world) {
     const Stage *stage = world->stage;
     if (sampler->kind == RECORD_GRAINS) {
         for (int i = stage_first_grain(stage); i < stage->body_count; i++) {
             const BodyState *grain = &world->state.bodies[i];
-            double radius = stage->bodies[i].solid.radius, group = stage->bodies[i].group;
+            double radius = stage->bodies[i].solid.radius, group = stage->bodies[i].group, turn[4];
+            orientation_of_body(stage, &world->state, i, turn);
             if (!grain->removed_by)
                 sampler->take_row(sampler->context,
-                                  (double[]){VEC3_XYZ(grain->position), radius, radius, group});
+                                  (double[]){VEC3_XYZ(grain->position), radius, radius, group,
+                                             turn[0], turn[1], turn[2], turn[3]});
             else if (!sampler->packs_grains)
-                sampler->take_row(sampler->context, (double[]){NAN, NAN, NAN, NAN, radius, group});
+                sampler->take_row(sampler->context, (double[]){NAN, NAN, NAN, NAN, radius, group,
+                                                               NAN, NAN, NAN, NAN});
         }
     } else if (sampler->kind == RECORD_LAYERS) {
         BedSurvey survey;
@@ -317,5 +389,7 @@ void sampler_see_end(Sampler *sampler, const World *world) {
         give_patches(sampler, world);
     } else if (sampler->kind == RECORD_CONTACTS) {
         give_contacts(sampler, world);
+    } else if (sampler->kind == RECORD_CLUMPS) {
+        give_clumps(sampler, stage);
     }
 }

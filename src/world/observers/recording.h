@@ -13,6 +13,7 @@ typedef enum {
     RECORD_LAYERS,     /* of a drum's bed */
     RECORD_PRESSURE,   /* on the patches of the obstacles of one name */
     RECORD_CONTACTS,   /* at the end */
+    RECORD_CLUMPS,     /* the spheres of each shape whose orientation another recording has */
     MOST_RECORDINGS
 } RecordingKind;
 
@@ -20,6 +21,11 @@ const char *recording_group(int kind);
 
 /* `layout` may be NULL. */
 ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena);
+
+/* Adds the quaternions, which are the last fields: of the grains, or in a trajectory of the clumps
+ * among its bodies. */
+void recording_add_orientations(RecordingKind kind, const Layout *layout, Arena *arena,
+                                ResultColumns *fields);
 
 /* Start with the first nine set, and the rest zero. */
 typedef struct {
@@ -38,6 +44,7 @@ typedef struct {
     int *bodies;
     double earlier_time, later_time;
     BodyState *earlier, *later;
+    double (*earlier_turns)[4], (*later_turns)[4];  /* NULL without clumps */
     Load *earlier_loads, *later_loads, *last_loads; /* the last are those of the last row */
     double *row;
     struct PressureTally *pressure;
