@@ -162,7 +162,7 @@ static bool read_worlds(Experiment *experiment, Error *error) {
     experiment_find_link_ends(experiment);
     note_mixed_units(experiment);
     experiment->is_layout_checked = true;
-    return check_support(experiment, error) &&
+    return check_support(experiment, error) && check_clumps(experiment, error) &&
            (experiment->stored || check_placing(experiment, error));
 }
 

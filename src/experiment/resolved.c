@@ -1,5 +1,6 @@
 #include "experiment/resolved.h"
 
+#include "experiment/clump_json.h"
 #include "experiment/figure_json.h"
 #include "experiment/read/amounts.h"
 #include "world/ending.h"
@@ -223,6 +224,8 @@ static void add_volumes(json_t *json, const Experiment *experiment) {
                                   pairs_json(experiment, each->sieves, each->sieve_count),
                                   "velocity", motion_json(experiment, each->velocity));
         set_unless_zero(experiment, group, "rate", each->rate);
+        if (each->clump)
+            json_object_set_new(group, "clump", clump_json(each->clump->source));
         append_under(json, "grains",
                      with_values(experiment, with_substance(experiment, group, each->substance),
                                  &layout->groups[i].values));
@@ -274,6 +277,8 @@ static void add_layout(json_t *json, const Experiment *experiment) {
         json_object_update_new(entry, json_pack("{s:o*, s:o*}", "force",
                                                 motion_json(experiment, body->force), "torque",
                                                 motion_json(experiment, body->torque)));
+        if (body->clump)
+            json_object_set_new(entry, "clump", clump_json(body->clump->source));
         json_array_append_new(
             bodies, with_values(experiment, with_substance(experiment, entry, body->substance),
                                 &body->values));

@@ -3,6 +3,10 @@
 
 #include "experiment/read/amounts.h"
 
-/* Does nothing if `map` has none. One that has a unit gives `values` its radius. */
+/* Does nothing if `map` has none. `values` get the radius of one that has a unit, and keep the
+ * parameters from giving it another shape. One sphere leaves `clump` NULL. */
 bool read_clump(Experiment *experiment, const Node *map, const Clump **clump, LocalValues *values,
                 Error *error);
+
+/* Against the parameters, once they are read. */
+bool check_clumps(const Experiment *experiment, Error *error);

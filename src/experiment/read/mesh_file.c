@@ -59,6 +59,26 @@ static bool check_count(long count, const char *path, Error *error) {
     return count > 0 || refuse_file(error, path, "the mesh has no triangles");
 }
 
+bool is_mesh_name(const char *name) {
+    return reader_for(name);
+}
+
+bool read_triangles(const Attachment *file, double unit, Arena *arena, Triangle **triangles,
+                    int *count, Error *error) {
+    Arena scratch = {0};
+    Polygons polygons = {0};
+    bool succeeded = reader_for(file->name)(file, &scratch, &polygons, error);
+    *count = polygons.corner_count - 2 * polygons.face_count;
+    succeeded = succeeded && check_count(*count, file->path, error);
+    if (succeeded) {
+        *triangles = ARENA_NEW(arena, Triangle, (size_t)*count);
+        succeeded = cut_faces(&polygons, unit, *triangles, file->path, error) &&
+                    check_corners(*triangles, *count, file->path, error);
+    }
+    arena_free(&scratch);
+    return succeeded;
+}
+
 static DEFINE_NAMES(up_name, "z", "y")
 
 /* `unit` is for bare numbers, as in the file. */
@@ -90,32 +110,21 @@ static bool read_pivot(Experiment *experiment, const Node *node, double unit,
 
 bool read_mesh(Experiment *experiment, const Node *node, ObstacleLayout *obstacle, Error *error) {
     Node *name = map_get(node, "file");
-    Arena *arena = &experiment->arena, scratch = {0};
+    Arena *arena = &experiment->arena;
     Attachment file;
+    Triangle *triangles = NULL;
     double unit;
-    int up = 0;
+    int up = 0, count = 0;
     if (!read_length_unit(node, &unit, error) ||
         !read_choice(map_get(node, "up"), "up", NAMES(up_name), &up, error) ||
         !attachments_get_mesh(&experiment->attachments, arena, name, &file, error))
         return false;
-    ReadPolygons *read_polygons = reader_for(name->text);
-    if (!read_polygons)
+    if (!is_mesh_name(name->text))
         return refuse(error, name->place,
                       "a mesh must be an STL or OBJ file, named .stl or .obj, and '%.200s' is not; "
                       "export it as one of those",
                       name->text);
-    Polygons polygons = {0};
-    bool succeeded = read_polygons(&file, &scratch, &polygons, error);
-    int count = polygons.corner_count - 2 * polygons.face_count;
-    Triangle *triangles = NULL;
-    succeeded = succeeded && check_count(count, file.path, error);
-    if (succeeded) {
-        triangles = ARENA_NEW(arena, Triangle, (size_t)count);
-        succeeded = cut_faces(&polygons, isnan(unit) ? 1 : unit, triangles, file.path, error) &&
-                    check_corners(triangles, count, file.path, error);
-    }
-    arena_free(&scratch);
-    if (!succeeded)
+    if (!read_triangles(&file, isnan(unit) ? 1 : unit, arena, &triangles, &count, error))
         return false;
     obstacle->checksum = checksum_text(arena, triangles, (size_t)count * sizeof *triangles);
     obstacle->is_y_up = up;

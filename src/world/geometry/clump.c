@@ -3,8 +3,12 @@
 #include <gsl/gsl_eigen.h>
 #include <gsl/gsl_sort.h>
 
-/* Lines through each sphere, along each of two sides. They give a volume to about 1e-4. */
-enum { LINES = 96 };
+/* Lines through all the spheres, in eights, and the least and the most through one. The errors of
+ * many spheres average out, so mass and inertia are good to about 1e-3 at any count. */
+enum { ALL_EIGHTS = 1 << 15, FEWEST_EIGHTS = 96, MOST_EIGHTS = 2048 };
+
+/* Spheres touch within this share of their radii, since a table may have only three digits. */
+static const double TOUCHING = 0.01;
 
 /* Of the moments: products of inertia below this share are only the error of the lines. */
 static const double NEGLIGIBLE_PRODUCT = 1e-3;
@@ -21,51 +25,81 @@ static void add_segment(MassMoments *moments, double x, double y, double low, do
     moments->second[2][2] += volume * pow(high - low, 2) / 12;
 }
 
-/* The part of a line along z that lies in the last sphere, and in none of the others. */
-static void add_line(MassMoments *moments, const Sphere *spheres, int last, double x, double y,
+/* The part of a line along z, from `from` to `to`, that lies in none of these spheres. */
+static void add_line(MassMoments *moments, const Sphere *spheres, int count, Vec3 from, double to,
                      double area) {
     double lows[MOST_CLUMP_SPHERES], highs[MOST_CLUMP_SPHERES];
-    size_t count = 0;
-    for (const Sphere *each = spheres; each <= spheres + last; each++) {
-        double square =
-            pow(each->radius, 2) - pow(x - each->centre.x, 2) - pow(y - each->centre.y, 2);
-        if (square > 0) {
-            lows[count] = each->centre.z - sqrt(square);
-            highs[count++] = each->centre.z + sqrt(square);
-        } else if (each == spheres + last) {
-            return;
+    size_t met = 0;
+    for (const Sphere *each = spheres; each < spheres + count && from.z < to; each++) {
+        double x = from.x - each->centre.x, y = from.y - each->centre.y;
+        double square = each->radius * each->radius - x * x - y * y;
+        if (square <= 0)
+            continue;
+        double low = each->centre.z - sqrt(square), high = each->centre.z + sqrt(square);
+        if (low <= from.z) {
+            from.z = high > from.z ? high : from.z;
+        } else if (high >= to) {
+            to = low < to ? low : to;
+        } else {
+            lows[met] = low;
+            highs[met++] = high;
         }
     }
-    count--;
-    double from = lows[count], to = highs[count];
-    gsl_sort2(lows, 1, highs, 1, count);
-    for (size_t i = 0; i < count && from < to; i++) {
-        if (lows[i] > from)
-            add_segment(moments, x, y, from, fmin(to, lows[i]), area);
-        from = fmax(from, highs[i]);
+    gsl_sort2(lows, 1, highs, 1, met);
+    for (size_t i = 0; i < met && from.z < to; i++) {
+        if (lows[i] > from.z)
+            add_segment(moments, from.x, from.y, from.z, fmin(to, lows[i]), area);
+        from.z = fmax(from.z, highs[i]);
     }
-    if (from < to)
-        add_segment(moments, x, y, from, to, area);
+    if (from.z < to)
+        add_segment(moments, from.x, from.y, from.z, to, area);
 }
 
-/* Each sphere adds what the earlier ones do not hold, so a small one is seen as well as a large. */
+/* Each sphere adds what the larger ones do not hold, so a small one is seen as well as a large. Its
+ * lines lie on a spiral, at even steps of their length, with their seven mirror images. */
 MassMoments spheres_moments(const Sphere *spheres, int count) {
     MassMoments moments = {0};
     Sphere near[MOST_CLUMP_SPHERES];
-    int lines = count > 100 ? LINES / 4 : LINES; /* many errors average out */
+    int eights = (int)clamped((double)ALL_EIGHTS / count, FEWEST_EIGHTS, MOST_EIGHTS);
+    double angle = 0, golden_step = M_PI / 4 * (sqrt(5) - 1) / 2;
     for (const Sphere *own = spheres; own < spheres + count; own++) {
-        int last = 0;
-        for (const Sphere *each = spheres; each < own; each++)
-            if (vec_length(vec_sub(each->centre, own->centre)) < each->radius + own->radius)
-                near[last++] = *each;
-        near[last] = *own;
-        double side = 2 * own->radius / lines, edge = side / 2 - own->radius;
-        for (int i = 0; i < lines; i++)
-            for (int j = 0; j < lines; j++)
-                add_line(&moments, near, last, own->centre.x + edge + i * side,
-                         own->centre.y + edge + j * side, side * side);
+        int near_count = 0;
+        for (const Sphere *each = spheres; each < spheres + count; each++)
+            if ((each->radius > own->radius || (each->radius == own->radius && each < own)) &&
+                vec_length(vec_sub(each->centre, own->centre)) < each->radius + own->radius)
+                near[near_count++] = *each;
+        for (int i = 0; i < eights; i++) {
+            double half = own->radius * (i + 0.5) / eights;
+            double out = sqrt(own->radius * own->radius - half * half);
+            angle = fmod(angle + golden_step, M_PI / 4);
+            double arms[] = {out * cos(angle), out * sin(angle)};
+            for (int image = 0; image < 8; image++) {
+                Vec3 arm = {(image & 2 ? -1 : 1) * arms[image & 1],
+                            (image & 4 ? -1 : 1) * arms[!(image & 1)], -half};
+                add_line(&moments, near, near_count, vec_add(own->centre, arm),
+                         own->centre.z + half, M_PI / 4 * half * own->radius / eights);
+            }
+        }
     }
     return moments;
+}
+
+int spheres_first_loose(const Sphere *spheres, int count) {
+    bool is_held[MOST_CLUMP_SPHERES] = {true};
+    int held[MOST_CLUMP_SPHERES] = {0}, held_count = 1;
+    for (int next = 0; next < held_count; next++) {
+        const Sphere *own = &spheres[held[next]];
+        for (int i = 0; i < count; i++)
+            if (!is_held[i] && vec_length(vec_sub(spheres[i].centre, own->centre)) <=
+                                   (1 + TOUCHING) * (spheres[i].radius + own->radius)) {
+                is_held[i] = true;
+                held[held_count++] = i;
+            }
+    }
+    for (int i = 0; i < count; i++)
+        if (!is_held[i])
+            return i;
+    return -1;
 }
 
 /* A shape that was given along its principal axes keeps them, in their order. */
@@ -87,7 +121,7 @@ static Rotation principal_axes(double spread[3][3], Vec3 *along) {
     return (Rotation){x, y, vec_cross(x, y)};
 }
 
-const Clump *clump_of(Arena *arena, const Sphere *spheres, int count, MassMoments moments) {
+Clump *clump_of(Arena *arena, const Sphere *spheres, int count, MassMoments moments) {
     double radius = cbrt(moments.volume * 3 / (4 * M_PI)), middle[3], spread[3][3];
     for (int i = 0; i < 3; i++)
         middle[i] = moments.first[i] / moments.volume;
@@ -112,11 +146,15 @@ const Clump *clump_of(Arena *arena, const Sphere *spheres, int count, MassMoment
     return clump;
 }
 
+int row_sphere_count(double aspect_ratio) {
+    return 1 + (int)ceil(fmax(0, 2 * (aspect_ratio - 1) - 1e-9));
+}
+
 const Clump *clump_of_row(Arena *arena, double aspect_ratio) {
     double span = 2 * (aspect_ratio - 1);
-    if (!(span > 1e-9))
+    int count = row_sphere_count(aspect_ratio);
+    if (count == 1)
         return NULL;
-    int count = 1 + (int)ceil(span - 1e-9);
     Sphere *spheres = ARENA_NEW(arena, Sphere, (size_t)count);
     for (int i = 0; i < count; i++)
         spheres[i] = (Sphere){{span * ((double)i / (count - 1) - 0.5), 0, 0}, 1};
