@@ -30,6 +30,42 @@ static void print_meshes(const Layout *layout) {
     }
 }
 
+/* As it lies along its principal axes. */
+static Vec3 size_of_clump(const Clump *clump) {
+    Bounds all = NO_BOUNDS;
+    for (const Sphere *each = clump->spheres; each < clump->spheres + clump->count; each++)
+        all = bounds_joined(all, bounds_grown((Bounds){each->centre, each->centre}, each->radius));
+    return vec_sub(all.high, all.low);
+}
+
+static void print_clump(const char *owner, int index, const Clump *clump, double radius) {
+    if (!clump || !clump->source)
+        return;
+    Vec3 size = vec_scale(size_of_clump(clump), radius);
+    printf("%-10s %s %d has %d sphere%s, %.4g by %.4g by %.4g m, with the volume of a sphere of "
+           "radius %.5g m\n",
+           "clump", owner, index + 1, clump->count, clump->count == 1 ? "" : "s", VEC3_XYZ(size),
+           radius);
+    printf("%-10s its moments of inertia are %.4f, %.4f and %.4f of mass * radius^2\n", "",
+           VEC3_XYZ(clump->k));
+    if (clump->source->filled > 0)
+        printf("%-10s the spheres fill %.1f %% of the mesh, whose surface is at most %.2g m from "
+               "them\n",
+               "", 100 * clump->source->filled, clump->source->gap / clump->radius * radius);
+}
+
+/* In the first world. */
+static void print_clumps(const Experiment *experiment) {
+    const Layout *layout = &experiment->layout;
+    Setup setup = experiment_setup(experiment, 0);
+    for (int i = 0; i < layout->body_count; i++)
+        print_clump("body", i, layout->bodies[i].clump,
+                    layout_body_setup(layout, i, &setup).radius);
+    for (int i = 0; i < layout->group_count; i++)
+        print_clump("group", i, layout->groups[i].clump,
+                    layout_group(&layout->groups[i], &setup).setup.radius);
+}
+
 /* What a turn leaves of a zero is not shown. */
 static double tidied(double length) {
     return round(length * 1e12) / 1e12 + 0.0;
@@ -153,6 +189,7 @@ static void print_plan(const Experiment *experiment, const Stage *first, int thr
     print_meshes(&experiment->layout);
     print_obstacles(experiment, 0, first);
     print_groups(experiment);
+    print_clumps(experiment);
     print_materials(experiment, first);
     for (int i = 0; i < experiment->figure_count; i++)
         print_field(i ? "" : "figures", experiment->figures[i].name);

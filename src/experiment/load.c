@@ -5,6 +5,7 @@
 #include "experiment/default_mass.h"
 #include "experiment/migration.h"
 #include "experiment/pitfalls.h"
+#include "experiment/read/clumps.h"
 #include "experiment/read/ending.h"
 #include "experiment/read/figures.h"
 #include "experiment/read/fit.h"

@@ -117,7 +117,7 @@ static const LayoutKey GROUP_KEYS[] = {
     {"sieve", "[[diameter, share of the mass that passes], ...], in place of radius and "
               "size_spread. The shares reach 1, 100 % or 100. Or a table, as {file: lab.csv}, "
               "which also takes unit, shares, size_column and share_column."},
-    {"clump", "Its shape, as rigidly joined spheres: [[x, y, z, r], ...]."},
+    {"clump", "Their shape, as for a body."},
     {"aspect_ratio", "In place of a clump: they are rows of equal spheres, so many times as long "
                      "as wide. By default the parameter."},
     {"material", "The name of one of the materials."},

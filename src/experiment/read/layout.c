@@ -11,7 +11,9 @@ static const LayoutKey BODY_KEYS[] = {
     {"name", "A plain word. It gives the body results and trajectories of its own, as NAME_x."},
     {"position",
      "Needed: [x, y, z] of its centre, or [x, y] to rest on the highest surface there."},
-    {"clump", "Its shape, as rigidly joined spheres: [[x, y, z, r], ...]."},
+    {"clump", "Its shape, as rigidly joined spheres: [[x, y, z, r], ...], a table as {file: "
+              "rock.csv}, or a closed mesh to fill as {file: rock.stl, spheres: 30}. It has the "
+              "volume of a sphere of its radius, unless it has a unit."},
     {"material", "The name of one of the materials."},
     {"shape", "By default the parameter."},
     {"radius", "By default the parameter. The word radius in its position means this one."},
