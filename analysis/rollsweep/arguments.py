@@ -13,7 +13,7 @@ from .units import unit_of, with_unit
 # JSON leaves these letters as they are, but to YAML they are line breaks or not allowed.
 UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
-REPEATED, COLUMNS = ("predict", "reuse"), ("position", "speed")  # options that take a list
+REPEATED, COLUMNS = ("predict", "reuse"), ("position", "speed", "match")  # options that take a list
 MERGED = ("parameters", "variables", "outcomes")
 
 

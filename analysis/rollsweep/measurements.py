@@ -38,7 +38,7 @@ def file_of(source: Any, stand_in: Path) -> Files:
 
 def fit(
     experiment: Any,
-    measured: Files,
+    measured: Any,
     *more: Any,
     parameters: Mapping[str, Any] | None = None,
     predict: Any = None,
@@ -49,6 +49,7 @@ def fit(
     The experiment is a file, a dict of its sections, or a finished sweep. More tables can follow,
     and more experiments, each before its tables. `predict` is an experiment too. `parameters`
     override those of all, and each option of the command is a keyword, such as `output="fit.h5"`.
+    With `match`, a finished sweep stands in place of a table.
     """
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -57,13 +58,16 @@ def fit(
         words, text = experiment_arguments(experiment, {"parameters": parameters})
         if isinstance(experiment, Mapping) and (more or predict is not None):
             words += experiment_arguments("", {"parameters": parameters})[0][1:]
-        words += operands(measured)
+        words += operands(file_of(measured, folder / "argument-2.yaml"))
         for number, source in enumerate(more):
             words += operands(file_of(source, folder / f"argument-{number + 3}.yaml"))
         if predict is not None:
             flags["predict"] = file_of(predict, folder / "predicted.yaml")
         answer = call(["fit", *words, *options(json=True, **flags)], text)[1]
     found: dict[str, Any] = json.loads(answer)
-    for finding in found["findings"]:
-        warnings.warn(RollsweepFinding(finding["message"], finding["kind"]), stacklevel=2)
+    for each in found.get("fits", [found]):
+        where = "".join(f"{key}={value}: " for key, value in each.get("at", {}).items())
+        for finding in each["findings"]:
+            message = where + finding["message"]
+            warnings.warn(RollsweepFinding(message, finding["kind"]), stacklevel=2)
     return found

@@ -5,8 +5,11 @@
 #include "cli/describe.h"
 #include "cli/progress.h"
 #include "cli/python.h"
+#include "document/json.h"
 #include "experiment/load.h"
+#include "experiment/resolved_values.h"
 #include "fit/fitted_worlds.h"
+#include "fit/match.h"
 #include "fit/model.h"
 #include "fit/outcome.h"
 #include "fit/prediction.h"
@@ -169,30 +172,37 @@ static bool is_sweep(const char *path) {
     return has_extension(path, "h5", "hdf5");
 }
 
+/* Under --match, a sweep that comes straight after a test is what was measured in it. */
 static bool begins_test(const Arguments *arguments, int operand) {
     const char *path = arguments->operands[operand];
-    return operand == 0 || is_sweep(path) || has_extension(path, "yaml", "yml");
+    if (operand == 0 || !is_sweep(path))
+        return operand == 0 || has_extension(path, "yaml", "yml");
+    return !option_text(arguments, "match") || !begins_test(arguments, operand - 1);
 }
 
-/* Each test has one of the two. */
+/* Each test has one of the first two. */
 typedef struct {
     Experiment experiment;
-    Stored sweep;
+    Stored sweep, measured;
+    Match match; /* if `measured` is open */
 } Origin;
+
+static bool open_whole(Stored *sweep, const char *path, Error *error) {
+    if (!stored_open(sweep, path, error))
+        return false;
+    if (sweep->shard.count > 1)
+        return refuse_file(error, path, "it is one shard of a sweep; `merge` them first");
+    return sweep->slot_count <= MOST_SWEPT_WORLDS ||
+           refuse_file(error, path, "too many worlds: the limit for a fit is %d",
+                       MOST_SWEPT_WORLDS);
+}
 
 static bool open_sweep(Test *test, Stored *sweep, const char *overrides, Error *error) {
     test->sweep = sweep;
     test->experiment = &sweep->experiment;
-    if (!stored_open(sweep, test->path, error))
-        return false;
-    if (*overrides)
-        return refuse_file(error, test->path,
-                           "its worlds have been run, so --set cannot change them");
-    if (sweep->shard.count > 1)
-        return refuse_file(error, test->path, "it is one shard of a sweep; `merge` them first");
-    return sweep->slot_count <= MOST_SWEPT_WORLDS ||
-           refuse_file(error, test->path, "too many worlds: the limit for a fit is %d",
-                       MOST_SWEPT_WORLDS);
+    return open_whole(sweep, test->path, error) &&
+           (!*overrides || refuse_file(error, test->path,
+                                       "its worlds have been run, so --set cannot change them"));
 }
 
 /* Two files of one name, in different folders, go by their paths. */
@@ -218,7 +228,11 @@ static bool open_tests(Arguments *arguments, Data *data, Origin *origins, Error 
         if (i + 1 == arguments->operand_count || begins_test(arguments, i + 1))
             return refuse_file(error, path,
                                "no table follows it; name each experiment, and then what was "
-                               "measured in it");
+                               "measured in it%s",
+                               i + 1 < arguments->operand_count &&
+                                       is_sweep(arguments->operands[i + 1])
+                                   ? ". If that is the sweep, name its results with --match"
+                                   : "");
         int t = data->test_count++;
         if (!open_test(arguments, data, &data->tests[t], &origins[t], path, error))
             return false;
@@ -235,7 +249,51 @@ static bool open_tests(Arguments *arguments, Data *data, Origin *origins, Error 
            refuse_file(error, path, "an experiment with `solve` cannot be predicted");
 }
 
-static bool read_data(Arguments *arguments, Data *data, Error *error) {
+static bool open_matches(Arguments *arguments, const Data *data, Origin *origins, Error *error) {
+    int count;
+    const char *const *names = option_list(arguments, "match", ", ", &count);
+    bool *is_found = ARENA_NEW(data->arena, bool, (size_t)count + 1), has_any = false;
+    for (int i = 1, t = 0; i < arguments->operand_count; i++) {
+        const char *path = arguments->operands[i];
+        t += begins_test(arguments, i);
+        if (begins_test(arguments, i) || !is_sweep(path))
+            continue;
+        Origin *origin = &origins[t];
+        origin->match.measured = &origin->measured;
+        has_any = true;
+        if (!open_whole(&origin->measured, path, error) ||
+            !match_begin(&origin->match, &data->tests[t], &origin->measured, names, count, is_found,
+                         data->arena, error))
+            return false;
+    }
+    if (!has_any && option_text(arguments, "match"))
+        return refuse_file(error, "--match", "no results file follows an experiment");
+    for (int i = 0; i < count; i++)
+        if (!is_found[i])
+            return refuse_file(error, "--match",
+                               "'%.60s' is no result of both an experiment and the sweep after it; "
+                               "see `rollsweep help results`",
+                               names[i]);
+    for (const Origin *each = origins; each < origins + data->test_count; each++)
+        if (each->match.measured && each->match.count == 0)
+            return refuse_file(error, each->measured.path, "--match names none of its results");
+    return true;
+}
+
+static bool add_matched(Data *data, Test *test, const Match *match, const Node *point,
+                        RunOptions options, Error *error) {
+    const char *path = match->measured->path;
+    Text table = text_begin(data->arena);
+    if (!match_table(match, point, &table, error) ||
+        !data_add(data, test, path, table.text, table.length, options, error))
+        return false;
+    data->files.items[data->files.count - 1].name =
+        arena_format(data->arena, "%s.csv", path_without_extension(data->arena, path));
+    return true;
+}
+
+static bool read_data(Arguments *arguments, Data *data, const Origin *origins, const Node *point,
+                      Error *error) {
     RunOptions options = {.columns = {.time = option_text(arguments, "time"),
                                       .position = option_text(arguments, "position"),
                                       .time_unit = option_text(arguments, "time-unit"),
@@ -254,8 +312,10 @@ static bool read_data(Arguments *arguments, Data *data, Error *error) {
         t += begins_test(arguments, i);
         if (begins_test(arguments, i))
             continue;
-        if (!file_read(data->arena, path, TABLE_MOST_BYTES, &bytes, &size, error) ||
-            !data_add(data, &data->tests[t], path, bytes, size, options, error))
+        Test *test = &data->tests[t];
+        if (is_sweep(path) ? !add_matched(data, test, &origins[t].match, point, options, error)
+                           : !file_read(data->arena, path, TABLE_MOST_BYTES, &bytes, &size, error) ||
+                                 !data_add(data, test, path, bytes, size, options, error))
             return false;
     }
     return data_finish(data, error);
@@ -328,7 +388,12 @@ static bool run_with_progress(Fit *fit, const Data *data, int threads, const cha
     return succeeded;
 }
 
-static bool fit_tests(Arguments *arguments, Data data, Error *error) {
+/* One of several fits is not drawn, and its JSON is added to `several`. */
+static bool fit_tests(Arguments *arguments, Data data, const Origin *origins, const Node *point,
+                      json_t *several, Error *error) {
+    Test *tests = ARENA_NEW(data.arena, Test, MOST_TESTS + 1); /* reading changes them */
+    data.tests = memcpy(tests, data.tests, (MOST_TESTS + 1) * sizeof *tests);
+    data.predicted = data.predicted ? &tests[data.test_count] : NULL;
     const char *results = option_text(arguments, "output");
     const char *figure = option_text(arguments, "figure");
     if (figure && name_index(figure_format_name, path_extension(figure)) < 0)
@@ -336,7 +401,7 @@ static bool fit_tests(Arguments *arguments, Data data, Error *error) {
                            names_text(NAMES(figure_format_name)).text);
     int threads;
     Fit fit;
-    if (!option_threads(arguments, &threads, error) || !read_data(arguments, &data, error) ||
+    if (!option_threads(arguments, &threads, error) || !read_data(arguments, &data, origins, point, error) ||
         (results && !output_claim(results, NULL, option_text(arguments, "force"), error)) ||
         !run_with_progress(&fit, &data, threads, results, error))
         return false;
@@ -347,12 +412,85 @@ static bool fit_tests(Arguments *arguments, Data data, Error *error) {
     for (int i = 0; i < data.note_count; i++)
         print_note(data.arena, data.notes[i]);
     const char *outcome = outcome_json(data.arena, &fit);
-    if (option_text(arguments, "json"))
-        puts(outcome);
-    else
+    if (!option_text(arguments, "json"))
         print_fit(&fit);
-    return (!results || write_results(arguments, &fit, outcome, error)) &&
-           draw(arguments, outcome, error);
+    else if (several)
+        json_array_append_new(several, json_loads(outcome, 0, NULL));
+    else
+        puts(outcome);
+    return several || ((!results || write_results(arguments, &fit, outcome, error)) &&
+                       draw(arguments, outcome, error));
+}
+
+/* ---- One fit for each point of a measured sweep */
+
+static bool read_point(Arguments *arguments, const Data *data, const Origin *origins, Node *point,
+                       Error *error) {
+    int count;
+    const char *const *terms = option_list(arguments, "at", "", &count);
+    for (int i = 0; i < count; i++) {
+        char *name = arena_format(data->arena, "%s", terms[i]), *value = strchr(name, '=');
+        if (!value)
+            return refuse(error, point->place, "expected KEY=VALUE");
+        *value++ = '\0';
+        bool is_axis = false;
+        for (const Origin *each = origins; each < origins + data->test_count; each++)
+            FOR_EACH_AXIS(axis, &each->measured.experiment)
+                is_axis |= strcasecmp(axis->parameter->name, name) == 0;
+        if (!is_axis)
+            return refuse(error, point->place, "'%.60s' is no axis of a sweep under --match", name);
+        map_put(data->arena, point, name, node_create(data->arena, NODE_SCALAR, value, point->place));
+    }
+    return true;
+}
+
+static json_t *point_json(const Experiment *sweep, AxisSet axes, int64_t world) {
+    json_t *json = json_object();
+    Setup setup = experiment_setup(sweep, world);
+    FOR_EACH_AXIS(axis, sweep)
+        if (axes & axis_bit(axis))
+            json_object_set_new(json, axis->parameter->name,
+                                resolved_value(axis->parameter, setup.values[axis->id]));
+    return json;
+}
+
+static bool fit_each(Arguments *arguments, const Data *data, const Origin *origins,
+                     const Match *match, const Node *begun, Error *error) {
+    const Experiment *sweep = &match->measured->experiment;
+    AxisSet open = match_open_axes(match, begun);
+    if (option_text(arguments, "output") || option_text(arguments, "figure"))
+        return refuse_file(error, match->measured->path,
+                           "it gives several fits, and a file holds one; choose it, as with --at %s",
+                           experiment_world_text(sweep, 0, open & -open, data->arena));
+    json_t *fits = json_array();
+    int64_t count = 1;
+    FOR_EACH_AXIS(axis, sweep)
+        count *= open & axis_bit(axis) ? axis->count : 1;
+    bool succeeded = true, for_program = option_text(arguments, "json");
+    for (int64_t i = 0; i < count && succeeded; i++) {
+        int64_t world = experiment_world_on(sweep, open, i);
+        if (!for_program)
+            printf("%s%-10s %s\n", i ? "\n" : "", "at",
+                   experiment_world_text(sweep, world, open, data->arena));
+        succeeded = fit_tests(arguments, *data, origins,
+                              match_point(match, begun, open, world, data->arena), fits, error);
+        json_object_set_new(json_array_get(fits, (size_t)i), "at", point_json(sweep, open, world));
+    }
+    const char *text = json_text(data->arena, json_pack("{s:o}", "fits", fits));
+    if (succeeded && for_program)
+        puts(text);
+    return succeeded;
+}
+
+static bool fit_points(Arguments *arguments, const Data *data, const Origin *origins,
+                       Error *error) {
+    Node *point = node_create(data->arena, NODE_MAP, NULL, option_place(arguments, "at"));
+    if (!read_point(arguments, data, origins, point, error))
+        return false;
+    for (const Origin *each = origins; each < origins + data->test_count; each++)
+        if (each->match.measured && match_open_axes(&each->match, point))
+            return fit_each(arguments, data, origins, &each->match, point, error);
+    return fit_tests(arguments, *data, origins, point, NULL, error);
 }
 
 static bool run(Arguments *arguments, Error *error) {
@@ -360,10 +498,12 @@ static bool run(Arguments *arguments, Error *error) {
     Origin *origins = ARENA_NEW(arena, Origin, MOST_TESTS + 1);
     Data data = {.arena = arena, .tests = ARENA_NEW(arena, Test, MOST_TESTS + 1)};
     bool succeeded =
-        open_tests(arguments, &data, origins, error) && fit_tests(arguments, data, error);
+        open_tests(arguments, &data, origins, error) && open_matches(arguments, &data, origins, error) && fit_points(arguments, &data, origins, error);
     for (int t = 0; t <= MOST_TESTS; t++) {
         if (data.tests[t].sweep)
             stored_close(data.tests[t].sweep);
+        if (origins[t].match.measured)
+            stored_close(&origins[t].measured);
         experiment_free(&origins[t].experiment);
     }
     return succeeded;
@@ -381,6 +521,8 @@ const Command COMMAND_FIT = {
         {
             {"output", 'o', "OUT.h5", "write a results file of the fitted worlds, with the data"},
             {"predict", 0, "EXPERIMENT.yaml", "give its results over all the values that fit"},
+            {"match", 0, "LIST", "take these results of a MEASURED.h5 in place of a table"},
+            {"at", 0, "KEY=VALUE", "of that sweep, only the worlds with this value; repeatable"},
             {"json", 0, NULL, "print JSON, in SI, and draw no figure unless --figure is given"},
             {"figure", 0, "FIGURE", "a PNG, SVG or PDF; by default OUT-fit.png, or in results/"},
             {"no-plot", 0, NULL, "draw no figure"},

@@ -79,22 +79,24 @@ static bool is_jammed_rate(const Schema *schema, const double *measured, int pos
     return false;
 }
 
+double trusted_result(const Schema *schema, Status status, const double *measured, int result,
+                      bool may_be_cut, bool counts_jams) {
+    int position = schema->sources[result];
+    if (!status_has_results(status) || (may_be_cut && schema_is_cut_off(schema, measured, position)))
+        return NAN;
+    return counts_jams && is_jammed_rate(schema, measured, position) ? 0 : measured[position];
+}
+
 /* A table notes a jam as a rate of 0, so the worlds that are fitted to it do the same. A prediction
- * is of the worlds that flow, and counts the others. What a world that is cut off in motion has
- * reached tells only of its duration. */
+ * is of the worlds that flow, and counts the others. */
 static void keep_trusted(const Sample *sample, Status status, const double *measured,
                          double *results) {
     const Test *test = test_of(sample);
     const Schema *schema = &test->experiment->schema;
-    bool may_be_cut = !test_has_condition(test, PARAMETER_duration);
-    for (int i = 0; i < schema->results.count; i++) {
-        bool is_trusted = status_has_results(status) &&
-                          !(may_be_cut && schema_is_cut_off(schema, measured, schema->sources[i]));
-        results[i] = is_trusted ? measured[schema->sources[i]] : NAN;
-        if (is_trusted && test != sample->data->predicted &&
-            is_jammed_rate(schema, measured, schema->sources[i]))
-            results[i] = 0;
-    }
+    for (int i = 0; i < schema->results.count; i++)
+        results[i] = trusted_result(schema, status, measured, i,
+                                    !test_has_condition(test, PARAMETER_duration),
+                                    test != sample->data->predicted);
 }
 
 typedef struct {

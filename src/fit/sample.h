@@ -47,3 +47,8 @@ const Response *sample_surface(const Sample *sample, int result);
 const Response *sample_blanks(const Sample *sample, int result);
 
 Expectation sample_expect(const Sample *sample, const Response *surface, const double *place);
+
+/* NaN if the world failed, or was cut off in motion, which tells only of its duration. With
+ * `counts_jams`, the rate of a region that jammed is 0. */
+double trusted_result(const Schema *schema, Status status, const double *measured, int result,
+                      bool may_be_cut, bool counts_jams);
