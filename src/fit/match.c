@@ -198,10 +198,10 @@ bool match_table(const Match *match, const Node *point, Text *table, Error *erro
         row.averages = ARENA_NEW(arena, Average, (size_t)match->count);
         for (int i = 0; i < match->count; i++) {
             const double *own = values + i * sweep->world_count;
-            row.averages[i] = is_sample ? (Average){.mean = own[at]}
-                                        : repeats_average(&repeats, at, own,
-                                                          scale_of_result(sweep, match->results[i]),
-                                                          scratch);
+            row.averages[i] =
+                is_sample ? (Average){.mean = own[at]}
+                          : repeats_average(&repeats, at, own,
+                                            scale_of_result(sweep, match->results[i]), scratch);
             has_value |= !isnan(row.averages[i].mean);
         }
         (void)ARENA_PUSH(arena, rows, row_count, row);
@@ -209,6 +209,7 @@ bool match_table(const Match *match, const Node *point, Text *table, Error *erro
     AxisSet chance = axis_bit(sweep->draws) | axis_bit(experiment_axis(sweep, PARAMETER_seed));
     write_table(match, ~(match->apart | chance), rows, row_count, table);
     return has_value || refuse_file(error, match->measured->path,
-                                    "none of these worlds has a value of %s",
+                                    "none of these worlds has a value of %s; one that is still "
+                                    "moving at its end counts only if duration is an axis",
                                     experiment_result_name(sweep, match->results[0]));
 }
