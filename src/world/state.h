@@ -177,13 +177,14 @@ static inline double state_farthest(const Stage *stage, const State *state, int 
     return farthest;
 }
 
-/* The square of the longest way that any shape of a body has come from its place among `places`. */
-static inline double state_way_squared(const Stage *stage, const State *state, int body,
-                                       const Vec3 *places) {
+/* The most that any shape of a body has risen or sunk from its place among `heights`. A clump that
+ * topples about its centre shows in this, and one that only spins on the spot does not. */
+static inline double state_tilting_way(const Stage *stage, const State *state, int body,
+                                       const double *heights) {
     const Body *own = &stage->bodies[body];
     double longest = 0;
     for (int i = own->first_shape; i < own->first_shape + own->shape_count; i++) {
-        double way = vec_square(vec_sub(state->shapes[i].position, places[i]));
+        double way = fabs(state->shapes[i].position.z - heights[i]);
         longest = way > longest ? way : longest;
     }
     return longest;

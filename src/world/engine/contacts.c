@@ -195,9 +195,11 @@ __attribute__((noinline)) static void bridge_pair(Engine *engine, State *state,
 static void meet_obstacles(Engine *engine, State *state, int shape) {
     const Stage *stage = engine->stage;
     ShapeState *own = &state->shapes[shape];
-    /* A grain that rolls on by itself is in no pile, and is followed as a lone ball is. */
-    const ContactLaw *law =
-        footing_is_piled(&own->footing) && suits_pile(engine, shape) ? &LAW_PILE : &LAW_PRECISE;
+    /* A grain that rolls on by itself is in no pile, and is followed as a lone ball is. But the
+     * forecast for that does not hold for a clump. */
+    bool is_lone_ball = !footing_is_piled(&own->footing) &&
+                        !stage->bodies[body_of_shape(engine, shape)].solid.clump;
+    const ContactLaw *law = !is_lone_ball && suits_pile(engine, shape) ? &LAW_PILE : &LAW_PRECISE;
     own->footing = (Footing){0};
     int found_before = engine->contacts.count;
     const Touch *end = engine->touches + touches_find(engine, state, shape);

@@ -69,7 +69,8 @@ typedef struct Island {
 } Island;
 
 typedef struct {
-    double since; /* its shapes have been near their anchors */
+    Vec3 anchor;
+    double since; /* it has been near its anchor */
     bool is_asleep;
 } Sleeper;
 
@@ -194,8 +195,8 @@ struct Engine {
     double skin;       /* an overlap that is left alone */
     double exact_work; /* that large islands have cost */
     Island *islands;
-    Sleeper *sleepers; /* NULL unless the stage sleeps */
-    Vec3 *anchors;     /* of the shapes */
+    Sleeper *sleepers;      /* NULL unless the stage sleeps */
+    double *anchor_heights; /* of their shapes */
     int asleep_count;
 };
 

@@ -51,8 +51,8 @@ void islands_load(Engine *engine) {
     engine->islands =
         engine->may_change_solver || stage->sleeps ? ARENA_NEW(stage->arena, Island, count) : NULL;
     engine->sleepers = stage->sleeps ? ARENA_NEW(stage->arena, Sleeper, count) : NULL;
-    engine->anchors =
-        stage->sleeps ? ARENA_NEW(stage->arena, Vec3, (size_t)stage->shape_count) : NULL;
+    engine->anchor_heights =
+        stage->sleeps ? ARENA_NEW(stage->arena, double, (size_t)stage->shape_count) : NULL;
 }
 
 void islands_choose_solver(Engine *engine, const State *state) {
@@ -101,10 +101,13 @@ static bool is_drowsy(Engine *engine, const State *state, int number, double nea
         is_alone && vec_length(body->velocity) * drowse > ROLLING_ALONE * stage->grain_radius;
     bool turns = number < stage_first_grain(stage) && /* the spin of a grain is of no interest */
                  vec_length(body->angular_velocity) * own->solid.radius * drowse > near;
-    if (state_way_squared(stage, state, number, engine->anchors) > near * near || rolls_alone ||
+    turns |=
+        own->solid.clump && state_tilting_way(stage, state, number, engine->anchor_heights) > near;
+    if (vec_square(vec_sub(body->position, sleeper->anchor)) > near * near || rolls_alone ||
         turns || own->drive || body->footing.is_carried) {
+        sleeper->anchor = body->position;
         for (int i = own->first_shape; i < own->first_shape + own->shape_count; i++)
-            engine->anchors[i] = state->shapes[i].position;
+            engine->anchor_heights[i] = state->shapes[i].position.z;
         sleeper->since = state->moment;
     }
     return state->moment - sleeper->since > drowse && (is_alone || !state->is_too_soft);

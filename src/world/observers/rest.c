@@ -18,7 +18,7 @@ typedef struct {
     double since;     /* when the window began */
     bool was_left_be; /* by the obstacles then */
     Vec3 *places;     /* of the bodies then */
-    Vec3 *parts;      /* and of their shapes, since a clump can topple about its centre */
+    double *heights;  /* of their shapes */
     double *speeds;   /* of the obstacles that slide */
     int present_count;
 } Window;
@@ -27,7 +27,7 @@ static void begin(void *notes, World *world, int subject) {
     (void)subject;
     Window *window = notes;
     window->places = ARENA_NEW(world->stage->arena, Vec3, (size_t)world->stage->body_count);
-    window->parts = ARENA_NEW(world->stage->arena, Vec3, (size_t)world->stage->shape_count);
+    window->heights = ARENA_NEW(world->stage->arena, double, (size_t)world->stage->shape_count);
     window->speeds = ARENA_NEW(world->stage->arena, double, (size_t)world->stage->obstacle_count);
     window->since = NAN;
 }
@@ -84,8 +84,8 @@ static Movement movement_in(const Window *window, const World *world) {
             *farthest = fmax(*farthest, fmax(radii, pace / (10 * stage->grain_radius)));
         } else {
             double own = stage->bodies[i].mass;
-            radii = sqrt(state_way_squared(stage, &world->state, i, window->parts)) /
-                    stage->grain_radius;
+            radii = fmax(radii, state_tilting_way(stage, &world->state, i, window->heights) /
+                                    stage->grain_radius);
             if (is_thrown(&stage->bodies[i], &body->footing))
                 radii = fmax(radii, 2 * pace / stage->grain_radius);
             movement.farthest_grain = fmax(movement.farthest_grain, radii);
@@ -168,7 +168,7 @@ static void observe(void *notes, World *world) {
     FOR_EACH(i, state->present_bodies)
         window->places[i] = state->bodies[i].position;
     FOR_EACH(i, state->present_shapes)
-        window->parts[i] = state->shapes[i].position;
+        window->heights[i] = state->shapes[i].position.z;
     for (int i = 0; state->slides && i < stage->obstacle_count; i++)
         window->speeds[i] = state->slides[i].speed;
 }
