@@ -176,7 +176,7 @@ static json_t *bodies_json(const Stage *stage) {
                                                 "outline", outline_name(each->solid.outline),
                                                 "radius", each->solid.radius, "size",
                                                 resolved_vector(each->solid.size), "spheres",
-                                                spheres_json(each->solid.clump)));
+                                                unit_clump_json(each->solid.clump)));
     return bodies;
 }
 

@@ -98,7 +98,8 @@ static const Body *followed(const Stage *stage, const Figure *figure, int index)
 }
 
 static json_t *sized_clump_json(const Solid *solid) {
-    return json_pack("{s:o, s:f}", "spheres", spheres_json(solid->clump), "radius", solid->radius);
+    return json_pack("{s:o, s:f}", "spheres", unit_clump_json(solid->clump), "radius",
+                     solid->radius);
 }
 
 /* Null unless the body is the same clump in all the worlds. */

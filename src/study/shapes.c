@@ -11,7 +11,7 @@ Bounds body_bounds(const Body *body, Vec3 position) {
     return bounds_grown((Bounds){position, position}, solid_reach(&body->solid));
 }
 
-json_t *spheres_json(const Clump *clump) {
+json_t *unit_clump_json(const Clump *clump) {
     json_t *spheres = clump ? json_array() : json_null();
     for (int i = 0; clump && i < clump->count; i++) {
         Sphere sphere = clump_given_sphere(clump, i);
@@ -24,7 +24,7 @@ json_t *spheres_json(const Clump *clump) {
 json_t *group_clumps_json(const Scene *scene, const Stage *stage) {
     json_t *shapes = json_array();
     for (int i = 0; i < scene->layout->group_count; i++)
-        json_array_append_new(shapes, spheres_json(stage_group_clump(stage, i)));
+        json_array_append_new(shapes, unit_clump_json(stage_group_clump(stage, i)));
     return shapes;
 }
 

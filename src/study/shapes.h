@@ -28,7 +28,7 @@ int shown_drum(const Scene *scene, const Stage *stage);
 json_t *drum_json(const Scene *scene, const Stage *stage);
 
 /* [x, y, z, r] of each sphere, in radii and in the axes that it was given in; null for NULL. */
-json_t *spheres_json(const Clump *clump);
+json_t *unit_clump_json(const Clump *clump);
 
 /* That of each group of grains. */
 json_t *group_clumps_json(const Scene *scene, const Stage *stage);
