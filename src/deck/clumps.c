@@ -26,7 +26,8 @@ enum { BODIES_PER_STEP = 50 };
 
 static int clump_number(const Deck *deck, const Clump *clump) {
     int number = 0;
-    while (number < deck->clump_count && deck->clumps[number] != clump)
+    while (number < deck->clump_count &&
+           deck->stage.bodies[deck->clump_samples[number]].solid.clump != clump)
         number++;
     return number;
 }
@@ -37,7 +38,7 @@ void clumps_plan(Deck *deck) {
         deck->has_spheres |= !clump;
         if (!clump || clump_number(deck, clump) < deck->clump_count)
             continue;
-        (void)ARENA_PUSH(deck->arena, deck->clumps, deck->clump_count, clump);
+        (void)ARENA_PUSH(deck->arena, deck->clump_samples, deck->clump_count, i);
         Text file = text_begin(deck->arena);
         text_append(&file, "0 0 0 %g\n", SPECK);
         for (const Sphere *each = clump->spheres; each < clump->spheres + clump->count; each++)

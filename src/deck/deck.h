@@ -51,7 +51,7 @@ typedef struct {
 
     bool has_spheres; /* that are no part of a clump */
     int clump_count;
-    const Clump **clumps; /* each shape once */
+    int *clump_samples; /* one body of each shape */
 
     int sample_count, material_count;
     int *samples;        /* one body of each substance that there is */

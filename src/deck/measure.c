@@ -77,7 +77,8 @@ static void begin(Playback *play) {
                           .settled_time = NAN};
     play->has_fallen = ARENA_NEW(&folder->arena, bool, (size_t)stage->body_count);
     play->seen_in = ARENA_NEW(&folder->arena, int, (size_t)stage->body_count);
-    play->atoms = ARENA_NEW(&folder->arena, Atom, (size_t)(stage->shape_count + stage->body_count));
+    play->atoms =
+        ARENA_NEW(&folder->arena, Atom, (size_t)stage->shape_count + (size_t)stage->body_count);
     play->arms = ARENA_NEW(&folder->arena, Vec3, (size_t)stage->shape_count);
     play->present_count = stage->body_count - pouring_waiting_count(stage, &play->world.state);
     for (int i = 0; i < stage->body_count; i++)

@@ -62,7 +62,7 @@ static void put_vector(double *cell, Vec3 vector) {
 /* A point for each body, or for each sphere of a clump. */
 static bool write_bodies(const Exporter *exporter, const World *world, Arena *arena) {
     const Stage *stage = world->stage;
-    size_t room = (size_t)(stage->body_count + stage->shape_count), count = 0;
+    size_t room = (size_t)stage->body_count + (size_t)stage->shape_count, count = 0;
     double *places = ARENA_NEW(arena, double, 3 * room), *radii = ARENA_NEW(arena, double, room);
     double *velocities = ARENA_NEW(arena, double, 3 * room),
            *numbers = ARENA_NEW(arena, double, room);

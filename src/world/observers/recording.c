@@ -160,7 +160,10 @@ static void choose_bodies(Sampler *sampler, const World *world) {
     size_t count = (size_t)sampler->body_count;
     sampler->earlier = ARENA_NEW(arena, BodyState, count);
     sampler->later = ARENA_NEW(arena, BodyState, count);
-    if (world->state.orientations) {
+    bool has_turns = world->state.orientations;
+    for (int i = 0; is_path && i < sampler->body_count; i++)
+        has_turns |= path_has_orientation(sampler->layout, sampler->bodies[i]);
+    if (has_turns) {
         sampler->earlier_turns = arena_allocate(arena, count, sizeof(double[4]));
         sampler->later_turns = arena_allocate(arena, count, sizeof(double[4]));
     }
