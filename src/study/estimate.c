@@ -124,11 +124,24 @@ static double seconds_per_step(const Experiment *experiment) {
     return seconds / fmax(1, steps);
 }
 
-/* In iterations on one grain. Finding the contacts costs as much as a dozen. */
+/* A clump has more contacts than a ball, and each of its spheres is moved and searched for. */
+static const double WORK_OF_CLUMP = 1.3, WORK_OF_SPHERE = 0.08;
+
+/* In balls. */
+static double grain_load(const Layout *layout, const Setup *setup) {
+    double load = 0;
+    for (int i = 0; i < layout->group_count; i++) {
+        GrainGroup group = layout_group(&layout->groups[i], setup);
+        int spheres = group.clump ? group.clump->count : row_sphere_count(group.setup.aspect_ratio);
+        load += group.setup.count * (spheres > 1 ? WORK_OF_CLUMP + WORK_OF_SPHERE * spheres : 1);
+    }
+    return load;
+}
+
+/* In iterations on one ball. Finding the contacts costs as much as a dozen. */
 static double grain_work(const Scene *scene, const Setup *setup) {
     double life = scene->busy_life ? scene->busy_life(setup) : scene_usual_life(scene, setup);
-    return setup_steps(setup, life) * layout_grains_setup(scene->layout, setup).count *
-           (setup->iterations + 12);
+    return setup_steps(setup, life) * grain_load(scene->layout, setup) * (setup->iterations + 12);
 }
 
 /* Timed on a small drum, in which no grain sleeps. */

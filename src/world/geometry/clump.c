@@ -121,6 +121,24 @@ static Rotation principal_axes(double spread[3][3], Vec3 *along) {
     return (Rotation){x, y, vec_cross(x, y)};
 }
 
+/* It is tried at so many points, a little outside it, so that no cap between them goes unseen. */
+enum { BURIAL_POINTS = 400 };
+static const double BURIAL_DEPTH = 0.02, GOLDEN_ANGLE = 2.399963229728653;
+
+static bool is_buried(const Sphere *spheres, int count, const Sphere *own) {
+    for (int i = 0, cover = 0; i < BURIAL_POINTS; i++) {
+        double z = (2 * i + 1.0) / BURIAL_POINTS - 1, out = sqrt(1 - z * z);
+        Vec3 way = {out * cos(GOLDEN_ANGLE * i), out * sin(GOLDEN_ANGLE * i), z};
+        Vec3 point = vec_add_scaled(own->centre, way, (1 + BURIAL_DEPTH) * own->radius);
+        for (int tried = 0;
+             vec_length(vec_sub(point, spheres[cover].centre)) >= spheres[cover].radius;
+             cover = (cover + 1) % count)
+            if (++tried == count)
+                return false;
+    }
+    return true;
+}
+
 Clump *clump_of(Arena *arena, const Sphere *spheres, int count, MassMoments moments) {
     double radius = cbrt(moments.volume * 3 / (4 * M_PI)), middle[3], spread[3][3];
     for (int i = 0; i < 3; i++)
@@ -135,13 +153,16 @@ Clump *clump_of(Arena *arena, const Sphere *spheres, int count, MassMoments mome
     *clump = (Clump){count, placed, .axes = principal_axes(spread, &along), .radius = radius,
                      .thinnest = INFINITY};
     clump->k = (Vec3){along.y + along.z, along.x + along.z, along.x + along.y};
+    bool *buried = ARENA_NEW(arena, bool, (size_t)count);
+    clump->is_buried = buried;
     for (int i = 0; i < count; i++) {
+        buried[i] = is_buried(spheres, count, &spheres[i]);
         Vec3 arm = vec_scale(vec_sub(spheres[i].centre, VEC3_FROM(middle)), 1 / radius);
         placed[i] = (Sphere){
             {vec_dot(arm, clump->axes.x), vec_dot(arm, clump->axes.y), vec_dot(arm, clump->axes.z)},
             spheres[i].radius / radius};
         clump->reach = fmax(clump->reach, vec_length(arm) + placed[i].radius);
-        clump->thinnest = fmin(clump->thinnest, placed[i].radius);
+        clump->thinnest = fmin(clump->thinnest, buried[i] ? INFINITY : placed[i].radius);
     }
     return clump;
 }

@@ -35,9 +35,15 @@ typedef struct {
     Rotation axes;             /* the principal ones, in the axes that it was given in */
     double radius;             /* in the lengths that it was given in */
     double reach;              /* to its farthest point */
-    double thinnest;           /* the least radius */
+    double thinnest;           /* the least radius of those that are not buried */
+    const bool *is_buried;     /* of each sphere; or NULL */
     const ClumpSource *source; /* NULL unless an experiment gives it */
 } Clump;
+
+/* Whether the others hide this sphere, so that it can touch nothing. */
+static inline bool clump_buries(const Clump *clump, int sphere) {
+    return clump && clump->is_buried && clump->is_buried[sphere];
+}
 
 MassMoments spheres_moments(const Sphere *spheres, int count);
 

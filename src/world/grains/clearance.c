@@ -2,18 +2,24 @@
 
 #include <stdlib.h>
 
+static int sphere_count(const Solid *solid) {
+    return solid->clump ? solid->clump->count : 1;
+}
+
 void posture_turn(Posture *posture, const Solid *solid, Rotation turn) {
     posture->turn = turn;
-    for (int i = 0; i < posture->count; i++) {
+    posture->count = 0;
+    for (int i = 0; i < sphere_count(solid); i++) {
+        if (clump_buries(solid->clump, i))
+            continue;
         Sphere own = solid->clump ? solid->clump->spheres[i] : (Sphere){VEC3_ZERO, 1};
-        posture->spheres[i] = (Sphere){rotate(&turn, vec_scale(own.centre, solid->radius)),
-                                       own.radius * solid->radius};
+        posture->spheres[posture->count++] = (Sphere){
+            rotate(&turn, vec_scale(own.centre, solid->radius)), own.radius * solid->radius};
     }
 }
 
 Posture posture_of(const Body *grain, Arena *arena) {
-    Posture posture = {.count = grain->solid.clump ? grain->solid.clump->count : 1};
-    posture.spheres = ARENA_NEW(arena, Sphere, (size_t)posture.count);
+    Posture posture = {.spheres = ARENA_NEW(arena, Sphere, (size_t)sphere_count(&grain->solid))};
     posture_turn(&posture, &grain->solid, grain->turn ? *grain->turn : NO_ROTATION);
     return posture;
 }

@@ -27,14 +27,17 @@ void stage_give_shapes(Stage *stage, int body) {
     Body *own = &stage->bodies[body];
     const Solid *solid = &own->solid;
     own->first_shape = stage->shape_count;
-    own->shape_count = solid->clump ? solid->clump->count : solid->outline != OUTLINE_FRAME;
-    for (int i = 0; i < own->shape_count; i++) {
+    int count = solid->clump ? solid->clump->count : solid->outline != OUTLINE_FRAME;
+    for (int i = 0; i < count; i++) {
+        if (clump_buries(solid->clump, i))
+            continue;
         Shape shape = {body, *solid, VEC3_ZERO};
         if (solid->clump)
             shape = (Shape){body, solid_of_part(solid, i),
                             vec_scale(solid->clump->spheres[i].centre, solid->radius)};
         (void)ARENA_PUSH(stage->arena, stage->shapes, stage->shape_count, shape);
     }
+    own->shape_count = stage->shape_count - own->first_shape;
 }
 
 Body *stage_add_body(Stage *stage, Body body) {

@@ -19,6 +19,7 @@ parameters:
 variables:
   solids: count * 4 / 3 * pi * radius^3 * (1 + size_spread^2)  # the volume of all the grains
   column: solids / (0.55 * pi * tube_radius^2) + 2 * radius     # their height in the tube, roughly
+  top: 3 * column * cbrt(aspect_ratio)                          # long grains start more loosely
 
 obstacles:
   - {name: floor, kind: plane, unless: heap_floor}  # a choice counts as its place in its list, so plain is 0
@@ -30,7 +31,7 @@ obstacles:
     only_if: heap_floor
   - name: tube
     kind: revolved
-    points: &tube [[tube_radius, 0], [tube_radius, 3 * column]]
+    points: &tube [[tube_radius, 0], [tube_radius, top]]
     vanishes: settled
     unless: lift_speed
   - name: tube
@@ -41,6 +42,6 @@ obstacles:
     only_if: lift_speed
 
 grains:
-  - fill: {radius: tube_radius, height: 3 * column}
+  - fill: {radius: tube_radius, height: top}
 
 measure: [heap]

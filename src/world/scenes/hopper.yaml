@@ -21,7 +21,7 @@ variables:
   solids: count * 4 / 3 * pi * radius^3 * (1 + size_spread^2)  # the volume of all the grains
   column: solids / (0.55 * pi * tube_radius^2) + 2 * radius     # their height in the tube, roughly
   rim: (tube_radius - outlet_radius) * tan(floor_slope)         # the height where the floor meets the tube
-  top: rim + 3 * column
+  top: rim + 3 * column * cbrt(aspect_ratio)                    # long grains start more loosely
 
 obstacles:
   - {name: hopper, kind: revolved, points: [[outlet_radius, 0], [tube_radius, rim], [tube_radius, top]]}

@@ -21,7 +21,7 @@ variables:
   grain_density: mass / (4 / 3 * pi * radius^3)
   ring_area: 3 / 4 * pi * cell_radius^2
   depth: solids / (0.55 * ring_area)  # of the bed, roughly
-  top: 2.5 * depth + 4 * radius
+  top: 2.5 * depth * cbrt(aspect_ratio) + 4 * radius  # long grains start more loosely
   lid_mass: solids * grain_density / 2
   lid_speed: sqrt(gravity * radius)
   loaded: (top - 0.8 * depth) / lid_speed  # by then the lid lies on the grains
