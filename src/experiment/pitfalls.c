@@ -54,8 +54,9 @@ static const char *pitfall_of_lever(const Experiment *experiment, Arena *arena) 
 
 static bool lies_still(const Stage *stage, const Body *body) {
     double radius = body->solid.radius;
-    Seat seat = layout_highest_seat(stage, body->position, radius);
-    return vec_square(body->velocity) == 0 && vec_square(body->angular_velocity) == 0 &&
+    Seat seat = stage_highest_seat(stage, body->position, radius);
+    return !body->turn && vec_square(body->velocity) == 0 &&
+           vec_square(body->angular_velocity) == 0 &&
            fabs(body->position.z - seat.centre_height) <= SEATED * radius &&
            vec_square(vec_cross(seat.normal, stage->gravity)) == 0;
 }

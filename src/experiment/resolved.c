@@ -257,6 +257,22 @@ static void add_materials(json_t *json, const Experiment *experiment) {
     }
 }
 
+static void add_build(json_t *entry, const Experiment *experiment, const BodyLayout *body) {
+    const OrientationLayout *turn = &body->orientation;
+    if (turn->kind != ORIENTATION_NONE)
+        json_object_set_new(entry, "orientation",
+                            turn->kind == ORIENTATION_RANDOM
+                                ? json_string("random")
+                                : json_pack("{s:o, s:o}", "axis",
+                                            amounts_json(experiment, turn->axis, 3), "angle",
+                                            amount_json(experiment, turn->angle)));
+    if (body->has_centre_of_mass)
+        json_object_set_new(entry, "centre_of_mass",
+                            amounts_json(experiment, body->centre_of_mass, 3));
+    if (body->has_inertia)
+        json_object_set_new(entry, "inertia", amounts_json(experiment, body->inertia, 3));
+}
+
 static void add_layout(json_t *json, const Experiment *experiment) {
     const Layout *layout = &experiment->layout;
     json_t *obstacles = json_array(), *bodies = json_array();
@@ -279,6 +295,7 @@ static void add_layout(json_t *json, const Experiment *experiment) {
                                                 motion_json(experiment, body->torque)));
         if (body->clump)
             json_object_set_new(entry, "clump", clump_json(body->clump->source));
+        add_build(entry, experiment, body);
         json_array_append_new(
             bodies, with_values(experiment, with_substance(experiment, entry, body->substance),
                                 &body->values));

@@ -173,7 +173,8 @@ static Vec3 friction_impulse(const Patch *patch) {
 }
 
 void rs_forecast_update(Patch *patch) {
-    patch->load = predict_load(patch);
+    if (!patch->is_solved)
+        patch->load = predict_load(patch);
     patch->slip = vec_across(patch->free.linear, patch->normal);
     /* (3) with T = 0: sliding friction turns slip into roll. */
     Vec3 gained = vec_cross(patch->coupling, friction_impulse(patch));

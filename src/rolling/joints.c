@@ -72,7 +72,10 @@ static Aim aim_of(Patch *patch) {
     Vec3 slip = patch->slip;
     if (patch->brake.axes == AXES_OF_ODE)
         return aim;
-    if (patch->brake.roll > 0) {
+    if (patch->is_solved && !patch->is_line && patch->brake.roll * patch->load > 0) {
+        aim.torque = vec_scale(patch->solved_torque, 1 / (patch->brake.roll * patch->load));
+        aim.slack = fmax(0, 1 - vec_square(aim.torque));
+    } else if (patch->brake.roll > 0) {
         double limit = rs_forecast_torque_bound(patch);
         aim_torque(patch, limit, &aim);
         slip = rs_forecast_slip(patch, vec_scale(aim.torque, limit));
@@ -227,7 +230,7 @@ static dJointID create_spin_joint(const Patch *patch) {
 static void add_brakes(const Patch *patch, const Aim *aim, dContact *contact) {
     dSurfaceParameters *surface = &contact->surface;
     if (patch->brake.spin > 0 && !spin_needs_own_joint(patch)) {
-        surface->mode |= surface->rhoN == 0 ? dContactApprox1_N : 0;
+        surface->mode |= surface->rhoN == 0 && !patch->is_solved ? dContactApprox1_N : 0;
         surface->rhoN += bound(patch, patch->brake.spin, surface->mode & dContactApprox1_N);
     }
     if (patch->brake.roll > 0) {

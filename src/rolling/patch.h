@@ -84,6 +84,8 @@ typedef struct Patch {
     double load;    /* the normal force */
     Vec3 free_roll; /* the roll, were it not resisted */
     Vec3 slip;      /* were there no sliding friction */
+    bool is_solved; /* the caller has given the load, and this torque against the roll */
+    Vec3 solved_torque;
 
     Brake brake;
     dJointID spin_joint; /* or NULL, if the spin is braked at the points */

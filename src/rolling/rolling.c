@@ -202,9 +202,24 @@ static bool take_points(Patch *patch, const dContact *contacts, int count) {
     return true;
 }
 
+static void take_hints(Patch *patch, const RsHint *hints, int count) {
+    patch->pull = 0;
+    patch->is_solved = hints && hints->is_solved;
+    for (int i = 0; hints && i < count; i++)
+        patch->pull += hints[i].pull;
+    if (!patch->is_solved)
+        return;
+    patch->load = 0;
+    patch->solved_torque = VEC3_ZERO;
+    for (int i = 0; i < count; i++) {
+        patch->load += hints[i].load;
+        patch->solved_torque = vec_add(patch->solved_torque, hints[i].torque);
+    }
+}
+
 static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Collider first,
                           Collider second, const dContact *contacts, int count, dJointGroupID group,
-                          const double *pulls, const RsTrace **traces) {
+                          const RsHint *hints, const RsTrace **traces) {
     Patch *patch;
     RsStatus status = find_patch(rolling, &first, &second, &patch);
     if (status != RS_OK)
@@ -214,9 +229,7 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Co
         return RS_OUT_OF_MEMORY;
     for (int i = 0; traces && i < count; i++)
         traces[i] = &patch->points[i];
-    patch->pull = 0;
-    for (int i = 0; pulls && i < count; i++)
-        patch->pull += pulls[i];
+    take_hints(patch, hints, count);
     patch->group = group;
     patch->brake = (Brake){0};
     rs_patch_measure(patch, first, second);
@@ -238,7 +251,7 @@ static RsStatus add_patch(RsRolling *rolling, const RsResistance *resistance, Co
 __attribute__((flatten)) RsStatus rs_add_traced_contacts(RsRolling *rolling,
                                                          const RsResistance *resistance,
                                                          const dContact *contacts, int count,
-                                                         dJointGroupID group, const double *pulls,
+                                                         dJointGroupID group, const RsHint *hints,
                                                          const RsTrace **traces) {
 
     RsStatus status = RS_OK;
@@ -259,7 +272,7 @@ __attribute__((flatten)) RsStatus rs_add_traced_contacts(RsRolling *rolling,
                is_same_patch(leading, &contacts[done + taken].geom))
             taken++;
         status = add_patch(rolling, resistance, one, other, &contacts[done], taken, group,
-                           pulls ? pulls + done : NULL, traces ? traces + done : NULL);
+                           hints ? hints + done : NULL, traces ? traces + done : NULL);
     }
     return status;
 }

@@ -273,6 +273,13 @@ static void nudge_bodies(Stage *stage, double share) {
         Vec3 direction = {cos(angle), sin(angle), 0};
         Body *body = &stage->bodies[i];
         body->position = vec_add_scaled(body->position, direction, share * body->solid.radius);
+        if (!body->solid.clump)
+            continue;
+        /* On a plane, only its turning tells one start from another. */
+        double radius = body->solid.radius;
+        double rate = vec_length(body->angular_velocity) + vec_length(body->velocity) / radius +
+                      sqrt(vec_length(stage->gravity) / radius);
+        body->angular_velocity = vec_add_scaled(body->angular_velocity, direction, share * rate);
     }
 }
 

@@ -52,7 +52,8 @@ static void set_presence(const Stage *stage, State *state, int body, const Regio
 
 static bool bodies_are_shapes(const Stage *stage) {
     for (int i = 0; i < stage->body_count; i++)
-        if (stage->bodies[i].shape_count != 1 || vec_square(stage->shapes[i].offset) > 0)
+        if (stage->bodies[i].shape_count != 1 || stage->bodies[i].solid.clump ||
+            vec_square(stage->shapes[i].offset) > 0)
             return false;
     return true;
 }

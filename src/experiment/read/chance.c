@@ -81,8 +81,8 @@ bool take_repeats_for_chance(Experiment *experiment, const char *outcome, Place 
                       "seed, or add seed to the sample's 'over'");
     take_draws(experiment);
     int64_t given = experiment->sampling.count;
-    if (given == 0 &&
-        (!scene_has_grains(experiment->scene) || experiment_links(experiment, PARAMETER_seed)))
+    if (given == 0 && (!scene_uses(experiment->scene, PARAMETER_seed) ||
+                       experiment_links(experiment, PARAMETER_seed)))
         return refuse(error, place,
                       "nothing here is left to chance; draw some inputs with 'sample', or ask "
                       "where it changes, with '%s: true'",

@@ -14,6 +14,13 @@ static const LayoutKey BODY_KEYS[] = {
     {"clump", "Its shape, as rigidly joined spheres: [[x, y, z, r], ...], a table as {file: "
               "rock.csv}, or a closed mesh to fill as {file: rock.stl, spheres: 30}. It has the "
               "volume of a sphere of its radius, unless it has a unit."},
+    {"orientation",
+     "{axis: [x, y, z], angle: A} turns it from how it would lie. Or random, by seed."},
+    {"centre_of_mass",
+     "[x, y, z] from the centre of a sphere, shell or clump, before it is turned. "
+     "Its velocity, its force and its results are then those of this point."},
+    {"inertia", "Its moments about x, y and z through that point, over mass times radius squared. "
+                "By default those of its shape."},
     {"material", "The name of one of the materials."},
     {"shape", "By default the parameter."},
     {"radius", "By default the parameter. The word radius in its position means this one."},
@@ -40,16 +47,61 @@ static const ParameterId *const OF_BODY = PARAMETER_LIST(
     PARAMETER_shape, PARAMETER_radius, PARAMETER_mass, PARAMETER_density, PARAMETER_length,
     PARAMETER_speed, PARAMETER_heading, PARAMETER_slip, PARAMETER_spin);
 
-/* Its formulas see the body's own radius, mass and so on. */
+/* The formulas from `first` on see the body's own radius, mass and so on. */
+static void give_uses_to(Experiment *experiment, int first, const BodyLayout *body) {
+    for (int i = first; i < experiment->use_count; i++)
+        experiment->uses[i].body = body;
+}
+
 static bool read_own_vector(Experiment *experiment, const Node *node, Parameter part,
                             const BodyLayout *body, Amount vector[3], Error *error) {
     int first = experiment->use_count;
     bool is_read =
         read_vector(experiment, node, part,
                     part.dimension == LENGTH || part.dimension == SPEED ? 2 : 3, vector, error);
-    for (int i = first; i < experiment->use_count; i++)
-        experiment->uses[i].body = body;
+    give_uses_to(experiment, first, body);
     return is_read;
+}
+
+static DEFINE_NAMES(orientation_key, "axis", "angle")
+
+static bool read_orientation(Experiment *experiment, const Node *node, BodyLayout *body,
+                             Error *error) {
+    OrientationLayout *own = &body->orientation;
+    if (!node)
+        return true;
+    if (node->kind == NODE_SCALAR && strcmp(node->text, "random") == 0) {
+        own->kind = ORIENTATION_RANDOM;
+        return true;
+    }
+    if (node->kind != NODE_MAP)
+        return refuse(error, node->place,
+                      "orientation must be random, or {axis: [x, y, z], angle: A}");
+    own->kind = ORIENTATION_GIVEN;
+    int first = experiment->use_count;
+    Parameter turn = amount_role("angle", ANGLE, -FARTHEST_PLACE);
+    bool is_read = expect_map(node, "orientation", NAMES(orientation_key), error) &&
+                   expect_key(node, "orientation", "axis", error) &&
+                   expect_key(node, "orientation", "angle", error) &&
+                   read_direction(experiment, map_get(node, "axis"), "axis", own->axis, error) &&
+                   read_amount(experiment, map_get(node, "angle"), &turn, &own->angle, error);
+    give_uses_to(experiment, first, body);
+    return is_read;
+}
+
+/* Over m r^2. With less, the solver would lose its digits. */
+static const double LEAST_MOMENT = 1e-4;
+
+static bool read_mass_spread(Experiment *experiment, const Node *node, BodyLayout *body,
+                             Error *error) {
+    const Node *centre = map_get(node, "centre_of_mass"), *inertia = map_get(node, "inertia");
+    body->has_centre_of_mass = centre;
+    body->has_inertia = inertia;
+    return read_own_vector(experiment, centre,
+                           amount_role("centre_of_mass", LENGTH, -FARTHEST_PLACE), body,
+                           body->centre_of_mass, error) &&
+           read_own_vector(experiment, inertia, amount_role("inertia", DIMENSIONLESS, LEAST_MOMENT),
+                           body, body->inertia, error);
 }
 
 static bool read_position(Experiment *experiment, const Node *node, const char *what,
@@ -95,6 +147,8 @@ static bool read_body(Experiment *experiment, const Node *node, BodyLayout *body
             check_subject_name(experiment, &(Layout){.body_count = 1, .bodies = body}, taken,
                                error)) &&
            read_position(experiment, map_get(node, "position"), "position", body, error) &&
+           read_orientation(experiment, map_get(node, "orientation"), body, error) &&
+           read_mass_spread(experiment, node, body, error) &&
            read_launch(experiment, node, body, error) &&
            read_drive(experiment, node, "force", FORCE, body, body->force, error) &&
            read_drive(experiment, node, "torque", TORQUE, body, body->torque, error) &&

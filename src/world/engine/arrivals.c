@@ -156,19 +156,21 @@ static void meet_obstacle(const Engine *engine, const State *state, int index, i
     dGeomID convex = engine->fixtures[number].geom;
     bool is_held = held_contact(engine, state, index, number, true);
     bool swerves = pose->is_moving && (obstacle->course || obstacle_turns(obstacle));
-    Approach approach = {
-        shape->position,
-        shape->velocity,
-        engine->trends[index].acceleration,
-        solid->radius,
-        obstacle,
-        pose,
-        number,
-        .carried_acceleration = vec_scale(gain, 1 / pose->dt),
-        .speed = speed,
-        .pace =
-            convex && !swerves && is_ball(engine, index) ? INFINITY : solid_thickness(solid) / 2,
-        .slowest = slowest_arrival(engine, index, is_held && obstacle_holds_gaps(obstacle))};
+    Approach approach = {shape->position,
+                         shape->velocity,
+                         engine->trends[index].acceleration,
+                         solid->radius,
+                         obstacle,
+                         pose,
+                         number,
+                         .carried_acceleration = vec_scale(gain, 1 / pose->dt),
+                         .speed = speed,
+                         .pace = convex && !swerves && is_ball(engine, index)
+                                     ? INFINITY
+                                     : solid_thickness(solid) / 2,
+                         .slowest = slowest_arrival(engine, index,
+                                                    is_held && (obstacle_holds_gaps(obstacle) ||
+                                                                is_of_clump(engine, index)))};
     if (sliding != 0)
         approach.acceleration =
             vec_add_scaled(approach.acceleration, obstacle->slider.direction, -sliding);
@@ -210,12 +212,21 @@ static void meet_shape(const Engine *engine, const State *state, Pair pair, Arri
 }
 
 static void enter_regions(const Engine *engine, const State *state, int index, Arrival *next) {
-    const ShapeState *shape = &state->shapes[index];
     for (int i = 0; i < engine->stage->region_count; i++) {
-        Vec3 mean =
-            vec_add_scaled(shape->velocity, engine->trends[index].acceleration, next->time / 2);
-        Vec3 end = vec_add_scaled(shape->position, mean, next->time);
-        double share = volume_entry(&engine->stage->regions[i].volume, shape->position, end);
+        int number = body_of_shape(engine, index);
+        if (index != engine->stage->bodies[number].first_shape)
+            return;
+        const BodyState *body = &state->bodies[number];
+        Vec3 acceleration = engine->trends[index].acceleration;
+        if (is_of_clump(engine,
+                        index)) { /* its centre enters, and does not swing as its spheres do */
+            Vec3 arm = vec_sub(state->shapes[index].position, body->position);
+            acceleration = vec_sub(acceleration, vec_cross(body->angular_velocity,
+                                                           vec_cross(body->angular_velocity, arm)));
+        }
+        Vec3 mean = vec_add_scaled(body->velocity, acceleration, next->time / 2);
+        Vec3 end = vec_add_scaled(body->position, mean, next->time);
+        double share = volume_entry(&engine->stage->regions[i].volume, body->position, end);
         if (share > 0 && share * next->time + SHORTEST_STEP * engine->substep < next->time)
             *next =
                 (Arrival){share * next->time + SHORTEST_STEP * engine->substep, false, INFINITY};

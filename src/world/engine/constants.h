@@ -393,3 +393,10 @@ static const double IN_BALANCE = 0.005;
  * energy to about 1e-4. The limit on their number only bounds the work for an absurd spin. */
 static const double WIDEST_WOBBLE = 0.03;
 enum { MOST_WOBBLES = 1000 };
+
+/* ---- The contacts of clumps among bodies */
+
+/* As a share of the impulses: a sweep that changes them by less is the last. ODE's solver has the
+ * last word, so what is left is only an error in the bounds of friction. */
+static const double COUPLED_TOLERANCE = 1e-6;
+enum { MOST_COUPLED_SWEEPS = 300 };

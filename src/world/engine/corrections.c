@@ -32,7 +32,9 @@ static Yield yield_of(const Engine *engine, const State *state, int shape,
     const BodyState *own = &state->bodies[index];
     Vec3 normal = VEC3_FROM(point->normal), turn = VEC3_ZERO;
     Vec3 moment = vec_cross(vec_sub(VEC3_FROM(point->pos), own->position), normal);
-    if (body->solid.outline != OUTLINE_BALL)
+    if (body->solid.clump)
+        turn = tumbling_response(engine, index, moment);
+    else if (body->solid.outline != OUTLINE_BALL)
         turn = vec_scale(vec_across(moment, own->axis),
                          1 / (body->solid.k.x * body->mass * pow(body->solid.radius, 2)));
     return (Yield){vec_scale(normal, 1 / body->mass), turn, 1 / body->mass + vec_dot(turn, moment)};
@@ -110,6 +112,19 @@ typedef struct Kick {
     Vec3 impulse;
 } Kick;
 
+/* The sphere of a clump is stopped by turning the whole too, or that would gain energy. Returns the
+ * share of the kick that the centre gets. */
+static double turn_by_kick(const Engine *engine, State *state, int shape, Vec3 normal, Vec3 kick) {
+    int body = body_of_shape(engine, shape);
+    Yield yield = yield_of(engine, state, shape,
+                           &(dContactGeom){.pos = {VEC3_XYZ(state->shapes[shape].position)},
+                                           .normal = {VEC3_XYZ(normal)}});
+    Vec3 *turning = &state->bodies[body].angular_velocity;
+    *turning = vec_add_scaled(*turning, yield.turn, vec_length(kick) / yield.at_point);
+    dBodySetAngularVel(engine->bodies[body], VEC3_XYZ(*turning));
+    return vec_length(yield.shift) / yield.at_point;
+}
+
 static bool stop_at(Engine *engine, State *state, int shape, int obstacle) {
     const ShapeState *own = &state->shapes[shape];
     const Pose *pose = &state->poses[obstacle];
@@ -126,6 +141,8 @@ static bool stop_at(Engine *engine, State *state, int shape, int obstacle) {
         return false;
     int body = body_of_shape(engine, shape);
     Vec3 kick = vec_scale(normal, fmax(0, vec_dot(vec_sub(carried, own->velocity), normal)));
+    if (is_of_clump(engine, shape))
+        kick = vec_scale(kick, turn_by_kick(engine, state, shape, normal, kick));
     (void)ARENA_PUSH(engine->stage->arena, engine->kicks, engine->kick_count,
                      ((Kick){shape, obstacle, vec_scale(kick, engine->stage->bodies[body].mass)}));
     if (state_slides(state, obstacle)) {

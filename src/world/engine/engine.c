@@ -121,6 +121,7 @@ void engine_load(Engine *engine, const Setup *setup, const Stage *stage, const S
     set_up_ode(engine);
     objects_load(engine, state);
     tumbling_load(engine);
+    eccentric_load(engine, state);
     load_broad_phase(engine, state);
     if (stage->pull > 0)
         cohesion_load(engine);

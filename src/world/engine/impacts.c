@@ -55,6 +55,13 @@ static bool is_impact(const Engine *engine, const State *state, Parties parties,
     return false;
 }
 
+bool impacts_strikes(const Engine *engine, const State *state, Parties parties,
+                     const dContact *point) {
+    return impacts_closing_speed(parties, &point->geom) >
+           bounce_threshold(engine, state, parties, VEC3_FROM(point->geom.normal)) +
+               HOLLOW_APPROACH * fmax(0, point->surface.motionN);
+}
+
 static bool is_rod(dGeomID geom) {
     return geom && (dGeomGetClass(geom) == dCylinderClass || dGeomGetClass(geom) == dCapsuleClass);
 }

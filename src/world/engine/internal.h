@@ -44,6 +44,17 @@ typedef struct {
     dJointFeedback feedback, of_hold; /* under the law `pile`: of its two joints */
 } ContactRows;
 
+typedef struct Eccentric Eccentric;
+
+/* What eccentric.c has found for a contact, in ODE's unit of mass. */
+typedef struct {
+    bool is_given;
+    Vec3 rebound, angular_rebound; /* impulses that the bodies have had already */
+    Vec3 slip;                     /* that a point which grips is to have after ODE's step */
+    double load;                   /* this and the rest only under the exact solver */
+    Vec3 friction, torque;
+} Foresight;
+
 /* The state has one array of contacts, and the next step's are found into the other. */
 typedef struct {
     Contact *arrays[2], *found;
@@ -93,6 +104,8 @@ typedef struct {
 
 typedef struct {
     Vec3 position, axis;
+    Vec3 velocity, angular_velocity; /* these and the next, only where there are clumps */
+    dQuaternion orientation;
 } Placement;
 
 /* How hard the iterative solver works on grains. */
@@ -161,6 +174,9 @@ struct Engine {
     /* cohesion.c */
     bool *is_pushed; /* of each body, by any contact, where there are grains */
 
+    /* eccentric.c */
+    Eccentric *eccentric; /* NULL unless there are clumps, and no grains */
+
     /* impacts.c */
     Struck *struck;                             /* NULL unless bodies can bounce off each other */
     bool is_passing;                            /* the step in hand only passes an impact on */
@@ -223,6 +239,10 @@ static inline bool is_ball(const Engine *engine, int shape) {
     return engine->stage->shapes[shape].solid.outline == OUTLINE_BALL;
 }
 
+static inline bool is_of_clump(const Engine *engine, int shape) {
+    return engine->stage->bodies[body_of_shape(engine, shape)].solid.clump;
+}
+
 /* Its moments of inertia follow. */
 void objects_set_mass(const Engine *engine, int body, double mass);
 
@@ -256,6 +276,10 @@ static inline bool tumbles(const Engine *engine, int body) {
 
 void tumbling_load(Engine *engine);
 void tumbling_turn(const Engine *engine, int body, double time);
+
+/* The angular velocity that an angular impulse gives it, and how its own changes by itself. */
+Vec3 tumbling_response(const Engine *engine, int body, Vec3 angular_impulse);
+Vec3 tumbling_acceleration(const Engine *engine, int body);
 
 /* These go round ODE's step, and put `time` of free turning in place of its own. */
 void tumbling_remember(const Engine *engine, const State *state);
@@ -406,6 +430,17 @@ static inline double contact_lever(const Engine *engine, const State *state,
                        (own * vec_length(vec_across(turning, contact->normal))) * own;
 }
 
+/* ---- eccentric.c: contacts whose normals miss the centre of mass */
+
+void eccentric_load(Engine *engine, const State *state);
+
+/* Once all other forces have been added, and before the laws are applied. After an impact, the
+ * forces of the last step are no guide. */
+void eccentric_solve(const Engine *engine, const State *state, bool follows_impact);
+
+/* From this contact on, for all of its pair; or NULL. */
+const Foresight *eccentric_foresights(const Engine *engine, int contact);
+
 /* ---- cohesion.c: the force that draws two things together */
 
 /* A place at which it does. */
@@ -460,6 +495,10 @@ double impacts_closing_speed(Parties parties, const dContactGeom *point);
 
 /* An approach that is slower than this is rounding, or the last of a roll. */
 double impacts_least_speed(const Engine *engine);
+
+/* Whether this point is struck. It comes with its motionN. */
+bool impacts_strikes(const Engine *engine, const State *state, Parties parties,
+                     const dContact *point);
 
 /* Whether a body is being struck. It also sets `is_passing` and `struck`. */
 bool impacts_are_due(Engine *engine, const State *state);

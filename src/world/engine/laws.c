@@ -43,6 +43,7 @@ static bool are_of_one_pair(const Contact *a, const Contact *b) {
 }
 
 void engine_apply_laws(Engine *engine, State *state) {
+    bool follows_impact = state->has_impact;
     state->has_impact = false;
     for (int i = 0; engine->trends && i < state->present_shapes.count; i++)
         engine->trends[state->present_shapes.items[i]].has_rebounded = false;
@@ -57,6 +58,8 @@ void engine_apply_laws(Engine *engine, State *state) {
         add_drives(engine, state);
     if (engine->stage->pull > 0)
         cohesion_apply(engine, state);
+    if (engine->eccentric)
+        eccentric_solve(engine, state, follows_impact);
     for (int first = 0, end = 0; first < state->contact_count; first = end) {
         Contact *contacts = &state->contacts[first];
         ContactRows *rows = &engine->contacts.rows[first];

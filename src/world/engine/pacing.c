@@ -104,6 +104,18 @@ static void follow_shape(Engine *engine, const State *state, int index) {
                                     tumbling_speed(solid, shape));
 }
 
+/* Its spheres are taken to go on as they accelerate, which holds for a small part of a turn. */
+static void follow_clumps(Engine *engine, const State *state) {
+    FOR_EACH(i, state->present_bodies) {
+        const Solid *solid = &engine->stage->bodies[i].solid;
+        double rate = vec_length(state->bodies[i].angular_velocity);
+        if (!solid->clump || rate * solid->radius <= ENDED_SPEED)
+            continue;
+        trends_note_unsteady(engine);
+        note_time_scale(engine, 1 / rate);
+    }
+}
+
 /* After a change, when the last step is no guide to the next. */
 static void trends_forget(Engine *engine, const State *state) {
     const Stage *stage = engine->stage;
@@ -118,8 +130,9 @@ static void trends_forget(Engine *engine, const State *state) {
 /* Sets the accelerations from the last step. Returns the time until a slip, roll or spin ends. */
 static double trends_follow(Engine *engine, const State *state) {
     double soonest = INFINITY;
+    if (engine->eccentric)
+        follow_clumps(engine, state);
     FOR_EACH(i, state->present_shapes) {
-
         follow_shape(engine, state, i);
         double time = time_to_switch(engine, state, i);
         soonest = time < soonest ? time : soonest;
@@ -156,7 +169,7 @@ static bool is_quiet(const Engine *engine, const State *state, int index, double
     const ShapeState *shape = &state->shapes[index];
     const Trend *trend = &engine->trends[index];
     Vec3 way = vec_scale(vec_add_scaled(shape->velocity, trend->acceleration, dt / 2), dt);
-    if (engine->stage->shapes[index].solid.outline != OUTLINE_BALL ||
+    if (engine->stage->shapes[index].solid.outline != OUTLINE_BALL || is_of_clump(engine, index) ||
         shape->footing.surface_count > 1 || shape->footing.neighbour_count > 0 ||
         shape->footing.bend != 0 ||
         trend->change > QUIET_CHANGE * vec_length(trend->acceleration) + trends_noise(engine) ||
@@ -373,8 +386,10 @@ static void drift(const Engine *engine, int body, double time) {
 }
 
 static void keep_places(Placement *places, const BodyState *states, Roster roster) {
-    FOR_EACH(i, roster)
-        places[i] = (Placement){states[i].position, states[i].axis};
+    FOR_EACH(i, roster) {
+        places[i].position = states[i].position;
+        places[i].axis = states[i].axis;
+    }
 }
 
 static void put_back(BodyState *states, const Placement *places, Roster roster) {
@@ -384,14 +399,40 @@ static void put_back(BodyState *states, const Placement *places, Roster roster) 
     }
 }
 
+/* A clump's turning, and so the velocities of its spheres, are not the same half way. */
+static void keep_swings(const Engine *engine, const State *state) {
+    FOR_EACH(i, state->present_bodies) {
+        engine->body_starts[i].angular_velocity = state->bodies[i].angular_velocity;
+        dCopyVector4(engine->body_starts[i].orientation, state->orientations[i]);
+    }
+    FOR_EACH(i, state->present_shapes)
+        engine->shape_starts[i].velocity = state->shapes[i].velocity;
+}
+
+static void put_back_swings(const Engine *engine, State *state) {
+    FOR_EACH(i, state->present_bodies) {
+        state->bodies[i].angular_velocity = engine->body_starts[i].angular_velocity;
+        dCopyVector4(state->orientations[i], engine->body_starts[i].orientation);
+    }
+    FOR_EACH(i, state->present_shapes) {
+        state->shapes[i].velocity = engine->shape_starts[i].velocity;
+        state->shapes[i].angular_velocity =
+            state->bodies[body_of_shape(engine, i)].angular_velocity;
+    }
+}
+
 void midpoint_enter(Engine *engine, State *state) {
     keep_places(engine->body_starts, state->bodies, state->present_bodies);
     if (state->shapes != state->bodies)
         keep_places(engine->shape_starts, state->shapes, state->present_shapes);
+    if (engine->eccentric)
+        keep_swings(engine, state);
     FOR_EACH(i, state->present_bodies) {
         drift(engine, i, engine->dt / 2);
         if (engine->unturned && tumbles(engine, i))
             tumbling_turn(engine, i, engine->dt / 2);
+        if (engine->eccentric)
+            state->bodies[i].angular_velocity = VEC3_FROM(dBodyGetAngularVel(engine->bodies[i]));
         objects_read_place(engine, state, i);
     }
     if (!engine->stage->has_events)
@@ -404,6 +445,8 @@ void midpoint_leave(const Engine *engine, State *state) {
     put_back(state->bodies, engine->body_starts, state->present_bodies);
     if (state->shapes != state->bodies)
         put_back(state->shapes, engine->shape_starts, state->present_shapes);
+    if (engine->eccentric)
+        put_back_swings(engine, state);
     if (engine->stage->has_events)
         events_move_obstacles(engine->stage, state, engine->dt);
 }

@@ -76,6 +76,37 @@ static void aim_along_track(const Engine *engine, dContact *points, int count) {
     }
 }
 
+/* The rebound has been given already. Friction is bounded as a force, and turned to its way. */
+__attribute__((noinline)) static void follow_foresights(const Engine *engine,
+                                                        const Foresight *foresights,
+                                                        dContact *points, RsHint *hints,
+                                                        int count) {
+    for (int i = 0; i < count; i++) {
+        const Foresight *own = &foresights[i];
+        dSurfaceParameters *surface = &points[i].surface;
+        surface->mode &= ~dContactBounce;
+        if (engine->is_iterative)
+            continue;
+        hints[i] = (RsHint){hints[i].pull, true, own->load, own->torque};
+        dVector3 any, unused;
+        dPlaneSpace(points[i].geom.normal, any, unused);
+        Vec3 normal = VEC3_FROM(points[i].geom.normal);
+        Vec3 way = vec_across(vec_unit_or(own->friction, VEC3_ZERO), normal);
+        way = vec_square(way) > 0.25 ? vec_unit_or(way, way) : VEC3_FROM(any);
+        dAssignVector3(points[i].fdir1, VEC3_XYZ(way));
+        surface->mode &= ~dContactApprox1;
+        surface->mode |= dContactFDir1 | dContactMotion1 | dContactMotion2;
+        surface->mu *= own->load;
+        surface->motion1 = vec_dot(own->slip, way);
+        surface->motion2 = vec_dot(own->slip, vec_cross(normal, way));
+    }
+}
+
+static const Foresight *foresights_of(const Engine *engine, const ContactRows *rows) {
+    return engine->eccentric ? eccentric_foresights(engine, (int)(rows - engine->contacts.rows))
+                             : NULL;
+}
+
 /* Inlined whole, because a lone ball comes through here in every step. */
 __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact *contacts,
                                            ContactRows *rows, int count) {
@@ -87,13 +118,14 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
                               : parties_of_pair(engine, state, (Pair){shape, other});
     dContact points[MOST_POINTS];
     const RsTrace *traces[MOST_POINTS];
-    double pulls[MOST_POINTS];
+    RsHint hints[MOST_POINTS];
     for (int i = 0; i < count; i++) {
         const Contact *own = &contacts[i];
         points[i].geom = (dContactGeom){
             {VEC3_XYZ(own->point)}, {VEC3_XYZ(own->normal)}, -own->gap, geoms[0], geoms[1], -1, -1};
         points[i].surface.motionN = rows[i].lift;
-        pulls[i] = rows[i].pull / engine->mass_unit;
+        hints[i].pull = rows[i].pull / engine->mass_unit;
+        hints[i].is_solved = false;
         rows[i].trace = traces[i] = NULL;
     }
     if (engine->is_passing && impacts_leave_out(engine, state, parties, points, count))
@@ -104,6 +136,9 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
     if (engine_lifts_out(engine, material, parties.shape))
         hide_overlap(engine, &engine->stage->shapes[shape].solid, parties.shape, points, count);
     set_surfaces(engine, contacts, points, count);
+    const Foresight *foresights = foresights_of(engine, rows);
+    if (foresights)
+        follow_foresights(engine, foresights, points, hints, count);
     if (stage_is_driven_cart(engine->stage))
         aim_along_track(engine, points, count);
     if (engine->setup->model != RS_MODEL_NONE) {
@@ -114,7 +149,7 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
     if (fixture && fixture->carrier)
         objects_lend_carrier(engine, fixture);
     if (rs_add_traced_contacts(engine->rolling, &engine->resistance, points, count, engine->joints,
-                               pulls, traces))
+                               hints, traces))
         engine->contacts_failed = true;
     if (fixture && fixture->carrier)
         objects_return_carrier(fixture);
@@ -124,10 +159,15 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
 
 static void read_force(const Engine *engine, const State *state, Contact *contact,
                        const ContactRows *rows) {
-    (void)engine, (void)state;
+    (void)state;
     contact->force = contact->torque = VEC3_ZERO;
     if (rows->trace)
         rs_solved_force(rows->trace, &contact->force, &contact->torque);
+    const Foresight *foresight = foresights_of(engine, rows);
+    if (!foresight)
+        return;
+    contact->force = vec_add_scaled(contact->force, foresight->rebound, 1 / engine->dt);
+    contact->torque = vec_add_scaled(contact->torque, foresight->angular_rebound, 1 / engine->dt);
 }
 
 const ContactLaw LAW_PRECISE = {find, apply, read_force};

@@ -213,7 +213,8 @@ static int points_on_obstacle(Engine *engine, const State *state, int shape, int
     if (pose->is_gone || !bounds_are_near(&pose->bounds, state->shapes[shape].position,
                                           OUT_OF_TOUCH * engine->reaches[shape]))
         return 0;
-    if (!engine->fixtures[obstacle].geom)
+    /* The sphere of a clump swings, so even a plane is a curve to it. */
+    if (!engine->fixtures[obstacle].geom || (engine->eccentric && is_of_clump(engine, shape)))
         return curved_collide(engine, state, shape, obstacle, points, bend);
     int count = collide(engine_geom(engine, shape), engine->fixtures[obstacle].geom, points);
     for (int i = 0; i < count; i++)

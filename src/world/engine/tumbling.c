@@ -94,3 +94,25 @@ void tumbling_finish(const Engine *engine, const State *state, double time) {
         if (tumbles(engine, i) && dBodyIsEnabled(engine->bodies[i]))
             turn_from(engine, i, engine->unturned[i], time);
 }
+
+static Vec3 times_moments(const Engine *engine, int number, Vec3 vector, bool is_inverse) {
+    const Body *own = &engine->stage->bodies[number];
+    Vec3 moments = vec_scale(own->solid.k, own->mass * own->solid.radius * own->solid.radius);
+    if (is_inverse)
+        moments = (Vec3){1 / moments.x, 1 / moments.y, 1 / moments.z};
+    dVector3 local, turned;
+    dBodyVectorFromWorld(engine->bodies[number], VEC3_XYZ(vector), local);
+    dBodyVectorToWorld(engine->bodies[number], local[0] * moments.x, local[1] * moments.y,
+                       local[2] * moments.z, turned);
+    return VEC3_FROM(turned);
+}
+
+Vec3 tumbling_response(const Engine *engine, int body, Vec3 angular_impulse) {
+    return times_moments(engine, body, angular_impulse, true);
+}
+
+Vec3 tumbling_acceleration(const Engine *engine, int body) {
+    Vec3 turning = VEC3_FROM(dBodyGetAngularVel(engine->bodies[body]));
+    return tumbling_response(engine, body,
+                             vec_cross(times_moments(engine, body, turning, false), turning));
+}

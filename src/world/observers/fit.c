@@ -149,8 +149,11 @@ static void await_stretch(Stretch *stretch) {
 }
 
 static void begin_fit(void *notes, World *world, int subject) {
-    (void)world, (void)subject;
-    await_stretch(notes);
+    (void)subject;
+    Stretch *stretch = notes;
+    await_stretch(stretch);
+    if (world->stage->bodies[world->stage->roller].solid.clump)
+        stretch->phase = STRETCH_OVER; /* it never rolls steadily */
 }
 
 static bool is_turning(const BodyState *body) {

@@ -56,7 +56,7 @@ static double momentum(const World *world) {
 static double kinetic_energy(const World *world) {
     double sum = 0;
     for (int i = 0; i < world->stage->body_count; i++)
-        sum += motion_kinetic_energy(&world->stage->bodies[i], &world->state.bodies[i]);
+        sum += motion_kinetic_energy(world->stage, &world->state, i);
     return sum;
 }
 
@@ -91,11 +91,11 @@ static void report_impact(void *notes, World *world, double *results) {
         level_distance(world->state.bodies[1].position, world->stage->bodies[1].position);
     if (impact->phase > IMPACT_AWAITED)
         results[IMPACT_SPEED] = impact->speed;
-    if (impact->phase > IMPACT_UNDER_WAY && impact->momentum != 0)
+    if (impact->phase > IMPACT_UNDER_WAY && impact->momentum != 0 && !world->state.orientations)
         results[MOMENTUM_RATIO] = impact->momentum_after / impact->momentum;
     if (impact->phase > IMPACT_UNDER_WAY && impact->energy > 0)
         results[ENERGY_RATIO] = impact->energy_after / impact->energy;
-    if (impact->phase == IMPACT_OVER)
+    if (impact->phase == IMPACT_OVER && !world->stage->bodies[1].solid.clump)
         results[TARGET_SPEED] = impact->target_speed;
 }
 

@@ -58,19 +58,52 @@ bool motion_brakes_spin(const Setup *setup, const Stage *stage, int number, cons
     return brakes && setup->model != RS_MODEL_NONE;
 }
 
+static bool spins_on_one_point(const BodyState *body, StillSpeeds still) {
+    return motion_is_pure(body, still) && body->footing.neighbour_count == 0 &&
+           vec_length(vec_across(body->angular_velocity, body->footing.normals[0])) <=
+               still.angular_speed;
+}
+
 bool motion_has_stopped(const Setup *setup, const Stage *stage, int number, const BodyState *body,
                         StillSpeeds still) {
     return vec_square(body->velocity) <= still.creep_speed * still.creep_speed &&
            (vec_length(body->angular_velocity) <= still.angular_speed ||
-            !motion_brakes_spin(setup, stage, number, body));
+            (!motion_brakes_spin(setup, stage, number, body) &&
+             (!stage->bodies[number].solid.clump || spins_on_one_point(body, still))));
 }
 
-double motion_kinetic_energy(const Body *body, const BodyState *state) {
+static double energy_of_clump(const Body *body, Vec3 velocity, Vec3 own_turning) {
+    Vec3 k = body->solid.k, rim = vec_scale(own_turning, body->solid.radius);
+    return body->mass / 2 *
+           (vec_square(velocity) + k.x * rim.x * rim.x + k.y * rim.y * rim.y + k.z * rim.z * rim.z);
+}
+
+static double energy_of_round(const Body *body, const BodyState *state) {
     const Solid *solid = &body->solid;
     double square = pow(solid->radius, 2), axial = vec_dot(state->angular_velocity, state->axis);
     double turning = solid->k.x * square * vec_square(state->angular_velocity) +
                      (solid->k.z - solid->k.x) * square * axial * axial;
     return body->mass / 2 * (vec_square(state->velocity) + turning);
+}
+
+double motion_kinetic_energy(const Stage *stage, const State *state, int body) {
+    const BodyState *own = &state->bodies[body];
+    if (!stage->bodies[body].solid.clump)
+        return energy_of_round(&stage->bodies[body], own);
+    const double *turn = state->orientations[body];
+    Vec3 axis = VEC3_FROM(turn + 1), twice = vec_scale(vec_cross(own->angular_velocity, axis), 2);
+    Vec3 turning =
+        vec_add(vec_add_scaled(own->angular_velocity, twice, turn[0]), vec_cross(twice, axis));
+    return energy_of_clump(&stage->bodies[body], own->velocity, turning);
+}
+
+double motion_launch_energy(const Body *body) {
+    if (body->solid.clump)
+        return energy_of_clump(body, body->velocity,
+                               rotate_back(body->turn, body->angular_velocity));
+    return energy_of_round(body, &(BodyState){.velocity = body->velocity,
+                                              .angular_velocity = body->angular_velocity,
+                                              .axis = body->axis});
 }
 
 Track motion_track(const Setup *setup, const Stage *stage, int body, const BodyState *state) {

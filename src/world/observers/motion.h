@@ -20,7 +20,8 @@ bool motion_has_stopped(const Setup *setup, const Stage *stage, int number, cons
 /* Whether the model or a `spin_coefficient` of what it touches works against its spin. */
 bool motion_brakes_spin(const Setup *setup, const Stage *stage, int number, const BodyState *body);
 
-double motion_kinetic_energy(const Body *body, const BodyState *state);
+double motion_kinetic_energy(const Stage *stage, const State *state, int body);
+double motion_launch_energy(const Body *body);
 
 /* Whether the stage is one ball that never touches more than one point, which is fixed. */
 bool motion_has_one_contact(const Stage *stage);

@@ -151,10 +151,7 @@ static void report_energy(void *notes, World *world, double *results) {
     for (int i = 0; i < stage->body_count; i++) {
         const Body *body = &stage->bodies[i];
         const BodyState *end = &world->state.bodies[i];
-        BodyState start = {.velocity = body->velocity,
-                           .angular_velocity = body->angular_velocity,
-                           .axis = body->axis};
-        gain += motion_kinetic_energy(body, end) - motion_kinetic_energy(body, &start) -
+        gain += motion_kinetic_energy(stage, &world->state, i) - motion_launch_energy(body) -
                 body->mass * vec_dot(stage->gravity, vec_sub(end->position, body->position));
         mass += body->mass;
     }

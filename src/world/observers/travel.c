@@ -161,7 +161,7 @@ static const ResultColumn ROLL_COLUMNS[] = {
                    TIME,
                    "time when it rolls",
                    "When the body NAME last begins to roll without slipping. NaN if it never does, "
-                   "or is still sliding at the end."},
+                   "is still sliding at the end, or is a clump."},
     [ROLL_SPEED] = {.name = "roll_speed",
                     SPEED,
                     "rolling speed",
@@ -225,8 +225,9 @@ static void report_roll(void *notes, World *world, double *results) {
     results[VX] = velocity.x;
     results[VY] = velocity.y;
     results[VZ] = velocity.z;
-    if (world->status == STATUS_MOVING && end->footing.surface_count > 0 &&
-        !grips(end, world->still))
+    if (world->stage->bodies[roll->body].solid.clump ||
+        (world->status == STATUS_MOVING && end->footing.surface_count > 0 &&
+         !grips(end, world->still)))
         return;
     results[ROLL_TIME] = roll->time;
     results[ROLL_SPEED] = vec_length(roll->velocity);

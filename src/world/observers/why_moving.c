@@ -53,6 +53,37 @@ static Unrest unrest_on_track(const World *world, int index) {
     return track.coefficient > 0 && track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
 }
 
+/* No closed form says whether a clump will stop, but one that slides or gathers speed will not. */
+static Unrest unrest_of_clump(const World *world, int index) {
+    const Body *start = &world->stage->bodies[index];
+    const BodyState *body = &world->state.bodies[index];
+    Track track = motion_track(world->setup, world->stage, index, body);
+    double pull = hypot(track.driving, track.sideways), radius = start->solid.radius;
+    double gained =
+        motion_kinetic_energy(world->stage, &world->state, index) - motion_launch_energy(start);
+    double toppling = 2 * start->mass * world->setup->gravity * solid_reach(&start->solid);
+    if (track.pressing <= 1e-9 * world->setup->gravity)
+        return UNREST_IN_THE_AIR;
+    if (world->stage->obstacles[body->footing.obstacles[0]].kind->is_endless &&
+        pull > 1e-9 * track.pressing &&
+        (pull > track.friction * track.pressing ||
+         (gained > toppling && pull * radius > track.coefficient * track.pressing)))
+        return UNREST_TOO_STEEP;
+    if (track.model->law != LAW_DRY)
+        return UNREST_MODEL;
+    Vec3 turning = body->angular_velocity;
+    double lag = vec_length(turning) * world->setup->timestep; /* what a step leaves of a grip */
+    bool slips =
+        sqrt(body->footing.slip_squared) > world->still.speed + lag * vec_length(turning) * radius;
+    if (slips)
+        return track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
+    if (vec_length(vec_across(turning, body->footing.normals[0])) <
+            (ON_THE_SPOT + lag) * vec_length(turning) &&
+        !motion_brakes_spin(world->setup, world->stage, index, body))
+        return UNREST_SPINNING;
+    return track.coefficient > 0 && track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
+}
+
 /* It touches one surface, but only in passing. */
 static bool is_bouncing(const World *world, const BodyState *body) {
     double pressing = world->stage->pressing + body->footing.bend * vec_square(body->velocity);
@@ -88,6 +119,8 @@ static Unrest unrest_of(const World *world, int index) {
     if (world->stage->grain_count > 0 ||
         (world->state.is_iterative && state->footing.neighbour_count > 0))
         return unrest_among_bodies(world);
+    if (body->solid.clump && state->footing.surface_count > 0)
+        return unrest_of_clump(world, index);
     if (is_bouncing(world, state))
         return UNREST_IN_THE_AIR;
     if (state->footing.surface_count > 0)

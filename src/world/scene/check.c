@@ -34,15 +34,16 @@ static bool check_on_ground(const Layout *layout, const Stage *stage, int index,
     Vec3 at = body->position;
     const Obstacle *missed = NULL;
     int missed_count = 0;
+    bool is_rod = body->solid.outline != OUTLINE_BALL && !body->solid.clump;
     for (const Obstacle *each = stage->obstacles; each < stage->obstacles + stage->obstacle_count;
          each++) {
-        if (body->solid.outline != OUTLINE_BALL && each->kind->takes_rods == RODS_NEVER)
+        if (is_rod && each->kind->takes_rods == RODS_NEVER)
             return refuse(error, place,
                           "%s must be a sphere or a shell: no other shape can roll "
                           "on a %s%s",
                           body_text(layout, index).text, each->kind->name,
                           each->kind->is_thin ? " wall" : "");
-        if (body->solid.outline != OUTLINE_BALL && each->kind->takes_rods == RODS_ALONG_Y &&
+        if (is_rod && each->kind->takes_rods == RODS_ALONG_Y &&
             hypot(body->axis.x, body->axis.z) > ALONG_Y)
             return refuse(error, place,
                           "%s lies on its side, and can only roll straight along "
@@ -88,10 +89,28 @@ static bool check_drive_torque(const Scene *scene, const Setup *setup, Error *er
     return valid;
 }
 
+static bool check_build(const Layout *layout, int body, const Setup *local, Error *error) {
+    const BodyLayout *written = &layout->bodies[body];
+    const char *fault = NULL;
+    if (written->clump && local->shape != SHAPE_SPHERE)
+        fault = "a clump is made of solid spheres, so it takes no other shape";
+    else if (layout_spreads_mass(written))
+        fault = setup_is_ball(local)
+                    ? layout_mass_fault(written, local)
+                    : "only a sphere, a shell or a clump takes a centre_of_mass or an inertia";
+    if (written->orientation.kind == ORIENTATION_GIVEN &&
+        !(vec_square(layout_orientation_axis(written, local)) > 1e-100))
+        fault = "the axis of its orientation must not be zero";
+    return !fault || refuse(error, written->place, "%s cannot be made: %s",
+                            body_text(layout, body).text, fault);
+}
+
 static bool check_body(const Scene *scene, const Layout *layout, const Setup *setup,
                        const Stage *stage, int body, Error *error) {
     Place place = layout->bodies[body].place;
     Setup local = layout_body_setup(layout, body, setup);
+    if (!check_build(layout, body, &local, error))
+        return false;
     Unsupported unsupported = scene_find_unsupported(scene, &local);
     if (unsupported.cause)
         return refuse(error, place, "%s cannot have this %s: %s", body_text(layout, body).text,

@@ -1,6 +1,7 @@
 #include "world/scene/layout.h"
 
 #include "world/grains/grains.h"
+#include "world/scene/placing.h"
 
 DEFINE_NAMES(measure_name, "heap", "drum", "ramp", "collision", "mixing", "shear")
 
@@ -168,37 +169,62 @@ Setup layout_body_setup(const Layout *layout, int body, const Setup *setup) {
     return local;
 }
 
-Seat layout_highest_seat(const Stage *stage, Vec3 position, double radius) {
-    Seat highest = NO_SEAT;
-    for (int i = 0; i < stage->obstacle_count; i++) {
-        const Obstacle *obstacle = &stage->obstacles[i];
-        Seat seat = obstacle->kind->seat(obstacle, position.x, position.y, radius);
-        if (seat.centre_height > highest.centre_height)
-            highest = seat;
+const char *layout_mass_fault(const BodyLayout *written, const Setup *local) {
+    Body body = body_of_clump(local, written->clump, VEC3_ZERO);
+    Vec3 k = vector_value(written->inertia, local);
+    return mass_fault(&body.solid, vector_value(written->centre_of_mass, local),
+                      written->has_inertia ? &k : NULL);
+}
+
+Vec3 layout_orientation_axis(const BodyLayout *written, const Setup *local) {
+    return vector_value(written->orientation.axis, local);
+}
+
+static Rotation orientation_of(const BodyLayout *written, int index, const Setup *local) {
+    if (written->orientation.kind == ORIENTATION_RANDOM)
+        return rotation_by_seed(local->seed, index);
+    return rotation_about(layout_orientation_axis(written, local),
+                          radians(amount_value(written->orientation.angle, local)));
+}
+
+/* With its mass spread and its shape turned as it is written, but at rest. */
+static Body body_as_written(const BodyLayout *written, int index, const Setup *local,
+                            Arena *arena) {
+    Body body = body_of_clump(local, written->clump, vector_value(written->position, local));
+    Vec3 offset = vector_value(written->centre_of_mass, local);
+    Vec3 k = vector_value(written->inertia, local);
+    if (layout_spreads_mass(written) && setup_is_ball(local))
+        body_spread_mass(&body, offset, written->has_inertia ? &k : NULL, arena);
+    if (written->orientation.kind != ORIENTATION_NONE) {
+        Rotation by = orientation_of(written, index, local);
+        body_launch(&body, local, VEC3_UP, local->radius); /* which lays a rod on its side */
+        body_turn(&body, by, arena);
+        offset = rotate(&by, offset);
     }
-    return highest;
+    if (body.solid.clump)
+        body.position = vec_add(body.position, offset);
+    return body;
 }
 
 static void add_body(const Layout *layout, int index, const Setup *setup, Stage *stage) {
     const BodyLayout *written = &layout->bodies[index];
     Setup local = layout_body_setup(layout, index, setup);
-    Body *body = stage_add_body(
-        stage, body_of_clump(&local, written->clump, vector_value(written->position, &local)));
-    body->name = written->name;
-    body->drive = drive_create(written->force, written->torque, 1, &local, stage->arena);
-    body->substance = written->substance;
-    Seat seat = {body->position.z, VEC3_UP};
-    if (written->is_on_ground)
-        seat = layout_highest_seat(stage, body->position, local.radius);
-    body->position.z = seat.centre_height - skin_depth(stage->bodies[0].solid.radius);
     Vec3 velocity = vector_value(written->velocity, &local);
     if (written->has_velocity && hypot(velocity.x, velocity.y) > 0)
         local.heading = atan2(velocity.y, velocity.x) / radians(1);
-    body_launch(body, &local, seat.normal, local.radius);
+    Body *body = stage_add_body(stage, body_as_written(written, index, &local, stage->arena));
+    body->name = written->name;
+    body->drive = drive_create(written->force, written->torque, 1, &local, stage->arena);
+    body->substance = written->substance;
+    Seat seat = written->is_on_ground ? body_seat(body, stage) : (Seat){body->position.z, VEC3_UP};
+    body->position.z = seat.centre_height - skin_depth(stage->bodies[0].solid.radius);
+    body_launch(body, &local, seat.normal, body_extent(body, vec_scale(seat.normal, -1)));
     if (written->has_velocity)
         body->velocity = velocity;
     if (written->has_velocity || written->has_angular_velocity)
         body->angular_velocity = vector_value(written->angular_velocity, &local);
+    if (body->solid.clump && written->is_on_ground && !written->has_velocity)
+        body_follow_surface(body, seat.normal);
     if (index == 0) {
         stage->origin = body->position;
         stage->heading = level_heading(&local);
@@ -280,6 +306,13 @@ const char *layout_portion_name(const Layout *layout, int portion, Arena *arena)
     const char *region = layout->regions[portion / layout->group_count].name;
     const char *group = layout->groups[portion % layout->group_count].name;
     return group ? arena_format(arena, "%s_%s", region, group) : NULL;
+}
+
+bool layout_turns_at_random(const Layout *layout) {
+    for (int i = 0; i < layout->body_count; i++)
+        if (layout->bodies[i].orientation.kind == ORIENTATION_RANDOM)
+            return true;
+    return false;
 }
 
 bool layout_pours(const Layout *layout) {

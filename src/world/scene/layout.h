@@ -82,9 +82,17 @@ typedef struct ObstacleLayout {
 } ObstacleLayout;
 
 typedef struct {
+    enum { ORIENTATION_NONE, ORIENTATION_GIVEN, ORIENTATION_RANDOM } kind;
+    Amount axis[3], angle;
+} OrientationLayout;
+
+typedef struct {
     Place place;
     const char *name; /* or NULL */
     Amount position[3];
+    OrientationLayout orientation;
+    bool has_centre_of_mass, has_inertia;
+    Amount centre_of_mass[3], inertia[3];
     const Clump *clump; /* or NULL */
     bool is_on_ground;  /* the position has no z */
     bool has_velocity, has_angular_velocity;
@@ -219,7 +227,15 @@ bool layout_names(const Layout *layout, ParameterId id);
 Setup layout_body_setup(const Layout *layout, int body, const Setup *setup);
 
 /* Where a ball would rest at the x and y of `position`; at -INFINITY if nothing is there. */
-Seat layout_highest_seat(const Stage *stage, Vec3 position, double radius);
+static inline bool layout_spreads_mass(const BodyLayout *body) {
+    return body->has_centre_of_mass || body->has_inertia;
+}
+
+/* Both take the body's own setup. The first is its mass_fault(). */
+const char *layout_mass_fault(const BodyLayout *written, const Setup *local);
+Vec3 layout_orientation_axis(const BodyLayout *written, const Setup *local);
+
+bool layout_turns_at_random(const Layout *layout);
 
 /* Fills a stage that has begun. A body with no ground below it gets a height of -INFINITY. */
 void layout_build(const Layout *layout, const Setup *setup, Stage *stage);

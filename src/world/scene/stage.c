@@ -102,7 +102,7 @@ void body_launch(Body *body, const Setup *setup, Vec3 up, double rolling_radius)
     body->velocity = vec_scale(direction, setup->speed);
     Vec3 roll = vec_scale(vec_cross(up, body->velocity), (1 - setup->slip) / rolling_radius);
     body->angular_velocity = vec_add_scaled(roll, up, setup->spin);
-    if (body->solid.outline != OUTLINE_BALL)
+    if (body->solid.outline != OUTLINE_BALL && !body->turn)
         body->axis = vec_cross(direction, up);
 }
 

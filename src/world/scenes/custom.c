@@ -43,8 +43,16 @@ static const ParameterId *const NOT_AMONG_GRAINS =
 static const ParameterId *const NOT_FOR_GRAINS_ALONE =
     PARAMETER_LIST(PARAMETER_settle, PARAMETER_accuracy, LAUNCH_PARAMETERS);
 
+#define OF_BODIES                                                                                  \
+    PARAMETER_ball_friction, PARAMETER_ball_crr, PARAMETER_solver, PARAMETER_iterations,           \
+        PARAMETER_tilt, MATERIAL_PARAMETERS
+
+static const ParameterId *const WITH_CHANCE = PARAMETER_LIST(OF_BODIES, PARAMETER_seed);
+
 static void adapt(Scene *scene, Arena *arena) {
     const Layout *layout = scene->layout;
+    if (layout_turns_at_random(layout))
+        scene->takes = WITH_CHANCE;
     if (layout->group_count == 0)
         return;
     scene->takes = WITH_GRAINS;
@@ -59,8 +67,7 @@ const Scene SCENE_CUSTOM = {
     .name = "custom",
     .summary = "Your own scene, from `obstacles` with `start`, `bodies` or `grains`. With grains, "
                "it has the defaults of a heap, and the grains are spheres or shells.",
-    .takes = PARAMETER_LIST(PARAMETER_ball_friction, PARAMETER_ball_crr, PARAMETER_solver,
-                            PARAMETER_iterations, PARAMETER_tilt, MATERIAL_PARAMETERS),
+    .takes = PARAMETER_LIST(OF_BODIES),
     .has_layout = true,
     .takes_cylinders = true,
     .observers = OBSERVER_LIST(FIRST_BODY_OBSERVERS, &OBSERVER_NAMED_BODIES, DIAGNOSTIC_OBSERVERS,
