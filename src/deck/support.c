@@ -37,6 +37,9 @@ static bool check_bodies(const Deck *deck, Error *error) {
                           "a deck cannot drive a body; leave out its force and torque");
         if (solid->clump || (solid->outline == OUTLINE_BALL && solid->k.x == 2.0 / 5))
             continue;
+        if (i < layout->body_count && layout->bodies[i].has_inertia)
+            return refuse(error, layout->bodies[i].place,
+                          "LIGGGHTS gives a sphere the inertia of a solid one; leave out inertia");
         bool is_own =
             i < layout->body_count && local_value(&layout->bodies[i].values, PARAMETER_shape);
         Setup own = is_own ? layout_body_setup(layout, i, &deck->setup) : deck->setup;

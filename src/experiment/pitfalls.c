@@ -4,6 +4,7 @@
 #include "experiment/group_pitfalls.h"
 #include "experiment/read/ground.h"
 #include "experiment/read/unused.h"
+#include "world/scene/placing.h"
 
 /* As a share of the radius: a body this near to its seat lies on it. */
 static const double SEATED = 0.01;

@@ -4,6 +4,8 @@
 #include "rollsweep.h"
 #include "vec3.h"
 
+#include <stdbool.h>
+
 typedef struct Point RsTrace;
 
 /* What the caller knows of a contact in the step ahead. */

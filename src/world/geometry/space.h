@@ -32,6 +32,15 @@ static inline Rotation rotation_after(const Rotation *second, const Rotation *fi
     return (Rotation){rotate(second, first->x), rotate(second, first->y), rotate(second, first->z)};
 }
 
+/* Three even shares give every rotation the same chance. */
+static inline Rotation rotation_of_shares(double of_roll, double of_tilt, double of_heading) {
+    Rotation roll = rotation_about(VEC3_UP, 2 * M_PI * of_roll);
+    Rotation tilt = rotation_about((Vec3){1, 0, 0}, acos(2 * of_tilt - 1));
+    Rotation heading = rotation_about(VEC3_UP, 2 * M_PI * of_heading);
+    Rotation tilted = rotation_after(&tilt, &roll);
+    return rotation_after(&heading, &tilted);
+}
+
 static inline Rotation rotation_undone(const Rotation *by) {
     Rotation none = NO_ROTATION;
     return (Rotation){rotate_back(by, none.x), rotate_back(by, none.y), rotate_back(by, none.z)};

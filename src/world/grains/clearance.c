@@ -27,11 +27,8 @@ Posture posture_of(const Body *grain, Arena *arena) {
 void posture_turn_at_random(Posture *posture, const Solid *solid, unsigned short seed[3]) {
     if (!solid->clump)
         return;
-    Rotation roll = rotation_about(VEC3_UP, 2 * M_PI * erand48(seed));
-    Rotation tilt = rotation_about((Vec3){1, 0, 0}, acos(2 * erand48(seed) - 1));
-    Rotation heading = rotation_about(VEC3_UP, 2 * M_PI * erand48(seed));
-    Rotation tilted = rotation_after(&tilt, &roll);
-    posture_turn(posture, solid, rotation_after(&heading, &tilted));
+    double roll = erand48(seed), tilt = erand48(seed), heading = erand48(seed);
+    posture_turn(posture, solid, rotation_of_shares(roll, tilt, heading));
 }
 
 void posture_give(const Posture *posture, Body *grain, Arena *arena) {

@@ -226,7 +226,6 @@ bool layout_names(const Layout *layout, ParameterId id);
 /* The parameters as they apply to one of the bodies. */
 Setup layout_body_setup(const Layout *layout, int body, const Setup *setup);
 
-/* Where a ball would rest at the x and y of `position`; at -INFINITY if nothing is there. */
 static inline bool layout_spreads_mass(const BodyLayout *body) {
     return body->has_centre_of_mass || body->has_inertia;
 }

@@ -1,5 +1,7 @@
 #include "world/scene/placing.h"
 
+#include "stats/sampling.h"
+
 /* As a share: what typing a moment to two or three digits can add to it. */
 static const double TYPED = 0.01;
 
@@ -115,6 +117,14 @@ void body_spread_mass(Body *body, Vec3 offset, const Vec3 *k, Arena *arena) {
 }
 
 /* ---- The pose */
+
+Rotation rotation_by_seed(double seed, int body) {
+    /* A sample of the same seed must not draw the same numbers. */
+    Sampling draws = {SAMPLE_RANDOM, body + 1, .seed = ~(uint64_t)seed};
+    return rotation_of_shares(sampling_coordinate(&draws, body, 0),
+                              sampling_coordinate(&draws, body, 1),
+                              sampling_coordinate(&draws, body, 2));
+}
 
 void body_turn(Body *body, Rotation by, Arena *arena) {
     Rotation *turn = ARENA_NEW(arena, Rotation, 1);

@@ -14,9 +14,13 @@ const char *mass_fault(const Solid *solid, Vec3 offset, const Vec3 *k);
 /* Gives it those, and leaves its shape where it is. A ball becomes a clump of one. */
 void body_spread_mass(Body *body, Vec3 offset, const Vec3 *k, Arena *arena);
 
+/* One of all rotations, each as likely, for the body with this number. */
+Rotation rotation_by_seed(double seed, int body);
+
 /* About its centre of mass, from how it lies. */
 void body_turn(Body *body, Rotation by, Arena *arena);
 
+/* Where a ball would rest at the x and y of `position`; at -INFINITY if nothing is there. */
 Seat stage_highest_seat(const Stage *stage, Vec3 position, double radius);
 
 /* Where it first touches the obstacles, if it is lowered as it lies. */
