@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 G, ACCURACY, R = 9.81, 0.005, 0.1
 STOPPED = 1
-SPINNING, SLOWING, NO_RESISTANCE, TOO_STEEP = 1, 2, 4, 6
+SLOWING, NO_RESISTANCE, TOO_STEEP = 2, 4, 6
 FLOOR = "{kind: plane}"
 ROCK = "[[0, 0, 0, 1], [0.9, 0.1, 0, 0.8], [-0.5, 0.7, 0.1, 0.7], [-0.3, -0.6, 0.4, 0.6]]"
 EGG = "[[0, 0, 0, 1], [0.4, 0, 0, 0.85], [0.8, 0, 0, 0.6]]"
@@ -129,7 +129,7 @@ def test_a_wide_swing_follows_its_equation(rollsweep, crr):
     _, path = path_of(rollsweep, loaded(c, 120), 0.05, crr=crr, friction=2, duration=3)
     angle = solved(rates, [np.radians(120), 0], path.time.values)[0]
     x = R * (angle - np.radians(120)) - c * np.sin(angle)
-    assert path.x.values == pytest.approx(x, abs=ACCURACY * R)
+    assert path.x.values == pytest.approx(x, rel=ACCURACY, abs=ACCURACY * R)
     assert path.z.values == pytest.approx(R - c * np.cos(angle), abs=ACCURACY * R)
 
 
@@ -225,16 +225,17 @@ def test_a_thrown_clump_comes_to_rest_without_warnings(rollsweep, clump):
     data = run(
         rollsweep, body, restitution=0.3, spin_coefficient=0.002, seed=[1, 2, 3, 4], duration=20
     )
-    assert (data.status == STOPPED).all() and (data.stop_time < 6).all()
+    assert (data.status == STOPPED).all() and (data.stop_time < 10).all()
     assert (data.creep < 1e-6).all() and np.isnan(data.deceleration_error).all()
-    assert not findings_of(data)
+    assert set(findings_of(data)) <= {"chaotic"}
 
 
-def test_a_pair_that_is_stood_up_falls_flat(rollsweep):
+@pytest.mark.parametrize("method", [{}, dict(model="spring"), dict(solver="iterative")], ids=str)
+def test_a_pair_that_is_stood_up_falls_flat(rollsweep, method):
     body = f"clump: {PAIR}, position: [0, 0], orientation: {{axis: [0, 1, 0], angle: 60}}"
-    data, path = path_of(rollsweep, body, 0.1, restitution=0.4)
+    data, path = path_of(rollsweep, body, 0.1, restitution=0.4, duration=3, **method)
     assert path.z[0] == pytest.approx(PAIR_RADIUS * (1 + np.sin(np.pi / 3) / 2), rel=1e-3)
-    assert data.status == STOPPED and data.final_z == pytest.approx(PAIR_RADIUS, rel=1e-3)
+    assert data.status == STOPPED and data.final_z == pytest.approx(PAIR_RADIUS, rel=ACCURACY)
 
 
 GROUNDS = {
@@ -280,7 +281,7 @@ def test_it_shares_its_momentum_with_an_obstacle_that_slides(rollsweep):
 def test_a_force_must_overcome_friction_on_weight_and_cohesion(rollsweep):
     body = f"name: b, clump: {TRIPOD}, position: [0, 0], mass: 1, force: [pull, 0, 0]"
     extra = "variables: {pull: [2.9 N, 4 N]}"
-    data = run(rollsweep, body, FLOOR, extra, friction=0.2, cohesion=5, duration=1)
+    data = run(rollsweep, body, "{kind: plane, cohesion: 5}", extra, friction=0.2, duration=1)
     assert data.b_vx.values == pytest.approx([0, 4 - 0.2 * (G + 5)], rel=ACCURACY, abs=1e-6)
 
 

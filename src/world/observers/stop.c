@@ -180,10 +180,10 @@ static bool is_spun(const Rest *rest, const World *world, int index) {
 static void watch_body(Rest *rest, const World *world, int index) {
     BodyRest *watch = &rest->bodies[index];
     const BodyState *body = &world->state.bodies[index];
-    /* A clump reverses in every swing, so under a model that rocks it too is judged by its way. */
+    /* A clump is a pile of its own, and its roll reverses in every swing. */
     bool trembles =
         (world->state.is_iterative && (body->footing.neighbour_count > 0 || watch->is_piled)) ||
-        (rest->rocks && world->stage->bodies[index].solid.clump);
+        ((rest->rocks || world->state.is_iterative) && world->stage->bodies[index].solid.clump);
     if (trembles && !body->removed_by && world->setup->gravity > 0) {
         watch_in_pile(rest, world, index);
         return;
