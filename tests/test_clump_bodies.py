@@ -238,6 +238,15 @@ def test_a_pair_that_is_stood_up_falls_flat(rollsweep, method):
     assert data.status == STOPPED and data.final_z == pytest.approx(PAIR_RADIUS, rel=ACCURACY)
 
 
+def test_a_loaded_ball_that_only_pivots_has_stopped(rollsweep):
+    """Its centre of mass is then within the lever arm of the point of contact."""
+    body = "position: [0, 0], centre_of_mass: [0.03, 0, 0], speed: 0.5, orientation: random"
+    data = run(rollsweep, body, crr=0.04, seed=[1, 2, 3], duration=20)
+    assert (data.status == STOPPED).all() and (abs(data.final_spin) > 0.01).any()
+    assert data.final_z.values == pytest.approx(R - 0.03, rel=ACCURACY)
+    assert set(findings_of(data)) <= {"chaotic"}
+
+
 GROUNDS = {
     "box": "{kind: box, size: [4, 4, 1], position: [0, 0, -0.5]}",
     "sphere": "{kind: sphere, radius: 1000, position: [0, 0, -1000]}",

@@ -58,18 +58,30 @@ bool motion_brakes_spin(const Setup *setup, const Stage *stage, int number, cons
     return brakes && setup->model != RS_MODEL_NONE;
 }
 
-static bool spins_on_one_point(const BodyState *body, StillSpeeds still) {
-    return motion_is_pure(body, still) && body->footing.neighbour_count == 0 &&
-           vec_length(vec_across(body->angular_velocity, body->footing.normals[0])) <=
-               still.angular_speed;
-}
-
 bool motion_has_stopped(const Setup *setup, const Stage *stage, int number, const BodyState *body,
                         StillSpeeds still) {
     return vec_square(body->velocity) <= still.creep_speed * still.creep_speed &&
            (vec_length(body->angular_velocity) <= still.angular_speed ||
-            (!motion_brakes_spin(setup, stage, number, body) &&
-             (!stage->bodies[number].solid.clump || spins_on_one_point(body, still))));
+            !(stage->bodies[number].solid.clump || motion_brakes_spin(setup, stage, number, body)));
+}
+
+bool motion_pivots(const Setup *setup, const Stage *stage, const State *state, int number) {
+    const Body *body = &stage->bodies[number];
+    const BodyState *whole = &state->bodies[number];
+    if (!body->solid.clump || whole->footing.neighbour_count > 0 ||
+        motion_brakes_spin(setup, stage, number, whole))
+        return false;
+    int count = 0;
+    double speed = 0, rate = vec_length(whole->angular_velocity);
+    for (int i = body->first_shape; i < body->first_shape + body->shape_count; i++) {
+        count += state->shapes[i].footing.surface_count;
+        if (state->shapes[i].footing.surface_count > 0)
+            speed = vec_length(state->shapes[i].velocity);
+    }
+    double share = ON_THE_SPOT + rate * setup->timestep; /* what a step leaves of a grip */
+    return count == 1 && speed < share * rate * body->solid.radius &&
+           vec_length(vec_across(whole->angular_velocity, whole->footing.normals[0])) <
+               share * rate;
 }
 
 static double energy_of_clump(const Body *body, Vec3 velocity, Vec3 own_turning) {

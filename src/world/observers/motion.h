@@ -17,6 +17,13 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
 bool motion_has_stopped(const Setup *setup, const Stage *stage, int number, const BodyState *body,
                         StillSpeeds still);
 
+/* A body spins on the spot if its centre has less than this share of the speed of its rim. */
+#define ON_THE_SPOT 1e-3
+
+/* The same for a clump that turns, unbraked, about its only point of contact. Rolling resistance
+ * can hold its centre of mass beside that point, so the centre need not be still. */
+bool motion_pivots(const Setup *setup, const Stage *stage, const State *state, int number);
+
 /* Whether the model or a `spin_coefficient` of what it touches works against its spin. */
 bool motion_brakes_spin(const Setup *setup, const Stage *stage, int number, const BodyState *body);
 

@@ -55,6 +55,7 @@ typedef struct {
     Vec3 place;  /* where it became still */
     Vec3 anchor; /* in a pile: where it was when the present window began */
     double anchored;
+    bool pivots;
     bool is_piled; /* a light touch comes and goes, so this lasts until it moves off */
 } BodyRest;
 
@@ -177,9 +178,30 @@ static bool is_spun(const Rest *rest, const World *world, int index) {
                                             turning, 1e3 * world->still.angular_speed);
 }
 
+/* A swing can pass through a spin on the spot, so that must last as long as a pile's rest. */
+static bool watch_pivot(Rest *rest, const World *world, int index) {
+    BodyRest *watch = &rest->bodies[index];
+    const BodyState *body = &world->state.bodies[index];
+    bool pivots = vec_length(body->angular_velocity) > world->still.angular_speed &&
+                  motion_pivots(world->setup, world->stage, &world->state, index) &&
+                  !is_spun(rest, world, index);
+    if (pivots != watch->pivots)
+        *watch = (BodyRest){.since = -1, .pivots = pivots};
+    if (!pivots)
+        return false;
+    if (watch->since < 0)
+        mark_still(rest, world, index);
+    double radius = world->stage->bodies[index].solid.radius;
+    watch->is_sure =
+        world->state.time - watch->since > PILE_WINDOW * sqrt(radius / world->stage->pressing);
+    return true;
+}
+
 static void watch_body(Rest *rest, const World *world, int index) {
     BodyRest *watch = &rest->bodies[index];
     const BodyState *body = &world->state.bodies[index];
+    if (world->state.orientations && watch_pivot(rest, world, index))
+        return;
     /* A clump is a pile of its own, and its roll reverses in every swing. */
     bool trembles =
         (world->state.is_iterative && (body->footing.neighbour_count > 0 || watch->is_piled)) ||
@@ -246,6 +268,8 @@ static bool is_disturbed(const Rest *rest, const World *world, int index) {
     const BodyState *body = &world->state.bodies[index];
     if (is_spun(rest, world, index))
         return true;
+    if (rest->bodies[index].pivots)
+        return !motion_pivots(world->setup, world->stage, &world->state, index);
     if (!rest->rocks)
         return vec_length(body->velocity) > 1e3 * world->still.speed;
     return vec_length(vec_sub(body->position, rest->bodies[index].place)) >
@@ -280,6 +304,13 @@ static bool has_broken_loose(const Rest *rest, const World *world) {
     return false;
 }
 
+static bool has_pivot(const Rest *rest, const World *world) {
+    for (int i = 0; i < world->stage->body_count && world->state.orientations; i++)
+        if (rest->bodies[i].pivots)
+            return true;
+    return false;
+}
+
 static void observe(void *notes, World *world) {
     Rest *rest = notes;
     const State *state = &world->state;
@@ -294,10 +325,13 @@ static void observe(void *notes, World *world) {
         return;
     int measured = world->stage->stops_together ? world->stage->body_count : 1;
     for (int i = 0; i < measured && state->time > world->stop_time && world->setup->settle > 0; i++)
-        rest->residual_speed = fmax(rest->residual_speed, vec_length(state->bodies[i].velocity));
+        if (!rest->bodies[i].pivots)
+            rest->residual_speed =
+                fmax(rest->residual_speed, vec_length(state->bodies[i].velocity));
     double now = state->time + 1e-6 * world->setup->timestep; /* rounding must not add a step */
     world->is_over = now >= rest->settled && now >= rest->watched_until;
-    if (!rest->rocks && !state->is_iterative && now >= rest->watched_until)
+    if (!rest->rocks && !state->is_iterative && now >= rest->watched_until &&
+        !has_pivot(rest, world))
         world->rests_until = rest->settled;
 }
 

@@ -18,9 +18,6 @@ static const ResultColumn COLUMNS[] = {
      .is_diagnostic = true},
 };
 
-/* A body spins on the spot if its centre has less than this share of the speed of its rim. */
-static const double ON_THE_SPOT = 1e-3;
-
 static Unrest unrest_on_track(const World *world, int index) {
     const BodyState *body = &world->state.bodies[index];
     Track track = motion_track(world->setup, world->stage, index, body);
@@ -71,16 +68,11 @@ static Unrest unrest_of_clump(const World *world, int index) {
         return UNREST_TOO_STEEP;
     if (track.model->law != LAW_DRY)
         return UNREST_MODEL;
-    Vec3 turning = body->angular_velocity;
-    double lag = vec_length(turning) * world->setup->timestep; /* what a step leaves of a grip */
-    bool slips =
-        sqrt(body->footing.slip_squared) > world->still.speed + lag * vec_length(turning) * radius;
-    if (slips)
-        return track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
-    if (vec_length(vec_across(turning, body->footing.normals[0])) <
-            (ON_THE_SPOT + lag) * vec_length(turning) &&
-        !motion_brakes_spin(world->setup, world->stage, index, body))
+    if (motion_pivots(world->setup, world->stage, &world->state, index))
         return UNREST_SPINNING;
+    double gripping = vec_square(body->angular_velocity) * radius * world->setup->timestep;
+    if (sqrt(body->footing.slip_squared) > world->still.speed + gripping && track.friction > 0)
+        return UNREST_SLOWING;
     return track.coefficient > 0 && track.friction > 0 ? UNREST_SLOWING : UNREST_NO_RESISTANCE;
 }
 
