@@ -287,6 +287,16 @@ def test_it_shares_its_momentum_with_an_obstacle_that_slides(rollsweep):
     assert data.gate_travel == pytest.approx(speed * (1 - touch), rel=ACCURACY)
 
 
+def test_it_rests_under_a_heavy_lid(rollsweep):
+    lid = (
+        "{kind: box, name: lid, size: [2, 2, 0.1], position: [0, 0, 0.4], mass: 50, "
+        "slides: [0, 0, 1]}"
+    )
+    body = f"clump: {ROCK}, position: [0, 0, 0.12], mass: 1"
+    data = run(rollsweep, body, f"{FLOOR}, {lid}", restitution=0.3, duration=3)
+    assert data.status == STOPPED
+
+
 def test_a_force_must_overcome_friction_on_weight_and_cohesion(rollsweep):
     body = f"name: b, clump: {TRIPOD}, position: [0, 0], mass: 1, force: [pull, 0, 0]"
     extra = "variables: {pull: [2.9 N, 4 N]}"

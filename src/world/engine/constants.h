@@ -400,3 +400,6 @@ enum { MOST_WOBBLES = 1000 };
  * last word, so what is left is only an error in the bounds of friction. */
 static const double COUPLED_TOLERANCE = 1e-6;
 enum { MOST_COUPLED_SWEEPS = 300 };
+
+/* As a share of its bound: a roll that so little more torque would stop is taken to be held. */
+static const double HELD_ROLL = 1e-3;

@@ -306,6 +306,13 @@ static Impulse likely_impulse(const Engine *engine, const Contact *contact, doub
                      vec_across(torque, link->normal)};
 }
 
+/* Contacts that hold can share the torque in many ways, and ODE is left to choose. Bounds that were
+ * set to its last choice would make a tie, on which it stalls. */
+static bool holds_roll(const Link *link) {
+    return link->roll_mass * vec_length(vec_across(link_turning(link), link->normal)) <
+           HELD_ROLL * link->roll_lever * link->impulse.push;
+}
+
 static void foresee(const Engine *engine, const State *state, bool follows_impact) {
     const Eccentric *own = engine->eccentric;
     add_outer_forces(engine, state);
@@ -324,7 +331,8 @@ static void foresee(const Engine *engine, const State *state, bool follows_impac
         Foresight *foresight = &own->foresights[own->numbers[i]];
         foresight->load = impulse->push / engine->dt;
         foresight->friction = vec_scale(impulse->friction, 1 / engine->dt);
-        foresight->torque = vec_scale(impulse->roll, 1 / engine->dt);
+        if (!holds_roll(&own->links[i]))
+            foresight->torque = vec_scale(impulse->roll, 1 / engine->dt);
     }
 }
 

@@ -265,8 +265,11 @@ static void nudge(dWorldID world, dBodyID body, int turn, double share) {
     dWorldGetGravity(world, gravity);
     dBodyGetMass(body, &mass);
     Vec3 direction = {cos(2.4 * turn), sin(2.4 * turn), cos(1.7 * turn)};
-    dBodyAddForce(body,
-                  VEC3_XYZ(vec_scale(direction, share * mass.mass * dCalcVectorLength3(gravity))));
+    Vec3 force = vec_scale(direction, share * mass.mass * dCalcVectorLength3(gravity));
+    dBodyAddForce(body, VEC3_XYZ(force));
+    /* One that is not round may stand on several points, whose loads only a torque tells apart. */
+    if (mass.I[0] != mass.I[5] || mass.I[0] != mass.I[10])
+        dBodyAddTorque(body, VEC3_XYZ(vec_scale(force, sqrt(mass.I[0] / mass.mass))));
 }
 
 static StepOutcome try_step(dWorldID world, double timestep, uint64_t *shuffle) {

@@ -11,6 +11,9 @@ static const double SMALL_RADIUS = 5e-3;
 /* As a share of what gravity adds in a step: what the iterative solver leaves of a speed. */
 static const double UNCONVERGED = 0.02;
 
+/* The contacts of a clump can be so many times closer together than it is large. */
+static const double CLUMP_LEVERAGE = 10;
+
 bool motion_has_one_contact(const Stage *stage) {
     if (stage->body_count > 1 || stage->obstacle_count != 1 || stage->has_drag || stage->sleeps ||
         stage->pull > 0 || stage->has_drives)
@@ -23,9 +26,11 @@ bool motion_has_one_contact(const Stage *stage) {
 
 StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_iterative) {
     double weight = stage->slider_load, cfm = 0, radius = INFINITY, lever = 0;
+    bool has_clump = false;
     for (const Body *body = stage->bodies; body < stage->bodies + stage->body_count; body++) {
         weight += body->mass * stage->pressing;
         cfm = fmax(cfm, body->cfm);
+        has_clump |= body->solid.clump && stage->grain_count == 0;
         radius = fmin(radius, body->solid.radius);
     }
     for (int i = 0; i < stage->obstacle_count * stage->substance_count; i++) {
@@ -38,6 +43,10 @@ StillSpeeds motion_still_speeds(const Setup *setup, const Stage *stage, bool is_
             ? UNCONVERGED * stage->pressing * setup->timestep * fmin(1, lever / radius) + STILL
             : STILL;
     double sliding = still + 2 * cfm * weight;
+    if (has_clump) { /* a contact that gives way then turns it too */
+        sliding += 2 * cfm * weight * CLUMP_LEVERAGE;
+        still += 2 * cfm * weight * CLUMP_LEVERAGE;
+    }
     double softening = fmax(1, SMALL_RADIUS / radius);
     double turning = 2 * softening * rolling_cfm * (weight * fmin(lever, radius));
     bool has_rolling_rows = setup->model == RS_MODEL_NATIVE || setup->model == RS_MODEL_ALIGNED ||
