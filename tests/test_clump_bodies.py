@@ -329,7 +329,9 @@ def test_a_launch_rolls_on_the_sphere_that_touches(rollsweep):
     assert data.final_y == pytest.approx(1, rel=1e-4) and abs(data.energy_gain) < 1e-6
 
 
-@pytest.mark.parametrize("shape, height", [("cylinder", 0.1 + R * 0.75**0.5), ("capsule", 0.1 + R)])
+@pytest.mark.parametrize(
+    "shape, height", [("cylinder", 0.1 + R * 0.75**0.5), ("capsule", 0.1 + R)]
+)
 def test_a_rod_is_seated_as_it_is_turned(rollsweep, shape, height):
     turn = "orientation: {axis: [1, 0, 0], angle: lean / 2}"
     body = f"shape: {shape}, length: 0.4, position: [0, 0], {turn}"
