@@ -416,7 +416,7 @@ static const ResultColumn BEVERLOO_COLUMNS[] = {
      MASS_FLOW,
      "rate by Beverloo's law",
      "Beverloo's law with C = 0.58, k = 1.4 and a packing of 0.55. It is "
-     "an empirical law, for floors up to 45 degrees.",
+     "an empirical law, for round grains and floors up to 45 degrees.",
      .is_of_method = true},
 };
 
