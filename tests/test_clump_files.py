@@ -105,6 +105,12 @@ def test_check_says_how_well_a_ball_fills_a_cube(rollsweep):
     assert f"at most {3**0.5 - 1:.2f} m" in said
 
 
+def test_a_poor_fill_is_a_finding(rollsweep):
+    rollsweep.write("slab.stl", meshes.binary_stl(box([9, 9, 1])))
+    results = rollsweep.file(SCENE % ("", "{file: slab.stl, spheres: 4}"))
+    assert "fill only" in rollsweep("show", results).stdout
+
+
 def test_the_spheres_of_a_ring_lie_within_it(rollsweep):
     turn = 2 * np.pi * (np.arange(25) % 24) / 24
     ring = meshes.revolved(np.column_stack([2 + np.cos(turn), np.sin(turn)]), 48)
@@ -168,6 +174,10 @@ BAD_FILES = {
         (SCENE % ("", PAIR + ", shape: shell"), "a.yaml:5: give clump or shape"),
         (SCENE % (", shape: shell", PAIR), "a.yaml:2: give clump or shape"),
         (SCENE % ("", "{spheres: %s, unit: mm}, radius: 1" % PAIR), "the unit or radius"),
+        (
+            SCENE % (", radius: 1", "{spheres: %s, unit: mm}" % PAIR),
+            "a.yaml:2: a clump with a unit",
+        ),
         (GRAINS % (", aspect_ratio: 2", PAIR), "give clump or aspect_ratio"),
         (GRAINS % (", count: [9, 100000]", [[i, 0, 0, 1] for i in range(11)]), "have 1100000"),
     ],

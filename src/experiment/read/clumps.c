@@ -4,6 +4,7 @@
 #include "experiment/read/clump_files.h"
 #include "experiment/read/ground.h"
 #include "experiment/read/mesh_file.h"
+#include "experiment/read/unused.h"
 
 /* A rough rock, and still quick to run. */
 enum { DEFAULT_SPHERES = 30 };
@@ -113,7 +114,7 @@ static bool read_source(const Owner *owner, const Attachment *file, ClumpSource 
     Arena *arena = &owner->experiment->arena;
     const Node *node = owner->node;
     const Node *list = node->kind == NODE_MAP ? map_get(node, "spheres") : node;
-    Place places[MOST_CLUMP_SPHERES];
+    Place places[MOST_CLUMP_SPHERES] = {0};
     double unit = NAN;
     if (node->kind == NODE_MAP && !read_length_unit(node, &unit, error))
         return false;
@@ -255,6 +256,23 @@ static bool check_is_taken(const Experiment *experiment, ParameterId id, const c
                   parameter_name(id), section);
 }
 
+static bool has_true_size(const Clump *clump) {
+    return clump && clump->source && clump->source->is_true_size;
+}
+
+static bool check_radius_is_taken(const Experiment *experiment, Error *error) {
+    const Layout *layout = &experiment->layout;
+    const Node *given = map_get(map_get(experiment->root, "parameters"), "radius");
+    bool has_unit = false;
+    for (int i = 0; i < layout->body_count; i++)
+        has_unit |= has_true_size(layout->bodies[i].clump);
+    for (int i = 0; i < layout->group_count; i++)
+        has_unit |= has_true_size(layout->groups[i].clump);
+    return !given || !has_unit || !why_unused(experiment, PARAMETER_radius) ||
+           refuse(error, given->place,
+                  "a clump with a unit has its own size; give the unit or radius, not both");
+}
+
 static double sphere_count(const Layout *layout, Setup setup) {
     double count = 0;
     for (int i = 0; i < layout->body_count; i++)
@@ -272,7 +290,8 @@ bool check_clumps(const Experiment *experiment, Error *error) {
     if (experiment->stored)
         return true;
     if (!check_is_taken(experiment, PARAMETER_shape, "bodies", error) ||
-        !check_is_taken(experiment, PARAMETER_aspect_ratio, "grains", error))
+        !check_is_taken(experiment, PARAMETER_aspect_ratio, "grains", error) ||
+        !check_radius_is_taken(experiment, error))
         return false;
     for (int is_most = 0; is_most < 2 && layout->group_count > 0; is_most++) {
         Setup setup = experiment_extremes(experiment, is_most);
