@@ -54,6 +54,8 @@ draw-granular-figures: $(RESULTS)/heap-replay.gif $(RESULTS)/hopper-replay.gif $
 	cp $(RESULTS)/mixing_drum-replay.gif $(DOC_FIGURES)/mixing_drum.gif
 	$(ROLLSWEEP) fit experiments/pellets/rough_heap.yaml data/synthetic/pellet_rough_heaps.csv \
 	    --set wall_crr=0.05 --set wall_friction=0.3 --figure $(DOC_FIGURES)/pellets.png
+	ROLLSWEEP_PROGRAM=$(abspath $(ROLLSWEEP)) PYTHONPATH=analysis $(PYTHON) experiments/rods/study.py $(RESULTS)/rods
+	cp $(RESULTS)/rods/rods.png $(DOC_FIGURES)/rods.png
 
 $(RESULTS)/own_program/path.png: src/example/stop_a_ball.c $(RESULTS)/own_program.h5 $(BUILD)/librollsweep.a
 	@mkdir -p $(@D)

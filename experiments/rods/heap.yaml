@@ -7,3 +7,5 @@ parameters:
   crr: 0
   count: 400
   size_spread: 0
+  # A stray rod rolls on for ever. As an axis, the duration says that the heap is measured then.
+  duration: [2 s]
