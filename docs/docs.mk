@@ -54,6 +54,7 @@ draw-granular-figures: $(RESULTS)/heap-replay.gif $(RESULTS)/hopper-replay.gif $
 	cp $(RESULTS)/mixing_drum-replay.gif $(DOC_FIGURES)/mixing_drum.gif
 	$(ROLLSWEEP) fit experiments/pellets/rough_heap.yaml data/synthetic/pellet_rough_heaps.csv \
 	    --set wall_crr=0.05 --set wall_friction=0.3 --figure $(DOC_FIGURES)/pellets.png
+	rm -rf $(RESULTS)/rods
 	ROLLSWEEP_PROGRAM=$(abspath $(ROLLSWEEP)) PYTHONPATH=analysis $(PYTHON) experiments/rods/study.py $(RESULTS)/rods
 	cp $(RESULTS)/rods/rods.png $(DOC_FIGURES)/rods.png
 

@@ -58,4 +58,4 @@ def test_spheres_do_not_take_the_aspect_ratio_and_seeds_give_the_errors(rollswee
         (residual,) = each["residuals"]
         assert residual["measured"] == pytest.approx(heights.mean())
         widening = stats.t.ppf(0.975, 2) / stats.norm.ppf(0.975)
-        assert residual["error"] == pytest.approx(stats.sem(heights) * widening, rel=0.3)
+        assert residual["error"] == pytest.approx(stats.sem(heights) * widening)

@@ -122,7 +122,7 @@ def pixels(path):
 
 def family_of(path):
     listed = re.search(r"GRANULAR := \$\(filter ([^,]*),", (ROOT / "docs/docs.mk").read_text())[1]
-    granular = ("pellets", *re.findall(r"\w+", listed))
+    granular = ("pellets", "rods", *re.findall(r"\w+", listed))
     return "granular" if path.name.startswith(granular) else "rolling"
 
 

@@ -44,7 +44,7 @@ def draw(table: np.ndarray) -> Figure:
     right.errorbar(ratio, density, density_error, fmt="D--", color=PALETTE[2], label="bulk density")
     right.set(xlabel="aspect ratio of the rods", ylabel="error of those spheres (%)")
     right.set_title("but they flow and pack otherwise")
-    right.legend()
+    right.legend(loc="upper left")
     return figure
 
 

@@ -3,10 +3,9 @@
 #include "experiment/read/selection.h"
 #include "experiment/repeats.h"
 #include "fit/sample.h"
+#include "stats/student.h"
 
-/* The width of a 95 % interval, in standard errors. An error is taken from the interval of the
- * mean, which allows for how little a few seeds tell of their scatter. */
-static const double INTERVAL_WIDTH = 2 * 1.959964;
+#include <gsl/gsl_cdf.h>
 
 /* The shape is what the test is to imitate, so it takes that only if it sweeps it too. */
 static bool is_condition(const Experiment *fitted, const Axis *axis) {
@@ -118,8 +117,11 @@ typedef struct {
     Average *averages; /* of each result */
 } MatchedRow;
 
-static double error_of(Average average) {
-    return (average.high - average.low) / INTERVAL_WIDTH;
+/* A few seeds tell little of their scatter, so it is widened until a normal error has Student's
+ * interval. Worlds that share a draw or a seed count as one. */
+static double error_of(const Experiment *sweep, Average average) {
+    double count = fmin(average.n, (double)repeats_of(sweep).group_count);
+    return average.sd / sqrt(count) * student_reach((int64_t)count) / gsl_cdf_ugaussian_Pinv(0.975);
 }
 
 /* A table has errors for all its values or for none, but a jam needs none. */
@@ -168,7 +170,8 @@ static void write_table(const Match *match, AxisSet conditions, const MatchedRow
             Average average = row->averages[i];
             text_join(&line, ",", isnan(average.mean) ? "NaN" : number_text(average.mean).text);
             if (has_errors)
-                text_join(&line, ",", average.sd > 0 ? number_text(error_of(average)).text : "NaN");
+                text_join(&line, ",",
+                          average.sd > 0 ? number_text(error_of(sweep, average)).text : "NaN");
         }
         text_append(table, "\n%s", line.text);
     }
