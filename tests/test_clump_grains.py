@@ -133,8 +133,10 @@ def test_burrs_and_sieved_rods_rest_on_every_kind_of_obstacle_under_a_lid(rollsw
         " slides: [0, 0, 1], mass: 0.1, force: [0, 0, -5 N], top_speed: 0.3, starts: 0.3 s}",
     ]
     grains = (
-        f"{{count: 50, clump: {BURR}, rate: 0.4, fill: {{radius: 3 cm, height: 2 cm, position: [0, 0, 0.1]}}}},"
-        "{count: 50, aspect_ratio: 3, sieve: [[7 mm, 0], [12 mm, 1]], fill: {radius: 3 cm, height: 0.09}}"
+        f"{{count: 50, clump: {BURR}, rate: 0.4,"
+        " fill: {radius: 3 cm, height: 2 cm, position: [0, 0, 0.1]}},"
+        "{count: 50, aspect_ratio: 3, sieve: [[7 mm, 0], [12 mm, 1]],"
+        " fill: {radius: 3 cm, height: 0.09}}"
     )
     path = world(
         rollsweep, "duration: 3 s", grains, ", ".join(obstacles), "record: {frames: 0.5 s}"
@@ -173,7 +175,8 @@ def test_what_is_too_long_or_has_two_shapes_is_refused(rollsweep):
     assert "shorter than the largest grain" in rollsweep.refusal("check", "a.yaml")
     rollsweep.write(
         "b.yaml",
-        f"scene: custom\nobstacles: [{FLOOR}]\ngrains: [{{clump: {PLATE}, aspect_ratio: 2, {OPEN}}}]\n",
+        f"scene: custom\nobstacles: [{FLOOR}]\n"
+        f"grains: [{{clump: {PLATE}, aspect_ratio: 2, {OPEN}}}]\n",
     )
     assert rollsweep.refusal("check", "b.yaml").startswith("b.yaml:3: give clump or aspect_ratio")
 
