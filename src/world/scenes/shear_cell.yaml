@@ -11,7 +11,7 @@ parameters:
   friction: 0.5
   normal_stress: 10 kPa
   # The bed is about seven grains deep. The ring's inner radius is half of this.
-  cell_radius: 18 * radius * max(2 / 3, sqrt(count / 1500))
+  cell_radius: 18 * radius * max(2 / 3 * aspect_ratio^0.25, sqrt(count / 1500))
   # Slow enough that the grains' inertia adds little: the inertial number is 0.015.
   shear_speed: 0.015 * depth / (2 * radius) * sqrt(normal_stress / grain_density)
   duration: loaded + 2.1 * depth / shear_speed  # the mean is over the last two thirds of the shear
