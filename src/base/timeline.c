@@ -64,7 +64,8 @@ double timeline_mean(const Timeline *timeline, double from, double to) {
         return amount_at_time(timeline->amount, from);
     double sum = 0, start = from;
     for (int left = MOST_PIECES; start < to; left--) {
-        double end = fmin(to, start + fmax(LONGEST_PIECE * timeline->time_scale, (to - start) / left));
+        double end =
+            fmin(to, start + fmax(LONGEST_PIECE * timeline->time_scale, (to - start) / left));
         end = left > 1 ? fmin(end, timeline_next_switch(timeline, start, end)) : to;
         sum += amount_at_time(timeline->amount, (start + end) / 2) * (end - start);
         start = end;
@@ -80,7 +81,8 @@ static double wave_rate(const Term *term, double time, double instant) {
     const Term *const *of = term->operands;
     if ((term->operation == OP_SIN || term->operation == OP_COS || term->operation == OP_TAN) &&
         !switches_between(of[0], time, time + instant))
-        rate = fabs(term_at_time(of[0], time + instant) - term_at_time(of[0], time)) * M_PI / 180 / instant;
+        rate = fabs(term_at_time(of[0], time + instant) - term_at_time(of[0], time)) * M_PI / 180 /
+               instant;
     for (int i = 0; i < COUNT_OF(term->operands) && of[i]; i++)
         rate = fmax(rate, wave_rate(of[i], time, instant));
     return rate;
@@ -103,7 +105,8 @@ static void take_sample(Survey *survey, double time, bool is_after_switch) {
     }
     line->most = fmax(line->most, fabs(value));
     if (!is_after_switch && time > survey->time)
-        survey->steepest = fmax(survey->steepest, fabs(value - survey->value) / (time - survey->time));
+        survey->steepest =
+            fmax(survey->steepest, fabs(value - survey->value) / (time - survey->time));
     if (fabs(value - survey->anchor) > NEGLIGIBLE * line->most) {
         survey->anchor = value;
         line->steady_from = time;
@@ -121,17 +124,20 @@ static void look_closely(Survey *survey, double start, double end) {
 
 Timeline timeline_of(Amount amount, double duration, double limit) {
     double first = amount_at_time(amount, 0), rate = 0;
-    Survey survey = {{amount, .time_scale = INFINITY, .fault_time = INFINITY}, limit, .anchor = first};
+    Survey survey = {
+        {amount, .time_scale = INFINITY, .fault_time = INFINITY}, limit, .anchor = first};
     take_sample(&survey, 0, true);
     for (int i = 0; i < FEWEST_SAMPLES && amount_varies(amount); i++)
-        rate = fmax(rate, wave_rate(amount_tree(amount), duration * i / FEWEST_SAMPLES, 1e-9 * duration));
+        rate = fmax(rate,
+                    wave_rate(amount_tree(amount), duration * i / FEWEST_SAMPLES, 1e-9 * duration));
     int count = (int)fmin(fmax(FEWEST_SAMPLES, duration * rate), MOST_SAMPLES), looks = 0;
     double start = 0;
     for (int i = 1; i <= count && amount_varies(amount) && isinf(survey.line.fault_time); i++) {
         double end = duration * i / count;
         if (i == 1)
             look_closely(&survey, 0, end);
-        for (int left = looks < MOST_CLOSE_LOOKS ? MOST_PIECES : 2; left > 0 && start < end; left--) {
+        for (int left = looks < MOST_CLOSE_LOOKS ? MOST_PIECES : 2; left > 0 && start < end;
+             left--) {
             double next = timeline_next_switch(&survey.line, start, end);
             start = left > 1 ? fmin(next, end) : end;
             take_sample(&survey, start, isfinite(next));

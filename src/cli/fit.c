@@ -313,9 +313,10 @@ static bool read_data(Arguments *arguments, Data *data, const Origin *origins, c
         if (begins_test(arguments, i))
             continue;
         Test *test = &data->tests[t];
-        if (is_sweep(path) ? !add_matched(data, test, &origins[t].match, point, options, error)
-                           : !file_read(data->arena, path, TABLE_MOST_BYTES, &bytes, &size, error) ||
-                                 !data_add(data, test, path, bytes, size, options, error))
+        if (is_sweep(path)
+                ? !add_matched(data, test, &origins[t].match, point, options, error)
+                : !file_read(data->arena, path, TABLE_MOST_BYTES, &bytes, &size, error) ||
+                      !data_add(data, test, path, bytes, size, options, error))
             return false;
     }
     return data_finish(data, error);
@@ -401,7 +402,8 @@ static bool fit_tests(Arguments *arguments, Data data, const Origin *origins, co
                            names_text(NAMES(figure_format_name)).text);
     int threads;
     Fit fit;
-    if (!option_threads(arguments, &threads, error) || !read_data(arguments, &data, origins, point, error) ||
+    if (!option_threads(arguments, &threads, error) ||
+        !read_data(arguments, &data, origins, point, error) ||
         (results && !output_claim(results, NULL, option_text(arguments, "force"), error)) ||
         !run_with_progress(&fit, &data, threads, results, error))
         return false;
@@ -439,7 +441,8 @@ static bool read_point(Arguments *arguments, const Data *data, const Origin *ori
                 is_axis |= strcasecmp(axis->parameter->name, name) == 0;
         if (!is_axis)
             return refuse(error, point->place, "'%.60s' is no axis of a sweep under --match", name);
-        map_put(data->arena, point, name, node_create(data->arena, NODE_SCALAR, value, point->place));
+        map_put(data->arena, point, name,
+                node_create(data->arena, NODE_SCALAR, value, point->place));
     }
     return true;
 }
@@ -459,9 +462,10 @@ static bool fit_each(Arguments *arguments, const Data *data, const Origin *origi
     const Experiment *sweep = &match->measured->experiment;
     AxisSet open = match_open_axes(match, begun);
     if (option_text(arguments, "output") || option_text(arguments, "figure"))
-        return refuse_file(error, match->measured->path,
-                           "it gives several fits, and a file holds one; choose it, as with --at %s",
-                           experiment_world_text(sweep, 0, open & -open, data->arena));
+        return refuse_file(
+            error, match->measured->path,
+            "it gives several fits, and a file holds one; choose it, as with --at %s",
+            experiment_world_text(sweep, 0, open & -open, data->arena));
     json_t *fits = json_array();
     int64_t count = 1;
     FOR_EACH_AXIS(axis, sweep)
@@ -497,8 +501,9 @@ static bool run(Arguments *arguments, Error *error) {
     Arena *arena = &arguments->arena;
     Origin *origins = ARENA_NEW(arena, Origin, MOST_TESTS + 1);
     Data data = {.arena = arena, .tests = ARENA_NEW(arena, Test, MOST_TESTS + 1)};
-    bool succeeded =
-        open_tests(arguments, &data, origins, error) && open_matches(arguments, &data, origins, error) && fit_points(arguments, &data, origins, error);
+    bool succeeded = open_tests(arguments, &data, origins, error) &&
+                     open_matches(arguments, &data, origins, error) &&
+                     fit_points(arguments, &data, origins, error);
     for (int t = 0; t <= MOST_TESTS; t++) {
         if (data.tests[t].sweep)
             stored_close(data.tests[t].sweep);
