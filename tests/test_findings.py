@@ -177,5 +177,5 @@ def test_the_manual_lists_every_kind():
     kinds += re.findall(r'\{"(\w+)", pitfall_of', text_of("experiment/pitfalls.c"))
     others = text_of("study/findings.c", "study/solve_findings.c", "study/statistics_findings.c")
     kinds += set(re.findall(r'"([a-z]+_[a-z_]+)"', others)) - {"why_moving", "power_law"}
-    manual = (ROOT / "docs/results.md").read_text().split("## Findings")[1]
+    manual = (ROOT / "docs/reference.md").read_text().split("\n## Findings")[1]
     assert len(kinds) > 40 and [kind for kind in kinds if f"`{kind}`" not in manual] == []

@@ -139,3 +139,14 @@ def test_the_figures_are_those_that_make_draws(tmp_path, family):
         # By pixels, since NumPy rounds differently on another processor.
         changed = abs(pixels(path) - pixels(tmp_path / "figures" / path.name)).max(axis=-1) > 16
         assert changed.sum() < 20, path.name
+
+
+def test_the_manual_is_short():
+    words = {page.stem: len(page.read_text("utf-8").split()) for page in PAGES}
+    assert sum(words.values()) - words["reference"] < 20_000, words
+
+
+def test_every_figure_is_shown():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    figures = [f"figures/{path.name}" for path in ROOT.glob("docs/figures/*.*")]
+    assert [figure for figure in figures if figure not in manual] == []

@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "cli/topics.h"
 #include "experiment/load.h"
 #include "experiment/read/groups.h"
 #include "experiment/read/layout.h"
@@ -86,14 +87,6 @@ static void print_models(bool markdown) {
         print_row(markdown, rs_model_name(i), NULL, rs_model_summary(i));
 }
 
-static bool is_in_earlier_scene(const Observer *observer, int scene) {
-    for (int i = 0; i < scene; i++)
-        for (const Observer *const *each = scene_at(i)->observers; *each; each++)
-            if (*each == observer)
-                return true;
-    return false;
-}
-
 static void print_columns(bool markdown, const Observer *observer) {
     for (const ResultColumn *column = observer->columns;
          column < observer->columns + observer->column_count; column++) {
@@ -107,15 +100,41 @@ static void print_columns(bool markdown, const Observer *observer) {
     }
 }
 
+static const struct {
+    const char *heading;
+    const Observer *const *observers;
+} SUBJECTS[] = {
+    {"Results of every world",
+     OBSERVER_LIST(&OBSERVER_OUTCOME, &OBSERVER_WHY_MOVING, &OBSERVER_ENDING)},
+    {"Results of the first body", OBSERVER_LIST(&OBSERVER_STOP, &OBSERVER_TRAVEL,
+                                                &OBSERVER_FINAL_POSITION, &OBSERVER_FINAL_SPIN)},
+    {"Results of the first body's roll", OBSERVER_LIST(&OBSERVER_FIT, &OBSERVER_QUADRATIC_LAW)},
+    {"Results of a collision", OBSERVER_LIST(&OBSERVER_IMPACT)},
+    {"Results of named bodies", OBSERVER_LIST(&OBSERVER_NAMED_BODIES, &OBSERVER_ROLLING_BODIES)},
+    {"Results of regions and hoppers",
+     OBSERVER_LIST(&OBSERVER_REGION, &OBSERVER_PORTION, &OBSERVER_BEVERLOO)},
+    {"Results of named obstacles", OBSERVER_LIST(&OBSERVER_FORCES, &OBSERVER_SLIDE)},
+    {"Results of grains",
+     OBSERVER_LIST(&OBSERVER_GRAIN_TIMES, &OBSERVER_STOP_AMONG_GRAINS, &OBSERVER_GRAINS_LEFT,
+                   &OBSERVER_COORDINATION, &OBSERVER_POUR, &OBSERVER_MIXING)},
+    {"Results of a heap", OBSERVER_LIST(&OBSERVER_HEAP)},
+    {"Results of a drum", OBSERVER_LIST(&OBSERVER_DRUM, &OBSERVER_WALL_SLIP, &OBSERVER_BED_FLOW)},
+    {"Results of a shear cell", OBSERVER_LIST(&OBSERVER_SHEAR)},
+    {"Results of the computation",
+     OBSERVER_LIST(&OBSERVER_STEP, &OBSERVER_EFFORT, &OBSERVER_ENERGY, &OBSERVER_IMPACT_CHECKS,
+                   &OBSERVER_SOLVER_CHANGE, &OBSERVER_OVERLAP, &OBSERVER_STIFFNESS)},
+};
+
 static void print_results(bool markdown) {
-    print_header(markdown, "result", "units", "meaning");
-    for (int i = 0; scene_at(i); i++)
-        for (const Observer *const *each = scene_at(i)->observers; *each; each++)
-            if (!is_in_earlier_scene(*each, i))
-                print_columns(markdown, *each);
-    print_columns(markdown, &OBSERVER_FORCES);
-    print_columns(markdown, &OBSERVER_SLIDE);
-    print_columns(markdown, &OBSERVER_ENDING);
+    for (int i = 0; i < COUNT_OF(SUBJECTS); i++) {
+        if (i > 0)
+            putchar('\n');
+        print_heading(markdown, SUBJECTS[i].heading);
+        putchar('\n');
+        print_header(markdown, "result", "units", "meaning");
+        for (const Observer *const *each = SUBJECTS[i].observers; *each; each++)
+            print_columns(markdown, *each);
+    }
 }
 
 static void print_key_rows(bool markdown, const LayoutKey *key_at(int)) {
@@ -201,10 +220,15 @@ static void print_options(bool markdown, const Command *command) {
 }
 
 DEFINE_NAMES(help_topic_name, "parameters", "units", "scenes", "models", "results", "obstacles",
-             "bodies", "grains", "materials", "regions", "variables")
+             "bodies", "grains", "materials", "regions", "variables", "flags", "findings", "files",
+             "recordings", "figures", "tables", "formulas", "limits", "methods", "checks")
 static void (*const PRINT_TOPIC[])(bool markdown) = {
-    print_parameters, print_units,  print_scenes,    print_models,  print_results,  print_obstacles,
-    print_bodies,     print_grains, print_materials, print_regions, print_variables};
+    print_parameters,     print_units,          print_scenes,           print_models,
+    print_results,        print_obstacles,      print_bodies,           print_grains,
+    print_materials,      print_regions,        print_variables,        print_flags_topic,
+    print_findings_topic, print_files_topic,    print_recordings_topic, print_figures_topic,
+    print_tables_topic,   print_formulas_topic, print_limits_topic,     print_methods_topic,
+    print_checks_topic};
 
 void print_overview(FILE *stream) {
     fputs("rollsweep: sweeps of rolling friction in ODE, fitted with GSL and stored as HDF5\n\n"
@@ -242,6 +266,8 @@ static void print_reference(void) {
     }
 }
 
+enum { TOPICS_IN_A_LINE = 7 };
+
 static bool run(Arguments *arguments, Error *error) {
     void (*const print_document[])(void) = {print_reference, print_man_page, print_bash_completion};
     for (int i = 0; i < COUNT_OF(print_document); i++) {
@@ -252,6 +278,10 @@ static bool run(Arguments *arguments, Error *error) {
     }
     if (arguments->operand_count == 0) {
         print_overview(stdout);
+        fputs("\nThe topics of `rollsweep help TOPIC` are:", stdout);
+        for (int i = 0; help_topic_name(i); i++)
+            printf("%s%s", i % TOPICS_IN_A_LINE ? ", " : "\n    ", help_topic_name(i));
+        putchar('\n');
         return true;
     }
     const char *name = arguments->operands[0];
@@ -269,8 +299,7 @@ static bool run(Arguments *arguments, Error *error) {
 const Command COMMAND_HELP = {
     .name = "help",
     .operands = "[TOPIC]",
-    .summary = "List the parameters, units, scenes, models, results, obstacles, bodies, grains, "
-               "regions or variables.",
+    .summary = "Explain a command, or a topic such as parameters, results, findings or limits.",
     .example = "rollsweep help parameters",
     .most_operands = 1,
     .options =

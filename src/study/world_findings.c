@@ -76,7 +76,7 @@ static bool has_gate(const Experiment *experiment) {
 #define WAS_NOT_ENDED                                                                              \
     { "why_moving", IS_NOT, .value = UNREST_ENDED, .is_optional = true }
 
-/* In the order in which they are shown. docs/results.md lists the kinds. */
+/* In the order in which they are shown. cli/topics/findings.def lists the kinds. */
 static const FindingRule RULES[] = {
     {.kind = "diverged",
      .when = {{"status", IS, .value = STATUS_DIVERGED}},

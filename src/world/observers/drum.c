@@ -105,7 +105,8 @@ static const ResultColumn FLOW_COLUMNS[] = {
     [FLOW_DEPTH] = {.name = "flow_depth",
                     LENGTH,
                     "depth of the flowing layer",
-                    "Under the middle of the surface: where the grains turn from going down to "
+                    "The depth under the middle of a drum's surface at which the grains turn from "
+                    "going down to "
                     "going up."},
 };
 

@@ -26,11 +26,11 @@ enum {
 };
 
 static const ResultColumn FIT_COLUMNS[] = {
-    [DECELERATION] =
-        {.name = "deceleration",
-         ACCELERATION,
-         "deceleration",
-         "Fit of speed against time over the first stretch of pure rolling; positive is slowing."},
+    [DECELERATION] = {.name = "deceleration",
+                      ACCELERATION,
+                      "deceleration",
+                      "The slope of the first body's speed against time, fitted over the first "
+                      "stretch of pure rolling; positive is slowing."},
     [DECELERATION_STDERR] = {.name = "deceleration_stderr",
                              ACCELERATION,
                              "standard error of the deceleration",
@@ -106,7 +106,7 @@ static const ResultColumn FIT_COLUMNS[] = {
     [ROLL_TIME] = {.name = "roll_time",
                    TIME,
                    "time when slip ends",
-                   "When the body first rolls without slipping."},
+                   "When the first body begins to roll without slipping."},
     [ROLL_TIME_THEORY] = {.name = "roll_time_theory",
                           TIME,
                           "time when slip ends in theory",

@@ -16,7 +16,7 @@ static const ResultColumn TIME_COLUMNS[] = {
     {.name = "stop_time",
      TIME,
      "stop time",
-     "With grains: when all is found to be at rest.",
+     "When all grains and bodies are found to be at rest.",
      .needs_rest = true},
 };
 
@@ -130,7 +130,7 @@ static const ResultColumn STIFFNESS_COLUMNS[] = {
     {.name = "mean_iterations",
      DIMENSIONLESS,
      "mean iterations",
-     "The mean number of the solver's iterations in those steps.",
+     "The mean number of the solver's iterations in a step of grains.",
      .is_diagnostic = true,
      .is_of_method = true,
      .is_solver_error = true},
@@ -195,7 +195,7 @@ static const ResultColumn POUR_COLUMNS[] = {
     [WAITING] = {.name = "grains_waiting",
                  DIMENSIONLESS,
                  "grains waiting",
-                 "Where grains are poured: those that have not entered by the end. They are not "
+                 "The number of grains to be poured that have not entered by the end. They are not "
                  "among grains_left.",
                  COLUMN_COUNT,
                  .is_live = true},
@@ -207,12 +207,14 @@ static const ResultColumn POUR_COLUMNS[] = {
     [POURED_RATE] = {.name = "poured_rate",
                      MASS_FLOW,
                      "rate of pouring",
-                     "The mean that each group reached while it was poured, summed over them."},
-    [SHORTFALL] = {.name = "pour_shortfall",
-                   DIMENSIONLESS,
-                   "shortfall of the pour",
-                   "The share of its rate that a group missed for want of room in its fill; the "
-                   "worst of them."},
+                     "The mean rate that each group of grains reached while it was poured, summed "
+                     "over the groups."},
+    [SHORTFALL] =
+        {.name = "pour_shortfall",
+         DIMENSIONLESS,
+         "shortfall of the pour",
+         "The share of its rate that a poured group missed for want of room in its fill; the "
+         "worst of them."},
     [END_TIME] = {.name = "pour_end_time",
                   TIME,
                   "end of the pour",

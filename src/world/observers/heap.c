@@ -54,7 +54,8 @@ static const ResultColumn COLUMNS[] = {
     [PACKING_FRACTION] = {.name = "packing_fraction",
                           DIMENSIONLESS,
                           "packing fraction",
-                          "In the tube, of a column twice as high as its centre of mass.",
+                          "The share of the settled column that its grains fill. The column is "
+                          "taken to be twice as high as its centre of mass.",
                           .is_live = true},
     [RELEASE_TIME] =
         {.name = "release_time",
@@ -103,7 +104,8 @@ static const ResultColumn COLUMNS[] = {
     [HEAP_FORM] = {.name = "heap_form",
                    DIMENSIONLESS,
                    "form of the heap",
-                   "0 none, if it is too small or flat or not at rest; 1 cone, 2 ridge, 3 ledge, "
+                   "The form of the heap: 0 none, if it is too small or flat or not at rest; 1 "
+                   "cone, 2 ridge, 3 ledge, "
                    "4 crater, 5 irregular.",
                    COLUMN_FLAG,
                    form_name,
@@ -133,12 +135,13 @@ static const ResultColumn COLUMNS[] = {
          "heading of the flank",
          "The direction in which a straight flank falls, from x toward y; NaN for a round one.",
          .is_of_method = true},
-    [CORE_BULK_DENSITY] = {.name = "core_bulk_density",
-                           DENSITY,
-                           "bulk density of the core",
-                           "Of the settled column, three radii or more from its walls, floor and "
-                           "top, as in a wide vessel; NaN if it has no such core.",
-                           .is_live = true},
+    [CORE_BULK_DENSITY] =
+        {.name = "core_bulk_density",
+         DENSITY,
+         "bulk density of the core",
+         "The bulk density of the settled column, three radii or more from its walls, floor and "
+         "top, as in a wide vessel; NaN if it has no such core.",
+         .is_live = true},
 };
 
 enum { DIRECTIONS = 72 };

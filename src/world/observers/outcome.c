@@ -14,13 +14,14 @@ static const ResultColumn OUTCOME_COLUMNS[] = {
     [STEPS] = {.name = "steps",
                DIMENSIONLESS,
                "steps",
-               "Steps taken; one that is split counts once.",
+               "The number of steps that the world took; one that is split counts once.",
                COLUMN_COUNT,
                .is_diagnostic = true,
                .is_of_method = true},
-    [STATUS] = {"status", DIMENSIONLESS, "status",
-                "0 not_run, 1 stopped, 2 moving, 3 diverged, 4 unresolved, 5 left.", COLUMN_FLAG,
-                status_name, .needs_rest = true},
+    [STATUS] =
+        {"status", DIMENSIONLESS, "status",
+         "How the world ended: 0 not_run, 1 stopped, 2 moving, 3 diverged, 4 unresolved, 5 left.",
+         COLUMN_FLAG, status_name, .needs_rest = true},
 };
 
 static void conclude_outcome(const World *world, double *results) {

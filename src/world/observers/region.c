@@ -173,7 +173,8 @@ static const ResultColumn REGION_COLUMNS[] = {
     [MASS_RATE] = {.name = "rate",
                    MASS_FLOW,
                    "rate",
-                   "Fitted while it takes from 10 to 60 % of the grains' mass. If more than the "
+                   "The rate at which grains enter the region NAME. It is fitted while the region "
+                   "takes from 10 to 60 % of the grains' mass. If more than the "
                    "rest go elsewhere, it is fitted from 10 to 90 % of what it does take."},
     [SHARE] = {.name = "share",
                DIMENSIONLESS,
@@ -186,14 +187,16 @@ static const ResultColumn REGION_COLUMNS[] = {
     [FLOW] = {.name = "flow",
               DIMENSIONLESS,
               "flow",
-              "Why there is a rate or none: 0 not_measured, 1 flowed, 2 jammed, 3 out_of_time, "
+              "Why the region NAME has a rate or none: 0 not_measured, 1 flowed, 2 jammed, 3 "
+              "out_of_time, "
               "4 too_sudden, 5 missed, 6 jammed_late, 7 drained, 8 sorted, 9 ended.",
               COLUMN_FLAG,
               flow_name},
     [VISIT] = {.name = "visit",
                DIMENSIONLESS,
                "visit",
-               "0 missed, if no body entered; 1 stayed, if it has one at the end; 2 came_out.",
+               "What happened at the region NAME: 0 missed, if no body entered; 1 stayed, if it "
+               "has one at the end; 2 came_out.",
                COLUMN_FLAG,
                visit_name,
                .needs_rest = true,

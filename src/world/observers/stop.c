@@ -6,23 +6,25 @@
 enum { STOP_TIME, STOP_TIME_THEORY, STOP_DISTANCE, STOP_DISTANCE_THEORY, CREEP, RESIDUAL_SPEED };
 
 static const ResultColumn COLUMNS[] = {
-    [STOP_TIME] = {.name = "stop_time",
-                   TIME,
-                   "stop time",
-                   "When it comes to rest; NaN if it never does. A spin that is braked must end "
-                   "too, and one that is not is kept.",
-                   .needs_rest = true},
+    [STOP_TIME] =
+        {.name = "stop_time",
+         TIME,
+         "stop time",
+         "When the first body comes to rest; NaN if it never does. A spin that is braked must end "
+         "too, and one that is not is kept.",
+         .needs_rest = true},
     [STOP_TIME_THEORY] = {.name = "stop_time_theory",
                           TIME,
                           "stop time in theory",
                           "The closed form of stop_time, where there is one.",
                           .is_of_method = true},
-    [STOP_DISTANCE] = {.name = "stop_distance",
-                       LENGTH,
-                       "stop distance",
-                       "Where it comes to rest: straight from the launch, in x and y.",
-                       .needs_rest = true,
-                       .is_size = true},
+    [STOP_DISTANCE] =
+        {.name = "stop_distance",
+         LENGTH,
+         "stop distance",
+         "How far from its launch the first body comes to rest, in a straight line in x and y.",
+         .needs_rest = true,
+         .is_size = true},
     [STOP_DISTANCE_THEORY] = {.name = "stop_distance_theory",
                               LENGTH,
                               "stop distance in theory",
@@ -31,16 +33,17 @@ static const ResultColumn COLUMNS[] = {
     [CREEP] = {.name = "creep",
                LENGTH,
                "creep",
-               "From where it stopped to where it is after settling.",
+               "How far the first body moves after it has stopped, during the time settle.",
                .needs_rest = true,
                .is_diagnostic = true},
-    [RESIDUAL_SPEED] = {.name = "residual_speed",
-                        SPEED,
-                        "residual speed",
-                        "The highest speed while settling.",
-                        .needs_rest = true,
-                        .is_diagnostic = true,
-                        .is_size = true},
+    [RESIDUAL_SPEED] =
+        {.name = "residual_speed",
+         SPEED,
+         "residual speed",
+         "The highest speed of the first body after it has stopped, during the time settle.",
+         .needs_rest = true,
+         .is_diagnostic = true,
+         .is_size = true},
 };
 
 /* As a share of the speed that counts as still: below this, a gain is only rounding. */

@@ -11,7 +11,8 @@ static const ResultColumn COLUMNS[] = {
     {.name = "why_moving",
      DIMENSIONLESS,
      "why it has not stopped",
-     "0 not_moving, 1 spinning, 2 slowing, 3 in_the_air, 4 no_resistance, 5 model, 6 too_steep, "
+     "Why the world has not stopped: 0 not_moving, 1 spinning, 2 slowing, 3 in_the_air, 4 "
+     "no_resistance, 5 model, 6 too_steep, "
      "7 fell_off, 8 driven, 9 reached_gap, 10 pour_blocked, 11 ended.",
      COLUMN_FLAG,
      unrest_name,
