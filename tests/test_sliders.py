@@ -108,6 +108,58 @@ grains: [{{fill: {{radius: 15 mm, height: 6 cm}}}}]"""
     assert data.floor_force_z + data.wall_force_z == pytest.approx(-load - weight, rel=0.02)
 
 
+def bed(lid="", floor="", more=""):
+    """For 60 grains, under a lid of 0.1 kg that has come to rest by 0.9 s."""
+    return f"""obstacles:
+- {{name: base, kind: plane, position: [0, 0, -1 cm]}}
+- {{name: floor, kind: box, size: [0.1, 0.1, 2 mm], position: [0, 0, -1 mm], {floor}}}
+- {{name: wall, kind: revolved, points: [[12 mm, -1 cm], [12 mm, 0.2]]}}
+- {{name: lid, kind: revolved, points: [[0, 0], [12 mm, 0]], position: [0, 0, 5 cm],
+   slides: [0, 0, 1], mass: 0.1, top_speed: 0.2, starts: 0.1 s, {lid}}}
+{more}
+grains: [{{fill: {{radius: 12 mm, height: 5 cm}}}}]"""
+
+
+BED = {"count": 60, "radius": 0.003, "duration": 3}
+BED_WEIGHT = 60 * 2500 * 4 / 3 * np.pi * 0.003**3 * G
+
+
+@pytest.mark.unsanitized
+def test_a_bed_under_a_lid_is_static(rollsweep):
+    far = "- {kind: sphere, radius: 1 cm, position: [1, 0, 1], vanishes: 1.5 s}"
+    short, long = (rollsweep.sweep("custom", bed(more=more), **BED) for more in ("", far))
+    assert short.status == 1 and long.status == 1
+    assert long.lid_travel == short.lid_travel
+    assert long.floor_force_z == pytest.approx(float(short.floor_force_z), rel=1e-6)
+
+
+@pytest.mark.unsanitized
+def test_a_sleeping_lid_follows_its_bed_down(rollsweep):
+    """The floor vanishes, and the bed drops by 1 cm and packs a little differently."""
+    shut, opened = (
+        rollsweep.sweep("custom", bed(floor=floor), **BED) for floor in ("", "vanishes: 1 s")
+    )
+    assert opened.status == 1 and opened.overlap < 0.05
+    assert opened.lid_travel - shut.lid_travel == pytest.approx(-0.01, abs=0.003)
+    carried = opened.base_force_z + opened.wall_force_z
+    assert carried == pytest.approx(-0.1 * G - BED_WEIGHT, rel=0.02)
+
+
+@pytest.mark.unsanitized
+def test_a_sleeping_lid_that_vanishes_unloads_its_bed(rollsweep):
+    data = rollsweep.sweep("custom", bed(lid="vanishes: 1 s"), **BED)
+    assert data.floor_force_z + data.wall_force_z == pytest.approx(-BED_WEIGHT, rel=0.02)
+
+
+@pytest.mark.unsanitized
+def test_a_sleeping_lid_passes_on_the_weight_of_what_lands_on_it(rollsweep):
+    more = """- {kind: box, size: [0.1, 0.1, 2 mm], position: [0, 0, 59 mm], vanishes: 1 s}
+bodies: [{radius: 1 cm, mass: 0.05, position: [0, 0, 7 cm]}]"""
+    data = rollsweep.sweep("custom", bed(more=more), **BED)
+    carried = data.floor_force_z + data.wall_force_z
+    assert carried == pytest.approx(-0.15 * G - BED_WEIGHT, rel=0.02)
+
+
 @pytest.mark.unsanitized
 def test_a_jenike_cell_has_the_ratio_of_the_forces_on_its_top(rollsweep):
     layout = """obstacles:

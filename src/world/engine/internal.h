@@ -15,6 +15,8 @@ typedef struct {
     double force;       /* of its contacts, in the last step */
     int contact_count;
     double since, anchor, impulse; /* it has been near that travel, and has had this from them */
+    bool is_steady; /* it has lately stayed in place, with its mean force in balance */
+    bool is_asleep; /* with the grains that it touches */
 } Bearing;
 
 /* An obstacle, as ODE knows it. */
@@ -70,13 +72,14 @@ typedef struct {
     double closing; /* the speed at which another shape strikes it */
 } Struck;
 
-/* A body, which stands for all that it touches if it is joined to itself. */
+/* A body or a slider, which stands for all that it touches if it is joined to itself. */
 typedef struct Island {
     struct Island *joined;
     int rows;         /* of their contacts */
     bool is_restless; /* one of them is not ready to sleep */
     double mass;
-    Vec3 support; /* the force of the obstacles on them */
+    double push;  /* of the sliders among them */
+    Vec3 support; /* the force of the obstacles on the bodies */
 } Island;
 
 typedef struct {
@@ -208,9 +211,9 @@ struct Engine {
     /* islands.c */
     bool is_iterative;
     bool may_change_solver;
-    double skin;       /* an overlap that is left alone */
-    double exact_work; /* that large islands have cost */
-    Island *islands;
+    double skin;            /* an overlap that is left alone */
+    double exact_work;      /* that large islands have cost */
+    Island *islands;        /* of the bodies, and then of the obstacles */
     Sleeper *sleepers;      /* NULL unless the stage sleeps */
     double *anchor_heights; /* of their shapes */
     int asleep_count;
@@ -294,6 +297,10 @@ void sliders_load(Engine *engine);
 void sliders_release(const Engine *engine, State *state);
 void sliders_apply(Engine *engine, const State *state);
 void sliders_read(Engine *engine, State *state);
+
+/* Whether it could sleep with the forces of the last step, if the grains that it touches can. */
+bool sliders_is_drowsy(const Engine *engine, const State *state, int obstacle);
+void sliders_set_asleep(Engine *engine, State *state, int obstacle, bool is_asleep);
 
 /* Among grains: a step in which none goes far into what it presses on. */
 double sliders_longest_dt(const Engine *engine, const State *state);
@@ -626,10 +633,10 @@ void islands_load(Engine *engine);
 
 /* Both need the neighbours, and the contacts of the last step. */
 void islands_choose_solver(Engine *engine, const State *state);
-void islands_wake(Engine *engine, const State *state);
+void islands_wake(Engine *engine, State *state);
 
 /* Once the forces of a step are known. */
-void islands_put_to_sleep(Engine *engine, const State *state);
+void islands_put_to_sleep(Engine *engine, State *state);
 
 static inline bool is_asleep(const Engine *engine, int shape) {
     return engine->asleep_count > 0 && engine->sleepers[body_of_shape(engine, shape)].is_asleep;

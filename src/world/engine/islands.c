@@ -1,5 +1,5 @@
 /* Bodies that touch each other make an island. Its size decides which of ODE's solvers takes the
- * step, and it sleeps and wakes as one. */
+ * step, and it sleeps and wakes as one, together with the free sliders that it touches. */
 #include "world/engine/internal.h"
 
 static Island *root_of(Island *member) {
@@ -12,12 +12,17 @@ static Island *island_of(const Engine *engine, int shape) {
     return root_of(&engine->islands[body_of_shape(engine, shape)]);
 }
 
+static Island *slider_member(const Engine *engine, int obstacle) {
+    return &engine->islands[engine->stage->body_count + obstacle];
+}
+
 /* Returns the island that the two now share. */
-static Island *join(const Engine *engine, int shape, int other) {
-    Island *first = island_of(engine, shape), *second = island_of(engine, other);
+static Island *join(const Engine *engine, int shape, Island *member) {
+    Island *first = island_of(engine, shape), *second = root_of(member);
     if (first != second) {
         first->rows += second->rows;
         first->mass += second->mass;
+        first->push += second->push;
         first->support = vec_add(first->support, second->support);
         first->is_restless |= second->is_restless;
         second->joined = first;
@@ -44,12 +49,13 @@ static void use_solver(Engine *engine, bool is_iterative) {
 
 void islands_load(Engine *engine) {
     const Stage *stage = engine->stage;
-    size_t count = (size_t)stage->body_count;
+    size_t count = (size_t)stage->body_count, members = count + (size_t)stage->obstacle_count;
     use_solver(engine, engine->setup->solver == SOLVER_ITERATIVE);
     engine->exact_work = 0;
     engine->asleep_count = 0;
-    engine->islands =
-        engine->may_change_solver || stage->sleeps ? ARENA_NEW(stage->arena, Island, count) : NULL;
+    engine->islands = engine->may_change_solver || stage->sleeps
+                          ? ARENA_NEW(stage->arena, Island, members)
+                          : NULL;
     engine->sleepers = stage->sleeps ? ARENA_NEW(stage->arena, Sleeper, count) : NULL;
     engine->anchor_heights =
         stage->sleeps ? ARENA_NEW(stage->arena, double, (size_t)stage->shape_count) : NULL;
@@ -66,7 +72,7 @@ void islands_choose_solver(Engine *engine, const State *state) {
         const Material *material = stage_material(engine->stage, pair->first, pair->second, false);
         int count = touches_of_pair(engine, state, *pair, points);
         if (count > 0)
-            join(engine, pair->first, pair->second)->rows +=
+            join(engine, pair->first, island_of(engine, pair->second))->rows +=
                 count * (1 + 2 * (material->friction > 0) + 2 * (material->crr > 0));
     }
     FOR_EACH(i, state->present_bodies)
@@ -90,13 +96,17 @@ static void set_asleep(Engine *engine, int body, bool is_asleep) {
     (is_asleep ? dBodyDisable : dBodyEnable)(engine->bodies[body]);
 }
 
+static bool slider_sleeps(const Engine *engine, int obstacle) {
+    return engine->fixtures[obstacle].bearing.is_asleep;
+}
+
 /* `near` is how far one in a pile may go. */
 static bool is_drowsy(Engine *engine, const State *state, int number, double near, double drowse) {
     const Stage *stage = engine->stage;
     const BodyState *body = &state->bodies[number];
     const Body *own = &stage->bodies[number];
     Sleeper *sleeper = &engine->sleepers[number];
-    bool is_alone = body->footing.neighbour_count == 0;
+    bool is_alone = !footing_is_piled(&body->footing);
     bool rolls_alone =
         is_alone && vec_length(body->velocity) * drowse > ROLLING_ALONE * stage->grain_radius;
     bool turns = number < stage_first_grain(stage) && /* the spin of a grain is of no interest */
@@ -104,7 +114,7 @@ static bool is_drowsy(Engine *engine, const State *state, int number, double nea
     turns |=
         own->solid.clump && state_tilting_way(stage, state, number, engine->anchor_heights) > near;
     if (vec_square(vec_sub(body->position, sleeper->anchor)) > near * near || rolls_alone ||
-        turns || own->drive || body->footing.is_carried) {
+        turns || own->drive || (body->footing.is_carried && !body->footing.is_pressed)) {
         sleeper->anchor = body->position;
         for (int i = own->first_shape; i < own->first_shape + own->shape_count; i++)
             engine->anchor_heights[i] = state->shapes[i].position.z;
@@ -113,12 +123,23 @@ static bool is_drowsy(Engine *engine, const State *state, int number, double nea
     return state->moment - sleeper->since > drowse && (is_alone || !state->is_too_soft);
 }
 
-static bool is_in_balance(const Engine *engine, const Island *island) {
+static bool is_ready_to_sleep(const Engine *engine, Island *member) {
+    const Island *island = root_of(member);
     Vec3 weight = vec_scale(engine->stage->gravity, island->mass);
-    return vec_length(vec_add(island->support, weight)) <= IN_BALANCE * vec_length(weight);
+    return !island->is_restless && vec_length(vec_add(island->support, weight)) <=
+                                       IN_BALANCE * (vec_length(weight) + island->push);
 }
 
-void islands_put_to_sleep(Engine *engine, const State *state) {
+static void lean_on_obstacle(const Engine *engine, const State *state, const Contact *contact) {
+    Island *island = island_of(engine, contact->shape);
+    island->support = vec_add(island->support, contact->force);
+    if (state_slides(state, contact->other))
+        join(engine, contact->shape, slider_member(engine, contact->other));
+    else if (state->shapes[contact->shape].footing.is_pressed) /* which hides that it is carried */
+        island->is_restless |= state->poses[contact->other].is_moving;
+}
+
+void islands_put_to_sleep(Engine *engine, State *state) {
     const Stage *stage = engine->stage;
     Island *islands = engine->islands;
     double drowse = DROWSE * sqrt(stage->grain_radius / engine->setup->gravity);
@@ -134,20 +155,27 @@ void islands_put_to_sleep(Engine *engine, const State *state) {
     }
     if (!has_drowsy)
         return;
+    FOR_EACH(i, engine->sliders)
+        if (!slider_sleeps(engine, i))
+            *slider_member(engine, i) = (Island){
+                slider_member(engine, i),
+                .is_restless = !state_slides(state, i) || !sliders_is_drowsy(engine, state, i),
+                .push = fabs(slider_push(&stage->obstacles[i].slider, stage->gravity))};
     for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
          each++) {
         if (is_asleep(engine, each->shape))
             continue;
-        Island *island = each->is_with_obstacle ? island_of(engine, each->shape)
-                                                : join(engine, each->shape, each->other);
         if (each->is_with_obstacle)
-            island->support = vec_add(island->support, each->force);
+            lean_on_obstacle(engine, state, each);
+        else
+            join(engine, each->shape, island_of(engine, each->other));
     }
-    FOR_EACH(i, state->present_bodies) {
-        const Island *island = root_of(&islands[i]);
-        if (!engine->sleepers[i].is_asleep && !island->is_restless && is_in_balance(engine, island))
+    FOR_EACH(i, state->present_bodies)
+        if (!engine->sleepers[i].is_asleep && is_ready_to_sleep(engine, &islands[i]))
             set_asleep(engine, i, true);
-    }
+    FOR_EACH(i, engine->sliders)
+        if (!slider_sleeps(engine, i) && is_ready_to_sleep(engine, slider_member(engine, i)))
+            sliders_set_asleep(engine, state, i, true);
 }
 
 static bool is_about_to_meet(const Engine *engine, const State *state, Pair pair) {
@@ -159,6 +187,19 @@ static bool is_about_to_meet(const Engine *engine, const State *state, Pair pair
            vec_square(vec_sub(a->position, b->position)) < reach * reach;
 }
 
+static bool is_astir(const Engine *engine, const State *state, int obstacle) {
+    return state->poses[obstacle].is_moving && !slider_sleeps(engine, obstacle);
+}
+
+static bool is_within_reach(const Engine *engine, const State *state, int obstacle, Vec3 centre,
+                            double reach) {
+    const Pose *pose = &state->poses[obstacle];
+    ClosestPoint points[MOST_CLOSEST];
+    return bounds_are_near(&pose->bounds, centre, reach) &&
+           pose_closest(&engine->stage->obstacles[obstacle], pose, centre, VEC3_ZERO, reach,
+                        points) > 0;
+}
+
 static bool is_in_way_of_obstacle(Engine *engine, const State *state, int shape) {
     Vec3 centre = state->shapes[shape].position;
     double felt = engine->reaches[shape] + cohesion_range(engine, shape);
@@ -166,29 +207,43 @@ static bool is_in_way_of_obstacle(Engine *engine, const State *state, int shape)
     FOR_EACH(i, near) {
         const Obstacle *obstacle = &engine->stage->obstacles[i];
         const Pose *pose = &state->poses[i];
-        if (!pose->is_moving)
+        if (!is_astir(engine, state, i))
             continue;
         double reach = felt + vec_length(pose_approach_at(obstacle, pose, centre)) * engine->dt;
-        ClosestPoint points[MOST_CLOSEST];
-        if (bounds_are_near(&pose->bounds, centre, reach) &&
-            pose_closest(obstacle, pose, centre, VEC3_ZERO, reach, points) > 0)
+        if (is_within_reach(engine, state, i, centre, reach))
+            return true;
+    }
+    return false;
+}
+
+static bool is_about_to_be_met(const Engine *engine, const State *state, int obstacle) {
+    FOR_EACH(i, state->present_shapes) {
+        const ShapeState *shape = &state->shapes[i];
+        if (!is_asleep(engine, i) &&
+            is_within_reach(engine, state, obstacle, shape->position,
+                            engine->reaches[i] + cohesion_range(engine, i) +
+                                vec_length(shape->velocity) * engine->dt))
             return true;
     }
     return false;
 }
 
 static void stir_by_obstacles(Engine *engine, const State *state) {
+    FOR_EACH(i, engine->sliders)
+        if (slider_sleeps(engine, i) &&
+            (!state_slides(state, i) || is_about_to_be_met(engine, state, i)))
+            root_of(slider_member(engine, i))->is_restless = true;
     for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
          each++)
         if (each->is_with_obstacle && is_asleep(engine, each->shape) &&
-            (state->poses[each->other].is_gone || state->poses[each->other].is_moving))
+            (state->poses[each->other].is_gone || is_astir(engine, state, each->other)))
             island_of(engine, each->shape)->is_restless = true;
     FOR_EACH(i, state->present_shapes)
         if (is_asleep(engine, i) && is_in_way_of_obstacle(engine, state, i))
             island_of(engine, i)->is_restless = true;
 }
 
-void islands_wake(Engine *engine, const State *state) {
+void islands_wake(Engine *engine, State *state) {
     if (engine->stage->has_events)
         stir_by_obstacles(engine, state);
     for (const Pair *pair = engine->neighbours.pairs;
@@ -204,4 +259,7 @@ void islands_wake(Engine *engine, const State *state) {
             engine->sleepers[i].since = state->moment;
         }
     }
+    FOR_EACH(i, engine->sliders)
+        if (slider_sleeps(engine, i) && root_of(slider_member(engine, i))->is_restless)
+            sliders_set_asleep(engine, state, i, false);
 }

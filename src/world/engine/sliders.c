@@ -93,7 +93,7 @@ static void give_mass(const Engine *engine, int obstacle) {
 void sliders_apply(Engine *engine, const State *state) {
     FOR_EACH(i, engine->sliders) {
         Fixture *fixture = &engine->fixtures[i];
-        if (!state->slides[i].is_free) {
+        if (!state->slides[i].is_free || fixture->bearing.is_asleep) {
             dBodySetKinematic(fixture->carrier);
             continue;
         }
@@ -122,6 +122,12 @@ static void weigh_contacts(Engine *engine, const State *state) {
     }
 }
 
+static bool can_sleep(const Engine *engine, int obstacle) {
+    return engine->sleepers && engine->setup->gravity > 0 &&
+           engine->fixtures[obstacle].bearing.contact_count > 0 &&
+           !obstacle_is_driven(&engine->stage->obstacles[obstacle]);
+}
+
 /* It trembles with the grains, so it is judged over a while, by its way and its mean force. */
 static void watch_for_rest(Engine *engine, State *state, int obstacle) {
     const Stage *stage = engine->stage;
@@ -137,9 +143,11 @@ static void watch_for_rest(Engine *engine, State *state, int obstacle) {
                         : engine->setup->timestep;
     if (!has_moved && time < drowse)
         return;
-    slide->rests =
+    bearing->is_steady =
         !has_moved && time > 0 &&
         (push == 0 || fabs(bearing->impulse / time + push) <= SLIDER_BALANCE * fabs(push));
+    /* Until the grains sleep, they creep and their forces drift. A driven body keeps them awake. */
+    slide->rests = bearing->is_steady && (!can_sleep(engine, obstacle) || stage->has_drives);
     bearing->since = slide->moment;
     bearing->anchor = slide->travel;
     bearing->impulse = 0;
@@ -156,7 +164,7 @@ void sliders_read(Engine *engine, State *state) {
         Slide *slide = &state->slides[i];
         const Slider *slider = slider_of(engine, i);
         const Fixture *fixture = &engine->fixtures[i];
-        if (!slide->is_free)
+        if (!slide->is_free || fixture->bearing.is_asleep)
             continue;
         double gained = vec_dot(VEC3_FROM(dBodyGetLinearVel(fixture->carrier)), slider->direction) -
                         fixture->bearing.start_speed;
@@ -170,6 +178,26 @@ void sliders_read(Engine *engine, State *state) {
         add_speed(engine, state, i, engine->is_iterative ? gained : gained / 2);
         watch_for_rest(engine, state, i);
     }
+}
+
+/* ---- Sleep */
+
+bool sliders_is_drowsy(const Engine *engine, const State *state, int obstacle) {
+    const Bearing *bearing = &engine->fixtures[obstacle].bearing;
+    double push = push_of(engine, obstacle);
+    double load =
+        push != 0 ? fabs(push) : slider_of(engine, obstacle)->mass * engine->setup->gravity;
+    return can_sleep(engine, obstacle) && bearing->is_steady && !state->is_too_soft &&
+           fabs(bearing->force + push) <= IN_BALANCE * load;
+}
+
+void sliders_set_asleep(Engine *engine, State *state, int obstacle, bool is_asleep) {
+    Bearing *bearing = &engine->fixtures[obstacle].bearing;
+    Slide *slide = &state->slides[obstacle];
+    bearing->is_asleep = bearing->is_steady = slide->rests = is_asleep;
+    bearing->since = NAN;
+    if (is_asleep)
+        slide->speed = slide->acceleration = 0;
 }
 
 /* ---- What the rest of the engine asks */

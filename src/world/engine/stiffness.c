@@ -192,6 +192,13 @@ static bool is_overdone(const Engine *engine) {
            OVERDONE * stiffness_pressing(engine);
 }
 
+static bool has_sleeping_slider(const Engine *engine) {
+    FOR_EACH(i, engine->sliders)
+        if (engine->fixtures[i].bearing.is_asleep)
+            return true;
+    return false;
+}
+
 void stiffness_follow(Engine *engine, State *state) {
     Stiffness *stiffness = &engine->stiffness;
     double share = engine->dt / engine->usual_step, easing = share;
@@ -212,6 +219,8 @@ void stiffness_follow(Engine *engine, State *state) {
         error > 0 ? STIFFENING * fmax(0, error - PATIENCE * shrinking) : SOFTENING * error;
     if (stiffness->push_share < 1) /* then it is the lid that keeps them deep */
         rate = SOFTENING * log(LEAST_EXCESS) * is_overdone(engine);
+    if (has_sleeping_slider(engine)) /* its whole load is back in the step in which it wakes */
+        rate = fmax(rate, 0);
     double pace = rate > 0 || is_overdone(engine) ? share : easing;
     stiffness->factor = clamped(stiffness->factor * exp(rate * pace), 1, stiffness->most);
 
