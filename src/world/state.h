@@ -129,6 +129,7 @@ typedef struct {
 
     /* Of grains under the iterative solver. */
     double tremor;    /* the speed at which its error shakes them */
+    bool lies_still;  /* with sliders: all were at rest in the last window, as far as they went */
     bool is_too_soft; /* they overlap too much to be left at rest, and it is still stiffening */
 
     bool is_peeling;   /* a grain is just too heavy for its cohesion, and is slowly coming away */

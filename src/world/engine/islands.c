@@ -1,6 +1,7 @@
 /* Bodies that touch each other make an island. Its size decides which of ODE's solvers takes the
  * step, and it sleeps and wakes as one, together with the free sliders that it touches. */
 #include "world/engine/internal.h"
+#include "world/events.h"
 
 static Island *root_of(Island *member) {
     while (member->joined != member)
@@ -126,8 +127,9 @@ static bool is_drowsy(Engine *engine, const State *state, int number, double nea
 static bool is_ready_to_sleep(const Engine *engine, Island *member) {
     const Island *island = root_of(member);
     Vec3 weight = vec_scale(engine->stage->gravity, island->mass);
-    return !island->is_restless && vec_length(vec_add(island->support, weight)) <=
-                                       IN_BALANCE * (vec_length(weight) + island->push);
+    return !island->is_restless &&
+           vec_length(vec_add(island->support, weight)) <=
+               IN_BALANCE * vec_length(weight) + SLIDER_BALANCE * island->push;
 }
 
 static void lean_on_obstacle(const Engine *engine, const State *state, const Contact *contact) {
@@ -135,8 +137,25 @@ static void lean_on_obstacle(const Engine *engine, const State *state, const Con
     island->support = vec_add(island->support, contact->force);
     if (state_slides(state, contact->other))
         join(engine, contact->shape, slider_member(engine, contact->other));
-    else if (state->shapes[contact->shape].footing.is_pressed) /* which hides that it is carried */
+    else if (state->slides) /* then a grain that is carried may have passed for drowsy */
         island->is_restless |= state->poses[contact->other].is_moving;
+}
+
+/* Under a load, the trembling of the bed keeps a few loose grains rattling in their cages for ever,
+ * and they would keep it awake. So once the whole world lies still, all of it sleeps with a lid. */
+static void gather_under_lid(const Engine *engine, const State *state) {
+    FOR_EACH(obstacle, engine->sliders) {
+        Island *lid = slider_member(engine, obstacle);
+        if (slider_sleeps(engine, obstacle) || lid->is_restless)
+            continue;
+        FOR_EACH(i, state->present_bodies) {
+            if (engine->sleepers[i].is_asleep || events_have_lost(engine->stage, state, i))
+                continue;
+            engine->islands[i].is_restless = false;
+            join(engine, engine->stage->bodies[i].first_shape, lid);
+        }
+        return;
+    }
 }
 
 void islands_put_to_sleep(Engine *engine, State *state) {
@@ -161,6 +180,8 @@ void islands_put_to_sleep(Engine *engine, State *state) {
                 slider_member(engine, i),
                 .is_restless = !state_slides(state, i) || !sliders_is_drowsy(engine, state, i),
                 .push = fabs(slider_push(&stage->obstacles[i].slider, stage->gravity))};
+    if (state->lies_still)
+        gather_under_lid(engine, state);
     for (const Contact *each = state->contacts; each < state->contacts + state->contact_count;
          each++) {
         if (is_asleep(engine, each->shape))

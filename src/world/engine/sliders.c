@@ -128,6 +128,15 @@ static bool can_sleep(const Engine *engine, int obstacle) {
            !obstacle_is_driven(&engine->stage->obstacles[obstacle]);
 }
 
+static bool has_any_vanished(const Stage *stage, const State *state, double from, double to) {
+    for (int i = 0; i < stage->obstacle_count; i++) {
+        double time = cue_time(stage->obstacles[i].vanishes, state->settled, INFINITY);
+        if (time >= from && time <= to)
+            return true;
+    }
+    return false;
+}
+
 /* It trembles with the grains, so it is judged over a while, by its way and its mean force. */
 static void watch_for_rest(Engine *engine, State *state, int obstacle) {
     const Stage *stage = engine->stage;
@@ -138,6 +147,10 @@ static void watch_for_rest(Engine *engine, State *state, int obstacle) {
     bearing->impulse += bearing->force * engine->dt;
     bool has_moved = !(fabs(slide->travel - bearing->anchor) <=
                        radius * (stage->grain_count > 0 ? SLIDER_NEAR_ON_GRAINS : SLIDER_NEAR));
+    /* Grains that have just lost their floor must have time to show it, or would sleep in the air.
+     */
+    has_moved |= can_sleep(engine, obstacle) &&
+                 has_any_vanished(stage, state, bearing->since, slide->moment);
     double drowse = engine->setup->gravity > 0
                         ? SLIDER_DROWSE * sqrt(radius / engine->setup->gravity)
                         : engine->setup->timestep;
@@ -196,6 +209,7 @@ void sliders_set_asleep(Engine *engine, State *state, int obstacle, bool is_asle
     Slide *slide = &state->slides[obstacle];
     bearing->is_asleep = bearing->is_steady = slide->rests = is_asleep;
     bearing->since = NAN;
+    state->lies_still = false;
     if (is_asleep)
         slide->speed = slide->acceleration = 0;
 }

@@ -129,11 +129,14 @@ static bool is_at_rest(const Window *window, const World *world, Movement moveme
 static void judge(const Window *window, World *world, bool is_left_be) {
     const Stage *stage = world->stage;
     const State *state = &world->state;
+    world->state.lies_still = false;
     /* A grain that has just been let go takes a whole window to gather speed. */
     if (pouring_last_entry(stage, state) > window->since - (state->time - window->since))
         return;
     Movement movement = movement_in(window, world);
-    bool stays = is_left_be && window->was_left_be && is_at_rest(window, world, movement);
+    bool rests = is_at_rest(window, world, movement);
+    bool stays = is_left_be && window->was_left_be && rests;
+    world->state.lies_still = rests && stage->has_sliders && !stage->has_drives;
     if (pouring_waiting_count(stage, state) > 0) {
         world->is_over = world->is_blocked =
             stays && pouring_is_blocked(stage, state, window->since);
