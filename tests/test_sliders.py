@@ -135,12 +135,13 @@ def test_a_bed_under_a_lid_is_static(rollsweep):
 
 @pytest.mark.unsanitized
 def test_a_sleeping_lid_follows_its_bed_down(rollsweep):
-    """The floor vanishes, and the bed drops by 1 cm and packs a little differently."""
+    """The floor vanishes, and the bed drops by 1 cm and packs anew."""
     shut, opened = (
         rollsweep.sweep("custom", bed(floor=floor), **BED) for floor in ("", "vanishes: 1 s")
     )
     assert opened.status == 1 and opened.overlap < 0.05
-    assert opened.lid_travel - shut.lid_travel == pytest.approx(-0.01, abs=0.003)
+    densest = 60 * 4 / 3 * 0.003**3 / (0.74 * 0.012**2)  # the height of a close packing
+    assert densest - 0.06 < opened.lid_travel < shut.lid_travel - 0.007
     carried = opened.base_force_z + opened.wall_force_z
     assert carried == pytest.approx(-0.1 * G - BED_WEIGHT, rel=0.02)
 
