@@ -123,3 +123,15 @@ def test_spheres_record_no_orientation(rollsweep):
     assert "qw" not in xr.load_dataset(path, group="grains")
     with pytest.raises(OSError):
         xr.load_dataset(path, group="clumps")
+
+
+def test_a_loaded_ball_is_recorded_with_its_sphere_on_the_floor(rollsweep):
+    path = rollsweep.file(
+        "scene: custom\nparameters: {radius: 0.1, crr: 0, duration: 0.5, timestep: 1 ms}\n"
+        "obstacles: [{kind: plane}]\nrecord: {every: 0.1}\n"
+        "bodies: [{position: [0, 0], centre_of_mass: [0.02, 0, 0]}]"
+    )
+    rows, shape = (xr.load_dataset(path, group=name) for name in ("trajectory", "clumps"))
+    centres = places(rows) + 0.1 * turns(rows).apply(places(shape)[0])
+    assert np.ptp(rows.z.values) > 0.01
+    assert centres[:, 2] == pytest.approx(0.1, abs=1e-4)

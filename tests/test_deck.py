@@ -565,3 +565,16 @@ def test_clumps_are_poured_and_removed_whole(rollsweep, ranks):
 def test_a_lever_arm_is_refused_for_clumps(rollsweep):
     rollsweep.write("world.yaml", "scene: heap\nparameters: {aspect_ratio: 2, coefficient: 1 mm}")
     assert "spheres of a clump" in rollsweep.refusal("deck", "world.yaml", "-o", "dem")
+
+
+def test_a_loaded_ball_rocks_with_its_period(rollsweep):
+    """After three quarters of a period, it passes upright."""
+    radius, drop, tilt = 0.1, 0.02, np.radians(5)
+    period = 2 * np.pi * np.sqrt((0.4 * radius**2 + (radius - drop) ** 2) / (G * drop))
+    body = (
+        f"{{position: [0, 0], centre_of_mass: [0, 0, {-drop}], inertia: [0.4, 0.4, 0.4], "
+        "orientation: {axis: [0, 1, 0], angle: 5}}"
+    )
+    text = scene(f"radius: {radius}, crr: 0, duration: {0.75 * period}", rest=f"bodies: [{body}]")
+    end = measured(rollsweep, text)
+    assert end["final_x"] == pytest.approx(-radius * tilt, rel=0.03)

@@ -133,7 +133,8 @@ static void write_pour(const Deck *deck, int number, Text *script) {
     double density = grain->mass / grain->solid.volume;
     double grace = pouring_clearing_time(&deck->stage, pour) + (double)deck->tick * deck->timestep;
     const Clump *clump = grain->solid.clump;
-    double reach = clump ? clump->reach : 1;
+    /* A little less, or rounding could leave no place with room for the largest grain. */
+    double reach = clump ? clump->reach * (1 - 1e-12) : 1;
     const char *lines = arena_format(
         deck->arena,
         "\n# Pour @ lets in the grains that are due, while it finds room.\n"

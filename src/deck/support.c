@@ -40,6 +40,9 @@ static bool check_bodies(const Deck *deck, Error *error) {
         if (i < layout->body_count && layout->bodies[i].has_inertia)
             return refuse(error, layout->bodies[i].place,
                           "LIGGGHTS gives a sphere the inertia of a solid one; leave out inertia");
+        if (i < layout->body_count && layout->bodies[i].has_inertia)
+            return refuse(error, layout->bodies[i].place,
+                          "LIGGGHTS cannot give a centred sphere another `inertia`; leave it out");
         bool is_own =
             i < layout->body_count && local_value(&layout->bodies[i].values, PARAMETER_shape);
         Setup own = is_own ? layout_body_setup(layout, i, &deck->setup) : deck->setup;

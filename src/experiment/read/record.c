@@ -76,7 +76,7 @@ static void count_rows(const Experiment *experiment, Recording *recording) {
         const Layout *layout = experiment->scene->layout;
         recording->most_rows = spheres_of_groups(experiment);
         for (int i = 0; i < layout->body_count; i++)
-            recording->most_rows += layout->bodies[i].clump ? layout->bodies[i].clump->count : 0;
+            recording->most_rows += recorded_sphere_count(&layout->bodies[i]);
         recording->usual_rows = recording->most_rows;
     }
 }

@@ -135,7 +135,7 @@ ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *
 }
 
 static bool path_has_orientation(const Layout *layout, int body) {
-    return body < layout->body_count && layout->bodies[body].clump;
+    return body < layout->body_count && recorded_sphere_count(&layout->bodies[body]) > 0;
 }
 
 void recording_add_orientations(RecordingKind kind, const Layout *layout, Arena *arena,

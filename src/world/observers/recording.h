@@ -22,6 +22,11 @@ const char *recording_group(int kind);
 /* `layout` may be NULL. */
 ResultColumns recording_fields(RecordingKind kind, const Layout *layout, Arena *arena);
 
+/* Those that it is recorded with. A ball with a mass of its own is a clump of one. */
+static inline int recorded_sphere_count(const BodyLayout *body) {
+    return body->clump ? body->clump->count : layout_spreads_mass(body);
+}
+
 /* Adds the quaternions, which are the last fields: of the grains, or in a trajectory of the clumps
  * among its bodies. */
 void recording_add_orientations(RecordingKind kind, const Layout *layout, Arena *arena,
