@@ -46,6 +46,8 @@ def run(
     *,
     output: FilePath | None = None,
     threads: int | None = None,
+    engine: str | None = None,
+    ranks: int | None = None,
     force: bool = False,
     reuse: "reading.Source | list[reading.Source] | None" = None,
     progress: bool | None = None,
@@ -55,13 +57,15 @@ def run(
 
     A list, range or array is an axis. If `output` exists and holds these worlds, it is returned;
     otherwise it is replaced only with `force`. `reuse` names earlier results whose worlds are
-    copied. After an interrupt, the same call goes on from where it stopped.
+    copied. After an interrupt, the same call goes on from where it stopped. With
+    `engine="liggghts"`, LIGGGHTS runs each world, on `ranks` ranks of MPI.
     """
     words, text = experiment_arguments(experiment, sections)
+    words += options(engine=engine)
     path = reading.path_of(output) if output else unfinished_path(words, text, experiment)
     sources = reuse if isinstance(reuse, (list, tuple)) else [] if reuse is None else [reuse]
     earlier = [reading.path_of(source) for source in sources]
-    words += options(output=path, threads=threads, force=force, reuse=earlier)
+    words += options(output=path, threads=threads, ranks=ranks, force=force, reuse=earlier)
     words += options(
         keep=bool(output) and not force and not earlier, resume=not output and not force
     )

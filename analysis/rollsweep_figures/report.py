@@ -239,7 +239,8 @@ def provenance(results: Results, job: dict[str, Any]) -> Iterator[str]:
     names = ["format_version", *job["provenance"]]
     rows = [("file", results.path.name), *((name, results.root.attrs[name]) for name in names)]
     yield table(["attribute", "value"], rows)
-    yield element("p", "To check these results, give the file to rollsweep verify.")
+    if "engine" not in names:
+        yield element("p", "To check these results, give the file to rollsweep verify.")
 
 
 def write_page(results: Results, job: dict[str, Any]) -> str:

@@ -298,11 +298,13 @@ static void print_effort(const Summary *summary) {
         printf("%-10s steps were split for fast bodies in %" PRId64
                " of the worlds; a timestep of %s would need none\n",
                "impacts", summary->split_count, timestep_text(timestep).text);
-    if (summary->schema->is_stored[PARAMETER_solver] &&
-        (summary->experiment->is_given[PARAMETER_solver] ||
-         scene_has_grains(summary->experiment->scene)) &&
-        summary->experiment->fixed.solver == SOLVER_AUTO &&
-        !experiment_varied(summary->experiment, PARAMETER_solver))
+    if (summary->schema->is_foreign)
+        print_field("run by", "LIGGGHTS");
+    else if (summary->schema->is_stored[PARAMETER_solver] &&
+             (summary->experiment->is_given[PARAMETER_solver] ||
+              scene_has_grains(summary->experiment->scene)) &&
+             summary->experiment->fixed.solver == SOLVER_AUTO &&
+             !experiment_varied(summary->experiment, PARAMETER_solver))
         print_field("solver", parameter_text(&PARAMETERS[PARAMETER_solver],
                                              experiment_setup(summary->experiment, 0).solver)
                                   .text);

@@ -402,6 +402,12 @@ static bool fit_tests(Arguments *arguments, Data data, const Origin *origins, co
                            names_text(NAMES(figure_format_name)).text);
     int threads;
     Fit fit;
+    for (int t = 0; results && t < data.test_count; t++)
+        if (data.tests[t].experiment->schema.is_foreign)
+            return refuse_file(error, "--output",
+                               "it would run the fitted worlds in ODE, but LIGGGHTS ran %s; give "
+                               "the answer to `run --engine liggghts`",
+                               data.tests[t].path);
     if (!option_threads(arguments, &threads, error) ||
         !read_data(arguments, &data, origins, point, error) ||
         (results && !output_claim(results, NULL, option_text(arguments, "force"), error)) ||

@@ -96,7 +96,7 @@ static bool run(Arguments *arguments, Error *error) {
     Folder folder;
     Measured measured;
     bool is_measured = folder_open(&folder, arguments->operands[0], error) &&
-                       measure_folder(&folder, &measured, error);
+                       measure_folder(&folder, NULL, &measured, error);
     if (is_measured) {
         (option_text(arguments, "json") ? print_json : print_table)(&folder, &measured);
         print_doubts(&folder, &measured);

@@ -73,6 +73,14 @@ static inline bool expect_whole_sweep(const Stored *stored, Error *error) {
                        "this is one shard of a sweep; `rollsweep merge` first");
 }
 
+/* For a command that runs the worlds of a file again. */
+static inline bool expect_worlds_of_ode(const Stored *stored, Error *error) {
+    return !provenance_is_foreign(&stored->provenance) ||
+           refuse_file(error, stored->path,
+                       "LIGGGHTS ran its worlds, and this command can only run them again in ODE; "
+                       "use `run --engine liggghts` or `deck`");
+}
+
 /* For a command that has FORCE_OPTION. The work of a run that is to replace the file is kept too.
  */
 static inline bool claim_output_beside(const Arguments *arguments, Stored *stored, const char *path,

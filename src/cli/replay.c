@@ -268,7 +268,8 @@ static bool replay_worlds(Arguments *arguments, Stored *stored, Error *error) {
     Replay replay = {
         .experiment = &stored->experiment, .arena = &arguments->arena, .filming = {.to = INFINITY}};
     Filming *filming = &replay.filming;
-    return expect_whole_sweep(stored, error) && read_worlds(arguments, &replay, error) &&
+    return expect_worlds_of_ode(stored, error) && expect_whole_sweep(stored, error) &&
+           read_worlds(arguments, &replay, error) &&
            read_quantity(option_node(arguments, "from"), "the time", TIME, &filming->from, error) &&
            read_quantity(option_node(arguments, "to"), "the time", TIME, &filming->to, error) &&
            option_whole(arguments, "stride", 1, (int64_t)MOST_STEPS, &filming->steps_per_row,

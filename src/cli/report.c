@@ -53,7 +53,7 @@ static json_t *job_json(Stored *stored, const Summary *summary, json_t *figures)
     for (size_t i = 0; i < sizeof rankings / sizeof(Ranking *); i++)
         if (rankings[i]->count > 0 && fabs(rankings[i]->values[0]) >= least[i])
             json_array_append_new(worst, ranking_json(stored, rankings[i], least[i]));
-    for (int i = 0; i < PROVENANCE_COUNT; i++)
+    for (int i = 0; i < provenance_count(&stored->provenance); i++)
         json_array_append_new(provenance, json_string(provenance_name(i)));
     return json_pack("{s:s, s:o, s:o, s:o, s:o}", "experiment", experiment_yaml(experiment),
                      "figures", figures, "statuses", statuses, "worst", worst, "provenance",

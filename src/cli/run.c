@@ -1,12 +1,15 @@
 #include "base/files.h"
+#include "base/numbers.h"
 #include "cli/control.h"
 #include "cli/describe.h"
 #include "cli/show_statistics.h"
 #include "experiment/load.h"
+#include "study/liggghts.h"
 #include "study/reuse.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -55,6 +58,30 @@ static bool read_options(Arguments *arguments, Sweep *sweep, Error *error) {
     return true;
 }
 
+enum { ODE, LIGGGHTS, MOST_RANKS = 100000 };
+static DEFINE_NAMES(engine_choice, "ode", "liggghts")
+
+static bool choose_engine(Arguments *arguments, Sweep *sweep, Liggghts *liggghts, Error *error) {
+    int engine = ODE;
+    int64_t ranks = 1;
+    if (!read_choice(option_node(arguments, "engine"), "engine", NAMES(engine_choice), &engine,
+                     error) ||
+        !option_whole(arguments, "ranks", 1, MOST_RANKS, &ranks, error))
+        return false;
+    if (engine == ODE)
+        return !option_text(arguments, "ranks") ||
+               refuse_file(error, "--ranks", "it needs --engine liggghts");
+    /* Ranks wait for each other by spinning, so those that share a core crawl. */
+    int *threads = &sweep->control.thread_count;
+    int64_t cores = option_text(arguments, "threads") ? omp_get_num_procs()
+                                                      : smaller_of(*threads, omp_get_num_procs());
+    int room = (int)larger_of(1, cores / ranks);
+    if (*threads > room && option_text(arguments, "threads"))
+        fprintf(stderr, "note: the cores have room for only %d of these worlds at a time\n", room);
+    *threads = (int)smaller_of(*threads, room);
+    return liggghts_adopt(liggghts, sweep, (int)ranks, error);
+}
+
 static bool check_reused(Arguments *arguments, Sweep *sweep, Error *error) {
     int count;
     const char *const *paths = option_list(arguments, "reuse", "", &count);
@@ -71,7 +98,7 @@ static bool check_reused(Arguments *arguments, Sweep *sweep, Error *error) {
     return true;
 }
 
-static bool fill_journal(Arguments *arguments, Sweep *sweep, Error *error) {
+static bool fill_journal(Arguments *arguments, Sweep *sweep, Liggghts *liggghts, Error *error) {
     int64_t done = sweep_count_finished(sweep);
     int count;
     const char *const *paths = option_list(arguments, "reuse", "", &count);
@@ -81,7 +108,9 @@ static bool fill_journal(Arguments *arguments, Sweep *sweep, Error *error) {
     for (int i = 0; i < count; i++)
         if (!reuse_copy(sweep, paths[i], error))
             return false;
-    return sweep_run_worlds(sweep, count > 0 ? sweep_count_finished(sweep) : done, error);
+    done = count > 0 ? sweep_count_finished(sweep) : done;
+    return liggghts->whole ? liggghts_run_worlds(liggghts, sweep, done, error)
+                           : sweep_run_worlds(sweep, done, error);
 }
 
 static bool keep(Arguments *arguments, Sweep *sweep, Error *error) {
@@ -94,11 +123,13 @@ static bool keep(Arguments *arguments, Sweep *sweep, Error *error) {
     return true;
 }
 
-static bool run_experiment(Arguments *arguments, const Experiment *experiment, Error *error) {
+static bool run_experiment(Arguments *arguments, const Experiment *experiment, Liggghts *liggghts,
+                           Error *error) {
     Sweep sweep = {.experiment = experiment,
                    .provenance = provenance_of_this_build(&arguments->arena),
                    .arena = &arguments->arena};
-    if (!read_options(arguments, &sweep, error))
+    if (!read_options(arguments, &sweep, error) ||
+        !choose_engine(arguments, &sweep, liggghts, error))
         return false;
     if (option_text(arguments, "keep") && path_exists(sweep.path))
         return keep(arguments, &sweep, error);
@@ -106,7 +137,7 @@ static bool run_experiment(Arguments *arguments, const Experiment *experiment, E
         return false;
     print_notes(experiment);
 
-    bool succeeded = fill_journal(arguments, &sweep, error) && sweep_write(&sweep, error);
+    bool succeeded = fill_journal(arguments, &sweep, liggghts, error) && sweep_write(&sweep, error);
     /* An experiment that is refused will be changed, and then its partial work is of no use. */
     bool has_partial_work =
         !succeeded && error->code != EXIT_BAD_INPUT && !journal_is_empty(&sweep.journal);
@@ -117,16 +148,18 @@ static bool run_experiment(Arguments *arguments, const Experiment *experiment, E
     if (succeeded && !option_text(arguments, "quiet")) {
         print_summary(&sweep.summary, &sweep.findings);
         print_field("file", sweep.path);
-        return print_asked_statistics(experiment, sweep.path, error);
+        return print_asked_statistics(sweep.experiment, sweep.path, error);
     }
     return succeeded;
 }
 
 static bool run(Arguments *arguments, Error *error) {
     Experiment experiment;
+    Liggghts liggghts = {0};
     bool succeeded = experiment_load(&experiment, arguments->operands[0],
                                      option_lines(arguments, "set"), error) &&
-                     run_experiment(arguments, &experiment, error);
+                     run_experiment(arguments, &experiment, &liggghts, error);
+    experiment_free(&liggghts.narrowed);
     experiment_free(&experiment);
     return succeeded;
 }
@@ -150,6 +183,8 @@ const Command COMMAND_RUN = {
              "copy every world that this file holds, and run only the others; repeatable"},
             {"keep", 0, NULL,
              "accept a finished file of the same worlds and build, and run nothing"},
+            {"engine", 0, "NAME", "what runs the worlds: ode, the default, or liggghts"},
+            {"ranks", 0, "N", "MPI ranks for each world in LIGGGHTS; by default 1"},
             {"quiet", 'q', NULL, "no progress and no summary"},
         },
     .run = run,

@@ -135,7 +135,7 @@ static bool print_results_as_json(Stored *stored, const Summary *summary, const 
         json_object_set(axes, axis->parameter->name,
                         json_object_get(section, axis->parameter->name));
     }
-    for (int i = 0; i < PROVENANCE_COUNT; i++)
+    for (int i = 0; i < provenance_count(&stored->provenance); i++)
         json_object_set_new(build, provenance_name(i), json_string(stored->provenance.values[i]));
     bool is_whole = add_statistics(statistics, stored, error);
     json_t *json = json_pack(
@@ -172,7 +172,7 @@ static void print_ranges(const Summary *summary) {
 
 static void print_provenance(Stored *stored) {
     putchar('\n');
-    for (int i = 0; i < PROVENANCE_COUNT; i++)
+    for (int i = 0; i < provenance_count(&stored->provenance); i++)
         print_field(i ? "" : "made with", arena_format(&stored->arena, "%s %s", provenance_name(i),
                                                        stored->provenance.values[i]));
 }

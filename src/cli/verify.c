@@ -108,7 +108,7 @@ static bool verify(Arguments *arguments, Stored *stored, Error *error) {
                                  .allows_scatter = !is_same_build(stored) &&
                                                    !option_text(arguments, "rtol") &&
                                                    !option_text(arguments, "atol")};
-    if (!option_threads(arguments, &threads, error) ||
+    if (!expect_worlds_of_ode(stored, error) || !option_threads(arguments, &threads, error) ||
         !option_whole(arguments, "sample", 1, MOST_WORLDS, &verification.wanted, error) ||
         !read_tolerance(arguments, stored, &verification.tolerance, error))
         return false;

@@ -5,6 +5,7 @@
 #include "experiment/load.h"
 #include "experiment/resolved.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -185,6 +186,17 @@ bool folder_write(const Deck *deck, const char *folder, bool force, Error *error
         remove_leftovers(arena, folder, files, count, earlier);
     json_decref(earlier);
     return written;
+}
+
+bool folder_write_for_run(const Deck *deck, const char *folder, Error *error) {
+    for (const DeckFile *file = deck->files; file < deck->files + deck->file_count; file++) {
+        const char *path = path_in(deck->arena, folder, file->name);
+        FILE *stream = fopen(path, "we");
+        bool is_written = stream && fwrite(file->bytes, 1, file->size, stream) == file->size;
+        if (!stream || fclose(stream) != 0 || !is_written)
+            return fail_file(error, path, "cannot write: %s", strerror(errno));
+    }
+    return true;
 }
 
 static Attachments read_attachments(Folder *folder) {

@@ -6,6 +6,9 @@
 
 bool folder_write(const Deck *deck, const char *folder, bool force, Error *error);
 
+/* Only what LIGGGHTS reads, into a new folder. Any thread may call it. */
+bool folder_write_for_run(const Deck *deck, const char *folder, Error *error);
+
 /* What `measure` needs of a deck. */
 typedef struct {
     Arena arena;

@@ -78,9 +78,13 @@ static bool check_start(const Experiment *experiment, int64_t world, Error *erro
 
 bool deck_make(Deck *deck, const Experiment *experiment, int64_t world, DeckOptions options,
                Arena *arena, Error *error) {
+    return check_start(experiment, world, error) &&
+           deck_make_again(deck, experiment, world, options, arena, error);
+}
+
+bool deck_make_again(Deck *deck, const Experiment *experiment, int64_t world, DeckOptions options,
+                     Arena *arena, Error *error) {
     *deck = (Deck){.arena = arena, .experiment = experiment, .world = world, .options = options};
-    if (!check_start(experiment, world, error))
-        return false;
     deck->setup = experiment_setup(experiment, world);
     deck->stage = scene_build(experiment->scene, &deck->setup, arena);
     deck->walls = ARENA_NEW(arena, Wall, (size_t)deck->stage.obstacle_count);

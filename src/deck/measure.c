@@ -383,6 +383,25 @@ static bool play_record(Playback *play, Error *error) {
     return false;
 }
 
+static bool keeps_meaning(const struct Use *use, const char *result) {
+    return !use->only || strcmp(result, use->only) == 0;
+}
+
+ResultColumns measure_columns(const Experiment *experiment, Arena *arena) {
+    const Scene *scene = experiment->scene;
+    ResultColumns given = {0};
+    for (int i = 0; i < scene->instance_count; i++)
+        for (const struct Use *use = USES; use < USES + COUNT_OF(USES); use++) {
+            if (scene->instances[i].observer != use->listed)
+                continue;
+            const Observer *observer = use->stand_in ? use->stand_in : use->listed;
+            for (int k = 0; k < observer->column_count; k++)
+                if (keeps_meaning(use, observer->columns[k].name))
+                    columns_add(arena, &given, &observer->columns[k], 1, scene->instances[i].name);
+        }
+    return given;
+}
+
 static void report(Playback *play, const Viewer *viewer, Measured *measured) {
     Arena *arena = &play->folder->arena;
     const Observer *observer = viewer->instance.observer;
@@ -399,14 +418,14 @@ static void report(Playback *play, const Viewer *viewer, Measured *measured) {
     for (int i = 0; i < columns.count; i++) {
         const char *name = columns.items[i].name;
         int result = schema_result(schema, name);
-        if (result < 0 || (viewer->use->only && strcmp(name, viewer->use->only) != 0))
+        if (result < 0 || !keeps_meaning(viewer->use, name))
             continue;
         measured->values[measured->columns.count] = results[i];
         columns_add(arena, &measured->columns, &schema->results.items[result], 1, NULL);
     }
 }
 
-bool measure_folder(Folder *folder, Measured *measured, Error *error) {
+bool measure_folder(Folder *folder, Sampler *grains, Measured *measured, Error *error) {
     Playback play = {.folder = folder};
     begin(&play);
     bool is_whole =
@@ -423,5 +442,7 @@ bool measure_folder(Folder *folder, Measured *measured, Error *error) {
                            .fallen_count = play.fallen_count};
     for (int i = 0; i < play.viewer_count && is_whole; i++)
         report(&play, &play.viewers[i], measured);
+    if (grains && is_whole)
+        sampler_see_end(grains, &play.world);
     return is_whole;
 }

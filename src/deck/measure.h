@@ -17,5 +17,8 @@ typedef struct {
     int fallen_count; /* of the grains that fell off everything */
 } Measured;
 
-/* The results are in the folder's arena. */
-bool measure_folder(Folder *folder, Measured *measured, Error *error);
+/* The results are in the folder's arena. `grains` may be NULL; it is shown the end. */
+bool measure_folder(Folder *folder, Sampler *grains, Measured *measured, Error *error);
+
+/* The columns that it will give for any world of this experiment. */
+ResultColumns measure_columns(const Experiment *experiment, Arena *arena);

@@ -30,6 +30,8 @@ typedef struct {
     const ResultColumn *measured;
     int *sources;
 
+    bool is_foreign; /* another engine runs the worlds, and each may have a message from it */
+
     int recording_count;
     Recording recordings[MOST_RECORDINGS];
 } Schema;

@@ -19,7 +19,7 @@ static bool add_test(Text *job, const Test *test, Logbook *logbook) {
     *room = (int)larger_of(*room, experiment->schema.results.count);
     text_append(job, "%s\nseed %d\n", resolved_identity(experiment, job->arena),
                 experiment->is_given[PARAMETER_seed]);
-    for (int i = 0; test->sweep && i < PROVENANCE_COUNT; i++)
+    for (int i = 0; test->sweep && i < provenance_count(&test->sweep->provenance); i++)
         text_append(job, "%s\n", test->sweep->provenance.values[i]);
     return test_is_chaotic(test) && !test->sweep;
 }

@@ -82,8 +82,11 @@ static bool is_jammed_rate(const Schema *schema, const double *measured, int pos
 double trusted_result(const Schema *schema, Status status, const double *measured, int result,
                       bool may_be_cut, bool counts_jams) {
     int position = schema->sources[result];
-    if (!status_has_results(status) ||
-        (may_be_cut && schema_is_cut_off(schema, measured, position)))
+    /* Another engine does not tell why a world moves. */
+    bool is_cut_off = schema->is_foreign
+                          ? status == STATUS_MOVING && schema->measured[position].needs_rest
+                          : schema_is_cut_off(schema, measured, position);
+    if (!status_has_results(status) || (may_be_cut && is_cut_off))
         return NAN;
     return counts_jams && is_jammed_rate(schema, measured, position) ? 0 : measured[position];
 }

@@ -15,8 +15,20 @@
 #include <unistd.h>
 #include <zlib.h>
 
+enum { MESSAGE_BYTES = 320 };
+
 size_t record_size(const Schema *schema) {
-    return sizeof(Record) + (size_t)schema->results.count * sizeof(double);
+    return sizeof(Record) + (size_t)schema->results.count * sizeof(double) +
+           (schema->is_foreign ? MESSAGE_BYTES : 0);
+}
+
+const char *record_message(const Schema *schema, const Record *record) {
+    return schema->is_foreign ? (const char *)&record->results[schema->results.count] : "";
+}
+
+void record_set_message(const Schema *schema, Record *record, const char *message) {
+    if (schema->is_foreign)
+        snprintf((char *)&record->results[schema->results.count], MESSAGE_BYTES, "%s", message);
 }
 
 size_t row_size(const Recording *recording) {
@@ -249,6 +261,7 @@ static bool fail_to_read(const Journal *journal, int64_t slot, Error *error) {
 
 static void make_blank(const Journal *journal, int64_t slot, Record *record) {
     *record = (Record){0};
+    record_set_message(journal->schema, record, "");
     for (int i = 0; i < journal->schema->results.count; i++)
         record->results[i] = i == journal->schema->status ? STATUS_NOT_RUN : NAN;
     record->checksum = record_checksum(journal, slot, record);

@@ -28,6 +28,11 @@ typedef struct {
 } Journal;
 
 size_t record_size(const Schema *schema);
+
+/* What another engine said of the world. It follows the results, and is "" in a world of ODE. */
+const char *record_message(const Schema *schema, const Record *record);
+void record_set_message(const Schema *schema, Record *record, const char *message);
+
 size_t row_size(const Recording *recording);
 
 /* Zeroed. */

@@ -68,6 +68,10 @@ static bool is_export(const FileEnds *file) {
     bool is_of_worlds = true;
     for (int i = 0; i < COUNT_OF(in_every_scene); i++)
         is_of_worlds = is_of_worlds && has_column(file, in_every_scene[i]);
+    /* Another engine gives neither steps nor why_moving. */
+    is_of_worlds |= has_column(file, "status") && has_column(file, "model") &&
+                    has_column(file, "duration") && has_column(file, "gravity") &&
+                    !has_column(file, "steps") && !has_column(file, "why_moving");
     return (is_of_worlds || is_summary(file) || has_column(file, "solve_runs")) &&
            !strpbrk(file->head, " \"\r") && !strstr(file->head, ",,") &&
            !strstr(file->head, ",\n") && *file->head != ',';

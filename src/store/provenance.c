@@ -16,7 +16,7 @@
 
 DEFINE_NAMES(provenance_name, "rollsweep_version", "rollsweep_source", "ode_version",
              "ode_precision", "gsl_version", "hdf5_version", "compiler", "compiler_flags",
-             "architecture")
+             "architecture", "engine", "engine_version")
 
 Provenance provenance_of_this_build(Arena *arena) {
     unsigned major = 0, minor = 0, release = 0;
@@ -42,7 +42,9 @@ bool provenance_is_older(const Provenance *provenance) {
 }
 
 int provenance_difference(const Provenance *a, const Provenance *b) {
-    for (int i = 0; i < PROVENANCE_COUNT; i++)
+    if (provenance_is_foreign(a) != provenance_is_foreign(b))
+        return PROVENANCE_ENGINE;
+    for (int i = 0; i < provenance_count(a); i++)
         if (strcmp(a->values[i], b->values[i]) != 0)
             return i;
     return -1;

@@ -54,6 +54,21 @@ static bool read_experiment(Stored *stored, Error *error) {
     return true;
 }
 
+static bool read_engine(Stored *stored, Error *error) {
+    H5 *h5 = &stored->h5;
+    if (H5Aexists(h5->file, provenance_name(PROVENANCE_ENGINE)) <= 0)
+        return true;
+    for (int i = PROVENANCE_ENGINE; i < MOST_PROVENANCE; i++) {
+        stored->provenance.values[i] = h5_read_text(h5, provenance_name(i), &stored->arena);
+        if (!stored->provenance.values[i])
+            return refuse_damaged(stored, error, provenance_name(i));
+    }
+    stored->experiment.schema.is_foreign = true;
+    const char *messages = h5_read_text(h5, "engine_messages", &stored->arena);
+    stored->engine_messages = messages ? json_loads(messages, 0, NULL) : NULL;
+    return stored->engine_messages || refuse_damaged(stored, error, "engine_messages");
+}
+
 static bool read_findings(Stored *stored, Error *error) {
     const char *text = h5_read_text(&stored->h5, "findings", &stored->arena);
     if (!text)
@@ -109,8 +124,8 @@ static bool open_datasets(Stored *stored, Error *error) {
 static bool open_file(Stored *stored, Error *error) {
     h5_open(&stored->h5, stored->path);
     if (!stored->h5.failed)
-        return read_experiment(stored, error) && read_findings(stored, error) &&
-               open_datasets(stored, error);
+        return read_experiment(stored, error) && read_engine(stored, error) &&
+               read_findings(stored, error) && open_datasets(stored, error);
     return refuse_file(error, stored->path,
                        H5Fis_hdf5(stored->path) > 0 ? "the file is truncated or damaged"
                                                     : "not a results file: it is not HDF5");
@@ -203,6 +218,8 @@ bool stored_reopen(Stored *stored, const char *path, Error *error) {
 }
 
 void stored_close(Stored *stored) {
+    json_decref(stored->engine_messages);
+    stored->engine_messages = NULL;
     h5_close(&stored->h5);
     experiment_free(&stored->experiment);
     arena_free(&stored->arena);
@@ -332,6 +349,11 @@ bool stored_copy_world_as(Stored *stored, int64_t slot, const double *results,
         return refuse_file(error, stored->path, "the file is damaged: a world has not run");
     Arena arena = {0};
     Record *record = journal_new_records(journal, &arena, 1);
+    if (stored->engine_messages) {
+        const char *world = arena_format(&arena, "%" PRId64, shard_world(stored->shard, slot));
+        const char *message = json_string_value(json_object_get(stored->engine_messages, world));
+        record_set_message(schema, record, message ? message : "");
+    }
     memcpy(record->results, results, (size_t)schema->results.count * sizeof *results);
     bool copied = true;
     for (int i = 0; i < schema->recording_count && copied; i++)

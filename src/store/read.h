@@ -17,7 +17,8 @@ typedef struct Stored {
     Attachments attachments; /* all that the file holds */
     Shard shard;
     Provenance provenance;
-    Findings *findings; /* NULL in a file of a release that stored none */
+    Findings *findings;      /* NULL in a file of a release that stored none */
+    json_t *engine_messages; /* by the number of the world; NULL in a file of ODE */
     int64_t slot_count;
     int64_t row_counts[MOST_RECORDINGS]; /* of the longest world */
 

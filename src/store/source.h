@@ -17,6 +17,7 @@ typedef struct {
     int thread_count;
     const atomic_int *interrupt;
     const Provenance *provenance; /* of the build that ran the worlds */
+    const char *engine_messages;  /* JSON; written only if another engine ran them */
     const Statistics *statistics; /* NULL for a shard */
 
     /* Asked for last, since some are about statistics that are found as they are written. */

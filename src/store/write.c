@@ -23,8 +23,10 @@ static void write_root_attributes(Writer *writer) {
     h5_write_text(h5, h5->file, "config", experiment->text);
     h5_write_text(h5, h5->file, "overrides", experiment->overrides);
     h5_write_text(h5, h5->file, "resolved", resolved_text(experiment, &writer->arena));
-    for (int i = 0; i < PROVENANCE_COUNT; i++)
+    for (int i = 0; i < provenance_count(writer->source->provenance); i++)
         h5_write_text(h5, h5->file, provenance_name(i), writer->source->provenance->values[i]);
+    if (provenance_is_foreign(writer->source->provenance))
+        h5_write_text(h5, h5->file, "engine_messages", writer->source->engine_messages);
     if (writer->source->shard.count > 1) {
         write_integer(h5, "shard_index", writer->source->shard.index);
         write_integer(h5, "shard_count", writer->source->shard.count);

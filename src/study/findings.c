@@ -63,6 +63,8 @@ Findings findings_of_sweep(const Evidence *evidence, Arena *arena) {
     find_pitfalls(&findings, experiment, summary->world_count);
     if (experiment->solve.unknowns.count > 0)
         findings_of_solve(&findings, experiment, &summary->solve);
+    if (evidence->messages)
+        findings_of_engine(&findings, experiment, evidence->messages);
     findings_of_worlds(&findings, experiment, &summary->tallies, summary->world_count);
     find_missing(&findings, summary);
     if (evidence->statistics)

@@ -2,6 +2,7 @@
  * terminal, Python and the report only show them. */
 #pragma once
 
+#include "study/engine_messages.h"
 #include "study/statistics_findings.h"
 #include "study/summary.h"
 
@@ -9,7 +10,8 @@ typedef struct {
     const Summary *summary;
     const Statistics *statistics; /* NULL for a shard */
     const SeriesTally *series;
-    const Findings *earlier; /* for findings_of_input() */
+    const EngineMessages *messages; /* or NULL */
+    const Findings *earlier;        /* for findings_of_input() */
 } Evidence;
 
 /* The doubts that arose as the experiment was read. Restoring it from a file does not raise them

@@ -25,8 +25,8 @@ static bool check_same_sweep(const Merge *merge, Stored *shard, Error *error) {
     int differing = provenance_difference(&shard->provenance, &first->provenance);
     return differing < 0 ||
            refuse_file(error, shard->path, "foreign shard: its %s is '%s', but that of %s is '%s'",
-                       provenance_name(differing), shard->provenance.values[differing], first->path,
-                       first->provenance.values[differing]);
+                       provenance_name(differing), provenance_value(&shard->provenance, differing),
+                       first->path, provenance_value(&first->provenance, differing));
 }
 
 static bool enrol(Merge *merge, Stored *shard, Error *error) {

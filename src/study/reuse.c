@@ -11,7 +11,9 @@
 /* ---- Keeping a whole file */
 
 static bool check_same_worlds(const Sweep *sweep, Stored *stored, Error *error) {
-    if (strcmp(resolved_worlds(&stored->experiment, sweep->arena),
+    int differing = provenance_difference(&stored->provenance, &sweep->provenance);
+    if (differing != PROVENANCE_ENGINE &&
+        strcmp(resolved_worlds(&stored->experiment, sweep->arena),
                resolved_worlds(sweep->experiment, sweep->arena)) != 0)
         return refuse_file(error, sweep->path,
                            "cannot be reused: it is of another experiment, or of this one before "
@@ -19,12 +21,12 @@ static bool check_same_worlds(const Sweep *sweep, Stored *stored, Error *error) 
     if (stored->shard.index != sweep->shard.index || stored->shard.count != sweep->shard.count)
         return refuse_file(error, sweep->path, "cannot be reused: it is shard %" PRId64 "/%" PRId64,
                            stored->shard.index, stored->shard.count);
-    int differing = provenance_difference(&stored->provenance, &sweep->provenance);
     return differing < 0 ||
            refuse_file(error, sweep->path,
-                       "cannot be reused: its %s is '%s', but that of this build is '%s'",
-                       provenance_name(differing), stored->provenance.values[differing],
-                       sweep->provenance.values[differing]);
+                       "cannot be reused: its %s is '%s', but that of this %s is '%s'",
+                       provenance_name(differing), provenance_value(&stored->provenance, differing),
+                       differing < PROVENANCE_COUNT ? "build" : "run",
+                       provenance_value(&sweep->provenance, differing));
 }
 
 static bool is_up_to_date(const Sweep *sweep, Stored *stored) {
@@ -74,10 +76,11 @@ bool sweep_keep(Sweep *sweep, Error *error) {
 static bool take_worlds(Sweep *sweep, Stored *stored, bool copies, int64_t *count, Error *error) {
     int differing = provenance_difference(&stored->provenance, &sweep->provenance);
     if (differing >= 0)
-        return refuse_file(error, stored->path,
-                           "cannot be reused: its %s is '%s', but that of this build is '%s'",
-                           provenance_name(differing), stored->provenance.values[differing],
-                           sweep->provenance.values[differing]);
+        return refuse_file(
+            error, stored->path, "cannot be reused: its %s is '%s', but that of this %s is '%s'",
+            provenance_name(differing), provenance_value(&stored->provenance, differing),
+            differing < PROVENANCE_COUNT ? "build" : "run",
+            provenance_value(&sweep->provenance, differing));
     CacheMatch match;
     if (!cache_match_find(&match, &stored->experiment, sweep->experiment, stored->path,
                           &stored->arena, error))

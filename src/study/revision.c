@@ -47,6 +47,7 @@ bool revise_experiment(Experiment *revised, Stored *stored, const char *config, 
                                     h5_read_text(&stored->h5, "resolved", &stored->arena),
                                     &stored->attachments, config, error))
         return false;
+    revised->schema.is_foreign = stored->experiment.schema.is_foreign;
     return strcmp(resolved_worlds(revised, &stored->arena),
                   resolved_worlds(&stored->experiment, &stored->arena)) == 0 ||
            refuse_file(error, config,

@@ -25,7 +25,7 @@ const char *sweep_job(const Sweep *sweep) {
     Text job = text_begin(sweep->arena);
     text_append(&job, "rollsweep journal\nshard %" PRId64 "/%" PRId64 "\n", sweep->shard.index,
                 sweep->shard.count);
-    for (int i = 0; i < PROVENANCE_COUNT; i++)
+    for (int i = 0; i < provenance_count(&sweep->provenance); i++)
         text_append(&job, "%s %s\n", provenance_name(i), sweep->provenance.values[i]);
     text_append(&job, "%s\n", resolved_identity(sweep->experiment, sweep->arena));
     return job.text;
@@ -93,6 +93,8 @@ int64_t sweep_count_finished(const Sweep *sweep) {
 
 static bool run_slot(void *context, Worker *worker, int64_t slot) {
     const Sweep *sweep = context;
+    if (sweep->run_world)
+        return sweep->run_world(sweep, slot, worker);
     return point_run(sweep->experiment, shard_world(sweep->shard, slot), &sweep->journal, slot,
                      worker);
 }
@@ -117,6 +119,17 @@ bool sweep_run_worlds(Sweep *sweep, int64_t done, Error *error) {
     return batch_run(&batch, &sweep->control, sweep->path, error);
 }
 
+static void note_message(Sweep *sweep, int64_t slot, const Record *record) {
+    const Schema *schema = sweep->journal.schema;
+    const char *text = record_message(schema, record);
+    if (!*text)
+        return;
+    struct EngineMessage message = {shard_world(sweep->shard, slot),
+                                    record->results[schema->status] == STATUS_DIVERGED,
+                                    arena_format(sweep->arena, "%s", text)};
+    (void)ARENA_PUSH(sweep->arena, sweep->messages.items, sweep->messages.count, message);
+}
+
 /* `gatherer` is NULL for a shard. */
 static bool survey(Sweep *sweep, StatisticsGatherer *gatherer, Error *error) {
     enum { RECORDS_PER_READ = 256 };
@@ -132,6 +145,7 @@ static bool survey(Sweep *sweep, StatisticsGatherer *gatherer, Error *error) {
             const double *results = record_at(journal, records, i)->results;
             if (!journal->present || journal->present[first + i])
                 summary_add(&sweep->summary, shard_world(sweep->shard, first + i), results);
+            note_message(sweep, first + i, record_at(journal, records, i));
             if (gatherer)
                 statistics_add(gatherer, first + i, results);
         }
@@ -151,6 +165,7 @@ static const Findings *make_findings(void *context) {
     Evidence evidence = {.summary = &sweep->summary,
                          .statistics = writing->statistics,
                          .series = &writing->series,
+                         .messages = &sweep->messages,
                          .earlier = sweep->earlier_findings};
     sweep->findings = findings_of_sweep(&evidence, sweep->arena);
     return &sweep->findings;
@@ -170,6 +185,7 @@ bool sweep_write(Sweep *sweep, Error *error) {
                      .thread_count = sweep->control.thread_count,
                      .interrupt = sweep->control.interrupt,
                      .provenance = &sweep->provenance,
+                     .engine_messages = engine_messages_text(&sweep->messages, sweep->arena),
                      .statistics = writing.statistics,
                      .make_findings = make_findings,
                      .context = &writing};
@@ -232,6 +248,21 @@ const char *unfinished_journal(Arena *arena, const char *path) {
     return !path_exists(path) && path_exists(journal) ? journal : NULL;
 }
 
+/* From the lines of the job that name it, if it is not ODE. */
+static void restore_engine(Sweep *sweep, const char *job) {
+    for (int i = PROVENANCE_ENGINE; i < MOST_PROVENANCE; i++) {
+        const char *start = arena_format(sweep->arena, "\n%s ", provenance_name(i));
+        const char *line = strstr(job, start);
+        if (!line) {
+            sweep->provenance.values[PROVENANCE_ENGINE] = NULL;
+            return;
+        }
+        line += strlen(start);
+        sweep->provenance.values[i] =
+            arena_format(sweep->arena, "%.*s", (int)strcspn(line, "\n"), line);
+    }
+}
+
 static bool restore(Sweep *sweep, Experiment *experiment, const char *job, Cover cover) {
     Attachments files = {0};
     for (int i = TEXT_COUNT; i < cover.count; i++)
@@ -246,6 +277,8 @@ static bool restore(Sweep *sweep, Experiment *experiment, const char *job, Cover
         !experiment_restore(experiment, cover.parts[CONFIG].bytes, cover.parts[OVERRIDES].bytes,
                             cover.parts[RESOLVED].bytes, &files, &ignored))
         return false;
+    restore_engine(sweep, job);
+    experiment->schema.is_foreign = provenance_is_foreign(&sweep->provenance);
     char *rest;
     sweep->shard.index = strtoll(cover.parts[SHARD].bytes, &rest, 10);
     sweep->shard.count = strtoll(rest, NULL, 10);

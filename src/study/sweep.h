@@ -8,7 +8,7 @@
 #include "study/batch.h"
 #include "study/findings.h"
 
-typedef struct {
+typedef struct Sweep {
     const char *path;
     const Experiment *experiment;
     Shard shard;
@@ -20,10 +20,15 @@ typedef struct {
     Control control;
     Arena *arena;
 
+    /* Another engine's, in place of point_run(); or NULL. */
+    bool (*run_world)(const struct Sweep *sweep, int64_t slot, Worker *worker);
+    const void *runner;
+
     Journal journal;
 
     /* Once the file is written. */
     Summary summary;
+    EngineMessages messages;
     Findings findings;
 } Sweep;
 

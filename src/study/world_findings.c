@@ -11,6 +11,7 @@
 #define DEEPEST_AT_REST 0.02
 #define DEEPEST_UNDER_LID 0.05
 #define DEEPEST_IN_FLOW 0.5
+#define DEEPEST_IN_LIGGGHTS 0.1
 
 /* As a share of the rate. The last grain of a pour may wait a little by chance. */
 #define MOST_SHORTFALL 0.02
@@ -52,8 +53,21 @@ static bool sweeps_bodies(const Experiment *experiment) {
     return is_swept(experiment) && !scene_has_grains(experiment->scene);
 }
 
+static bool is_foreign(const Experiment *experiment) {
+    return experiment->schema.is_foreign;
+}
+
+static bool is_of_ode(const Experiment *experiment) {
+    return !is_foreign(experiment);
+}
+
+static bool is_foreign_without_grains(const Experiment *experiment) {
+    return is_foreign(experiment) && sweeps_bodies(experiment);
+}
+
 static bool lacks_causes(const Experiment *experiment) {
-    return sweeps_bodies(experiment) && schema_result(&experiment->schema, "why_moving") < 0;
+    return is_of_ode(experiment) && sweeps_bodies(experiment) &&
+           schema_result(&experiment->schema, "why_moving") < 0;
 }
 
 static bool has_lid(const Experiment *experiment) {
@@ -65,7 +79,7 @@ static bool has_lid(const Experiment *experiment) {
 }
 
 static bool has_no_lid(const Experiment *experiment) {
-    return !has_lid(experiment);
+    return is_of_ode(experiment) && !has_lid(experiment);
 }
 
 static bool has_gate(const Experiment *experiment) {
@@ -81,7 +95,8 @@ static const FindingRule RULES[] = {
     {.kind = "diverged",
      .when = {{"status", IS, .value = STATUS_DIVERGED}},
      .words = "the simulation broke down, which is rare unless a timestep, an erp, a cfm or a "
-              "model is given"},
+              "model is given",
+     .applies = is_of_ode},
     {.kind = "unresolved",
      .when = {{"status", IS, .value = STATUS_UNRESOLVED}},
      .words = "a body was crushed or turned askew on a profile, or a timestep or cfm that was "
@@ -143,6 +158,10 @@ static const FindingRule RULES[] = {
      .when = {{"status", IS, .value = STATUS_MOVING}},
      .words = "a body is still moving; this file does not record why, but a new run would",
      .applies = lacks_causes},
+    {.kind = "still_moving",
+     .when = {{"status", IS, .value = STATUS_MOVING}},
+     .words = "a body is still moving at the end, and LIGGGHTS does not tell why",
+     .applies = is_foreign_without_grains},
 
     {.kind = "heap_not_at_rest",
      .when = {{"repose_angle", .relation = IS_MISSING},
@@ -210,6 +229,11 @@ static const FindingRule RULES[] = {
               {"why_moving", IS_NOT, .value = UNREST_POUR_BLOCKED},
               WAS_NOT_ENDED},
      .words = "up to {most} grains were never poured; give a longer duration, or lower the count"},
+    {.kind = "pour_unfinished",
+     .when = {{"grains_waiting", IS_ABOVE, .value = 0}},
+     .words = "up to {most} grains were never poured; give a longer duration, or keep the fill "
+              "clear of the pile",
+     .applies = is_foreign},
     {.kind = "pour_too_slow",
      .when = {{"pour_shortfall", IS_ABOVE, .value = MOST_SHORTFALL}},
      .words = "the pour fell short of its rate by up to {most %}, for want of room in the fill; "
@@ -244,9 +268,14 @@ static const FindingRule RULES[] = {
     {.kind = "overlap_in_flow",
      .when = {{"overlap", IS_ABOVE, .value = DEEPEST_IN_FLOW},
               {"status", IS, .value = STATUS_MOVING}},
-     .words =
-         "moving grains sink into each other by up to {most %} of a radius; leave out "
-         "timestep and iterations if you gave them, or else look for where grains are crushed"},
+     .words = "moving grains sink into each other by up to {most %} of a radius; leave out "
+              "timestep and iterations if you gave them, or else look for where grains are crushed",
+     .applies = is_of_ode},
+    {.kind = "overlap_in_flow",
+     .when = {{"overlap", IS_ABOVE, .value = DEEPEST_IN_LIGGGHTS}},
+     .words = "bodies end sunk into each other by up to {most %} of a radius; look for where they "
+              "are crushed, or try a deck with a higher --modulus",
+     .applies = is_foreign},
     {.kind = "solver_changed",
      .when = {{"iterative_since", .relation = IS_PRESENT}},
      .words = "so many bodies touched that the iterative solver took over, first at {least} s; a "
