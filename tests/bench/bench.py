@@ -4,6 +4,7 @@ Rivals take turns, and each is judged by its fastest turn: other load only ever 
 """
 
 import csv
+import functools
 import json
 import random
 import re
@@ -14,9 +15,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import h5py
 import liggghts_drum
 import liggghts_heap
 import liggghts_silo
+import numpy as np
 from judging import judge
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -340,16 +343,38 @@ def race_dem(command, result, rival, turns):
     return their_time / taken, value, their_value
 
 
-def silo():
-    """The default hopper, from filling until all is at rest, against 2.6 s of it in LIGGGHTS"""
-    speed, ours, theirs = race_dem(
-        sweep(experiment("silo", "", "scene: hopper"), 1),
-        "discharge_rate",
-        lambda seed: liggghts_silo.discharge(liggghts_silo.SILOS[0], seed, 1, longest_flow=2),
-        turns=2,
+def our_discharge(duration):
+    name = experiment("silo", f"duration: {duration}", "scene: hopper")
+    taken = cpu_seconds(sweep(name, 1))
+    found = last_results()[0]
+    before_release = f"duration: {0.99 * float(found['release_time'])}"
+    cpu_seconds(
+        sweep(experiment("column", before_release, "scene: hopper\nrecord: {grains: true}"), 1)
     )
-    judge("speed over LIGGGHTS's", speed, least=1.5)
-    judge("difference of the rates", abs(ours / theirs - 1), most=0.12)
+    with h5py.File(FOLDER / "out.h5") as file:
+        column = np.column_stack([file["grains"][part] for part in ("x", "y", "z", "radius")])
+    rate = float(found["discharge_rate"])
+    return liggghts_silo.Discharge(rate, taken, *liggghts_silo.overlaps(column))
+
+
+def silo():
+    """2.6 s of the default hopper, against LIGGGHTS at 20 MPa and at our mean overlap"""
+    flow = 2
+    theirs = functools.partial(liggghts_silo.discharge, liggghts_silo.SILOS[0], 1, 1, flow)
+    ours, usual = our_discharge(liggghts_heap.SETTLING + flow), theirs()
+    # Hertz's overlap goes as the modulus to the power -2/3.
+    modulus = liggghts_heap.SOFTENED * (usual.mean_overlap / ours.mean_overlap) ** 1.5
+    equal = theirs(modulus)
+    names = "rollsweep", "LIGGGHTS, 20 MPa", f"LIGGGHTS, {modulus / 1e6:.2g} MPa"
+    for name, side in zip(names, (ours, usual, equal)):
+        print(
+            f"  {name:18} {side.cpu_seconds:5.3g} s, {side.rate:.3g} kg/s, overlaps of"
+            f" {side.mean_overlap:.2%} and at most {side.deepest_overlap:.1%}"
+        )
+    print(f"  speed over LIGGGHTS's at 20 MPa: {usual.cpu_seconds / ours.cpu_seconds:.2g}")
+    judge("speed over LIGGGHTS's at equal overlap", equal.cpu_seconds / ours.cpu_seconds, least=1.5)
+    judge("deepest overlap over its", ours.deepest_overlap / equal.deepest_overlap, most=1.5)
+    judge("difference of the rates", abs(ours.rate / equal.rate - 1), most=0.12)
 
 
 def drum():

@@ -57,10 +57,25 @@ def fitted_rate(times, held):
     return -np.polyfit(times[steady], held[steady], 1)[0]
 
 
-def discharge(silo, seed, last_share=LAST_SHARE, longest_flow=LONGEST_FLOW):
-    """The rate in kg/s, and the CPU time. The run ends at whichever limit comes first."""
-    dt = timestep(SOFTENED, silo.radius)
-    variables = dict(crr=silo.crr, friction=silo.friction, modulus=SOFTENED, dt=dt)
+def overlaps(grains):
+    """The mean and the deepest between rows of x, y, z and radius, as shares of the mean radius."""
+    depths = np.concatenate(
+        [
+            grains[:i, 3] + grain[3] - np.linalg.norm(grains[:i, :3] - grain[:3], axis=1)
+            for i, grain in enumerate(grains)
+        ]
+    )
+    shares = depths[depths > 0] / grains[:, 3].mean()
+    return shares.mean(), shares.max()
+
+
+Discharge = namedtuple("Discharge", "rate cpu_seconds mean_overlap deepest_overlap")
+
+
+def discharge(silo, seed, last_share=LAST_SHARE, longest_flow=LONGEST_FLOW, modulus=SOFTENED):
+    """The run ends at whichever limit comes first. The overlaps are those of the settled column."""
+    dt = timestep(modulus, silo.radius)
+    variables = dict(crr=silo.crr, friction=silo.friction, modulus=modulus, dt=dt)
     variables.update(skin=SKIN * silo.radius, tube_radius=silo.tube_radius, last_share=last_share)
     variables.update(settling_steps=round(SETTLING / dt), sample_steps=round(SAMPLE / dt))
     variables.update(most_samples=round(longest_flow / SAMPLE))
@@ -69,8 +84,9 @@ def discharge(silo, seed, last_share=LAST_SHARE, longest_flow=LONGEST_FLOW):
     grains[:, 2] += floor_height(silo, silo.tube_radius)
     box = outer_radius + silo.radius, -DROP * silo.radius, grains[:, 2].max() + 2 * silo.radius
     inputs = {"grains.data": data_file(grains, *box), "floor.stl": floor_file(silo, outer_radius)}
-    (samples,), cpu_seconds = run_liggghts("liggghts_silo.in", variables, inputs, {"held.txt": 0})
-    return fitted_rate(*samples.T), cpu_seconds
+    outputs = {"held.txt": 0, "settled.txt": 9}
+    (samples, settled), cpu_seconds = run_liggghts("liggghts_silo.in", variables, inputs, outputs)
+    return Discharge(fitted_rate(*samples.T), cpu_seconds, *overlaps(settled))
 
 
 def print_table():
