@@ -60,7 +60,7 @@ CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
 CORE_SOURCES := $(sort $(wildcard $(foreach folder,base table document stats world experiment store study \
     track calibrate fit deck,src/$(folder)/*.c src/$(folder)/*/*.c)))
 SOURCES := $(LIBRARY_SOURCES) $(CORE_SOURCES) $(CLI_SOURCES)
-HEADERS := $(sort $(wildcard src/*/*.h src/*/*/*.h src/*/*.def))
+HEADERS := $(sort $(wildcard src/*/*.h src/*/*/*.h src/*/*.def src/*/*/*.def))
 SCENE_FILES := $(sort $(wildcard src/world/scenes/*.yaml))
 objects = $(1:%.c=$(BUILD)/objects/%.o)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES) $(LIBRARY_SOURCES))
