@@ -20,6 +20,7 @@ static double index_on_lattice(Arrange *arrange) {
         int x = i % SIDE, y = i / SIDE % SIDE, z = i / (SIDE * SIDE);
         stage.bodies[i] = (Body){.solid.radius = 0.5, .position = {x, y, z}};
         arrange(&stage.bodies[i], x, y, z);
+        stage_give_shapes(&stage, i);
     }
     State state = state_at_start(&stage);
     double index = mixing_index(&stage, &state);
