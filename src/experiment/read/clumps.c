@@ -207,11 +207,12 @@ static bool give_size(const Owner *owner, double radius, LocalValues *values, Er
 static void note_poor_fill(const Owner *owner, const ClumpSource *source) {
     bool is_loose = spheres_first_loose(source->spheres, source->count) >= 0;
     if (source->filled > 0 && (source->filled < POOR_FILL || is_loose))
-        experiment_note_at(owner->experiment, owner->node->place,
-                           arena_format(&owner->experiment->arena,
-                                        "the spheres fill only %.0f %% of the mesh%s; allow more",
-                                        100 * source->filled,
-                                        is_loose ? ", and do not all touch" : ""));
+        experiment_note_at(
+            owner->experiment, owner->node->place,
+            arena_format(&owner->experiment->arena,
+                         "the spheres fill only %.0f %% of the mesh%s. They carry all its mass, so "
+                         "a packing or a bulk density of them is too high; allow more",
+                         100 * source->filled, is_loose ? ", and do not all touch" : ""));
 }
 
 bool read_clump(Experiment *experiment, const Node *map, const Clump **clump, LocalValues *values,
