@@ -204,13 +204,12 @@ static bool read_motion(Experiment *experiment, const Node *node, ObstacleLayout
     bool moves = velocity || turning || motion || obstacle->slider.is_given;
     if (stops && !moves)
         return refuse(error, stops->place,
-                      "'stops' is when a motion ends, but this obstacle has no motion, velocity or "
-                      "angular_velocity");
+                      "'stops' is when a motion ends, but this obstacle has no velocity, "
+                      "angular_velocity or motion");
     if (starts && !moves)
-        return refuse(
-            error, starts->place,
-            "'starts' is when an obstacle begins to move, but this one has no motion, velocity "
-            "or angular_velocity");
+        return refuse(error, starts->place,
+                      "'starts' is when an obstacle begins to move, but this one has no velocity, "
+                      "angular_velocity or motion");
     return read_vector(experiment, velocity, amount_role("velocity", SPEED, -FARTHEST_PLACE), 3,
                        obstacle->velocity, error) &&
            read_vector(experiment, turning,
