@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static DEFINE_NAMES(angle_name, "repose_angle", "dynamic_angle")
+static DEFINE_NAMES(measure_of_friction, "repose_angle", "dynamic_angle", "shear_friction")
 
 const Axis *repeats_axis(const Experiment *experiment) {
     if (experiment->draws)
@@ -18,9 +18,9 @@ const char *grains_main_result(const Experiment *experiment) {
     const ResultColumns *results = &experiment->schema.results;
     if (!scene_has_grains(experiment->scene))
         return NULL;
-    for (int i = 0; angle_name(i); i++)
-        if (schema_result(&experiment->schema, angle_name(i)) >= 0)
-            return angle_name(i);
+    for (int i = 0; measure_of_friction(i); i++)
+        if (schema_result(&experiment->schema, measure_of_friction(i)) >= 0)
+            return measure_of_friction(i);
     for (int i = 0; i < results->count; i++)
         if (results->items[i].dimension == MASS_FLOW)
             return results->items[i].name;
@@ -118,9 +118,12 @@ static void add_pressure_figure(Experiment *experiment) {
 static void add_figures_of_main_results(Experiment *experiment) {
     const char *result = grains_main_result(experiment);
     const Schema *schema = &experiment->schema;
-    Dimension dimension =
-        result ? schema->results.items[schema_result(schema, result)].dimension : TIME;
-    const char *name = dimension == ANGLE ? "angle" : dimension == MASS_FLOW ? "rate" : "time";
+    int position = result ? schema_result(schema, result) : -1;
+    Dimension dimension = position < 0 ? TIME : schema->results.items[position].dimension;
+    const char *name = dimension == ANGLE       ? "angle"
+                       : dimension == MASS_FLOW ? "rate"
+                       : dimension == TIME      ? "time"
+                                                : "friction";
     add_line_figure(experiment, result ? name : "distance", result ? result : "stop_distance");
     if (!result)
         add_line_figure(experiment, "deceleration", "deceleration");

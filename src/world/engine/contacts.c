@@ -107,7 +107,8 @@ static void gather_footings(const Engine *engine, State *state) {
     }
     FOR_EACH(i, state->present_shapes) { /* each part is in the pile that the whole is in */
         const Footing *whole = &state->bodies[body_of_shape(engine, i)].footing;
-        state->shapes[i].footing.neighbour_count = whole->neighbour_count;
+        /* A part that sleeps keeps this, and it is summed again in every step. */
+        state->shapes[i].footing.neighbour_count = whole->neighbour_count > 0;
         state->shapes[i].footing.is_pressed = whole->is_pressed;
     }
 }
