@@ -17,6 +17,7 @@ typedef struct {
     double gap;         /* negative where they overlap */
     Vec3 shift, turn;   /* how far the rim has slipped and rolled while it should have been held */
     double load;        /* the mean normal force of the last few steps, under the law `pile` */
+    double unresisted;  /* the last normal force, unless the roll was resisted with it already */
     Vec3 force, torque; /* on `shape` in the last step, with cohesion; about `point` */
 } Contact;
 

@@ -138,7 +138,7 @@ void rig_collide(Rig *rig) {
 void rig_advance(Rig *rig) {
     dWorldSetQuickStepNumIterations(rig->world, rig->iterations);
     if (rig->iterations > 0)
-        quick_step(rig->world, rig->timestep, &rig->shuffle);
+        quick_step(rig->world, rig->timestep);
     else
         dWorldStep(rig->world, rig->timestep);
     dJointGroupEmpty(rig->contacts);

@@ -24,7 +24,6 @@ typedef struct {
     bool is_plain;                 /* without the library */
     bool skips_joined; /* the usual guard against colliding two bodies that a joint connects */
     int iterations;    /* of dWorldQuickStep; 0 for dWorldStep */
-    uint64_t shuffle;  /* its generator, so that two rigs can be compared */
     dMatrix3 turn;     /* of the whole world; every vector given to or by the rig is unturned */
     int geom_count;
     dGeomID geoms[RIG_MOST_GEOMS];

@@ -9,10 +9,9 @@ static void test_too_few_iterations_to_shuffle_take_no_lock(void **state) {
     dWorldID world = dWorldCreate();
     dJointAttach(dJointCreateBall(world, NULL), dBodyCreate(world), NULL);
     dWorldSetQuickStepNumIterations(world, 4);
-    uint64_t shuffle = 0;
     for (int step = 0; step < 2; step++) {
         dRandSetSeed(123);
-        assert_true(quick_step(world, 0.01, &shuffle));
+        assert_true(quick_step(world, 0.01));
         assert_int_equal(dRandGetSeed(), 123);
     }
     dWorldDestroy(world);

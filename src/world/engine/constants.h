@@ -94,6 +94,10 @@ static const double LOAD_RENEWAL = 0.2;
  * along a surface several times as easily as into it, and with less it would creep under a load. */
 static const double LONGEST_SHIFT = 3, LONGEST_TURN = 2;
 
+/* As a share of what gravity adds in a substep. The unloaded contacts that open faster are a tenth
+ * of all, and come to carry under 0.5 % of the force. */
+static const double IDLE_OPENING = 0.3;
+
 /* The square of the share of its torque that a contact at rest has about each axis. ODE bounds the
  * two by themselves, and this square has about the mean reach of the law's circle. */
 static const double RESTING_TORQUE = 0.8;
@@ -370,10 +374,6 @@ static const double RETRY_NUDGE = 1e-11;
 
 /* The last nudge is then 1e-5 of the weight. */
 enum { MOST_RETRIES = 10 };
-
-/* A row changes places only with one of so many before it, so that the solver stays in the cache.
- */
-static const int SHUFFLE_REACH = 64;
 
 /* ---- Sleep */
 

@@ -81,7 +81,6 @@ static void set_up_ode(Engine *engine) {
     dWorldSetQuickStepNumIterations(engine->world, (int)setup->iterations);
     dWorldSetQuickStepW(engine->world,
                         stage->grain_count > 0 ? RELAXATION_OF_GRAINS : RELAXATION_OF_ODE);
-    engine->stepper.shuffle = (uint64_t)setup->seed << 32;
     rs_promise_lone_balls(engine->rolling, motion_has_one_contact(stage));
 }
 

@@ -43,7 +43,10 @@ typedef struct {
     double lift;           /* the speed along the normal that follows a curve, or closes a gap */
     double pull;           /* the force of cohesion */
     const RsTrace *trace;  /* under the law `precise`; NULL if it sits this step out */
-    dJointFeedback feedback, of_hold; /* under the law `pile`: of its two joints */
+
+    /* Under the law `pile`. */
+    bool is_struck; /* its past says nothing of its load, so ODE's rolling rows resist its roll */
+    dJointFeedback feedback, of_roll;
 } ContactRows;
 
 typedef struct Eccentric Eccentric;
@@ -152,6 +155,7 @@ struct Engine {
     dQuaternion *last_turnings; /* of those that have left */
     dGeomID *geoms;             /* of the shapes; see engine_geom() */
     double *reaches;            /* of the shapes */
+    double *agilities; /* of the shapes: one over the least moment of inertia of each one's body */
     Fixture *fixtures;
     Roster retired; /* bodies that have left, and that ODE still has */
     dBodyID *stand_ins;

@@ -34,6 +34,12 @@ void objects_set_mass(const Engine *engine, int body, double mass) {
     dBodySetMass(engine->bodies[body], &whole);
 }
 
+static double least_moment(const Body *body) {
+    const Solid *solid = &body->solid;
+    return fmin(solid->k.x, fmin(solid->k.y, solid->k.z)) * body->mass * solid->radius *
+           solid->radius;
+}
+
 static void first_orientation(const Body *start, dQuaternion orientation) {
     dQFromAxisAndAngle(orientation, -start->axis.y, start->axis.x, 0, acos(start->axis.z));
 }
@@ -290,13 +296,16 @@ void objects_load(Engine *engine, const State *state) {
     engine->retired = (Roster){0, ARENA_NEW(stage->arena, int, bodies)};
     engine->geoms = ARENA_NEW(stage->arena, dGeomID, shapes);
     engine->reaches = ARENA_NEW(stage->arena, double, shapes);
+    engine->agilities = ARENA_NEW(stage->arena, double, shapes);
     engine->fixtures = ARENA_NEW(stage->arena, Fixture, (size_t)stage->obstacle_count);
     engine->stand_ins = NULL;
     engine->stand_in_count = engine->stand_ins_used = 0;
     for (int i = 0; i < stage->obstacle_count; i++)
         engine->fixtures[i] = create_fixture(engine, &stage->obstacles[i]);
-    for (size_t i = 0; i < shapes; i++)
+    for (size_t i = 0; i < shapes; i++) {
         engine->reaches[i] = solid_reach(&stage->shapes[i].solid);
+        engine->agilities[i] = 1 / least_moment(&stage->bodies[stage->shapes[i].body]);
+    }
     FOR_EACH(i, state->present_bodies)
         create_body(engine, i, stage->bodies[i].position);
     for (int i = 0; i < stage->hinge_count; i++)

@@ -3,7 +3,8 @@
  * aims both by a forecast from each contact's past, which is exact for a lone ball. In a pile the
  * solver's own error is larger than what that gains, so here they are aimed by the velocities.
  *
- * Three more things let the solver do with fewer iterations and a longer step:
+ * More things let the solver do with fewer rows, fewer iterations and a longer step:
+ * - Most contacts roll, and get their torque as it is. One that is coming apart gets no friction.
  * - A gap that would become an overlap within the step gets its contact already, which lets it
  *   close and no more (a "speculative contact").
  * - The slip and the roll that the solver has let through are taken back, as an overlap is.
@@ -20,6 +21,7 @@ typedef struct {
     Vec3 slip, roll; /* both as speeds of the first one's rim */
     Vec3 axes[2];
     double overlap, noise;
+    bool is_idle; /* it had no load in the last step, and is coming apart */
 } Meeting;
 
 /* Along the slip, or where that is only noise, along what is remembered of it. Without either, the
@@ -76,14 +78,10 @@ static int find(const Engine *engine, const State *state, Pair pair, ContactPoin
 }
 
 /* The least speed at which the two must part, once they overlap. */
-static double parting_speed(const Engine *engine, const State *state, const Contact *contact,
-                            double closing) {
-    const Material *material = contact->material;
+static double parting_speed(const Engine *engine, const Contact *contact, double rebound) {
     double overlap = -contact->gap - engine->skin;
-    double push = overlap > 0 ? stiffness_push(engine, material->erp, overlap) : 0;
-    return bounces(engine, state, material, contact->gap, closing)
-               ? fmax(push, material->restitution * closing)
-               : push;
+    double push = overlap > 0 ? stiffness_push(engine, contact->material->erp, overlap) : 0;
+    return push > rebound ? push : rebound;
 }
 
 /* Of the first against the second, at their contact. */
@@ -125,22 +123,32 @@ static Vec3 take_back(const Engine *engine, const State *state, Vec3 *way, Vec3 
     return vec_scale(*way, -SHIFT_TAKEN_BACK / engine->substep);
 }
 
-/* ODE's rolling rows can only aim at rest, so what they let through would never be taken back, and
- * a pile would creep. A contact that lasts and does not roll is held by a motor instead, whose
- * bound comes from the load of the last steps. Returns whether it is. */
-static bool hold_roll(const Engine *engine, const State *state, const Meeting *meeting,
-                      double lever) {
-    Contact *contact = meeting->contact;
-    double load = contact->load / engine->mass_unit;
-    double slow = meeting->noise + meeting->overlap / engine->substep;
-    if (load <= 0 || lever == 0 || vec_square(meeting->roll) >= slow * slow) {
-        contact->turn = VEC3_ZERO;
+/* A roll that its torque cannot stop within the step gets all of that torque, which is then known
+ * but for the load. That is taken from the step before, so each load is paid for one step late.
+ * Returns whether the roll is such. */
+static bool brake_roll(const Engine *engine, const Meeting *meeting, Vec3 roll, double lever) {
+    const Contact *contact = meeting->contact;
+    double torque = lever * contact->unresisted;
+    double agility = engine->agilities[contact->shape] +
+                     (contact->is_with_obstacle ? 0 : engine->agilities[contact->other]);
+    double stoppable = torque * agility * engine->dt * engine->reaches[contact->shape];
+    if (vec_square(roll) <= stoppable * stoppable)
         return false;
-    }
-    Vec3 back = take_back(engine, state, &contact->turn, contact->normal, meeting->roll,
-                          LONGEST_TURN * meeting->overlap);
+    Vec3 brake = vec_scale(roll, -torque / (engine->mass_unit * vec_length(roll)));
+    dBodyAddTorque(meeting->bodies[0], VEC3_XYZ(brake));
+    if (!contact->is_with_obstacle)
+        dBodyAddTorque(meeting->bodies[1], -brake.x, -brake.y, -brake.z);
+    dAssignVector3(meeting->rows->of_roll.t1, VEC3_XYZ(brake));
+    return true;
+}
+
+/* ODE's rolling rows can only aim at rest, so what they let through would never be taken back, and
+ * a pile would creep. So a slower roll is held by a motor, which aims at the velocity `back`, and
+ * whose bound comes from the load of the last steps. */
+static void hold_roll(const Engine *engine, const Meeting *meeting, Vec3 back, double lever) {
+    const Contact *contact = meeting->contact;
     dSurfaceParameters bounds;
-    bound_roll(&bounds, lever * load,
+    bound_roll(&bounds, lever * contact->load / engine->mass_unit,
                vec_add_scaled(meeting->roll, contact->turn, 1 / engine->substep), meeting->axes[0],
                meeting->noise);
     dJointID motor = dJointCreateAMotor(engine->world, engine->joints);
@@ -152,27 +160,34 @@ static bool hold_roll(const Engine *engine, const State *state, const Meeting *m
                              vec_dot(back, meeting->axes[i]) / engine->reaches[contact->shape]);
         dJointSetAMotorParam(motor, dParamFMax + i * dParamGroup, i ? bounds.rho2 : bounds.rho);
     }
-    dJointSetFeedback(motor, &meeting->rows->of_hold);
-    return true;
+    dJointSetFeedback(motor, &meeting->rows->of_roll);
 }
 
 static void resist_roll(const Engine *engine, const State *state, const Meeting *meeting,
                         dSurfaceParameters *surface) {
-    double lever = contact_lever(engine, state, meeting->contact);
-    double spin = meeting->contact->material->spin_coefficient;
-    surface->mode |= dContactRolling;
+    Contact *contact = meeting->contact;
+    double lever = contact_lever(engine, state, contact);
+    double spin = contact->material->spin_coefficient;
+    surface->mode |= meeting->rows->is_struck || spin > 0 ? dContactRolling : 0;
+    surface->rho = surface->rho2 = -1;
     surface->rhoN = spin > 0 ? spin : -1;
-    if (hold_roll(engine, state, meeting, lever))
-        surface->rho = surface->rho2 = -1;
-    else
+    if (lever == 0)
+        return;
+    if (meeting->rows->is_struck) {
         bound_roll(surface, lever, meeting->roll, meeting->axes[0], meeting->noise);
+    } else if (contact->load > 0) {
+        Vec3 back = take_back(engine, state, &contact->turn, contact->normal, meeting->roll,
+                              LONGEST_TURN * meeting->overlap);
+        if (!brake_roll(engine, meeting, vec_sub(meeting->roll, back), lever))
+            hold_roll(engine, meeting, back, lever);
+    }
 }
 
 static void make_joints(const Engine *engine, const State *state, const Meeting *meeting,
                         double parting) {
     Contact *contact = meeting->contact;
     double friction = stiffness_unlocks(engine, state, contact) ? 0 : contact->material->friction;
-    double cfm = contact_cfm(engine, contact);
+    double grip = meeting->is_idle ? 0 : friction, cfm = contact_cfm(engine, contact);
 
     Vec3 back = take_back(engine, state, &contact->shift, contact->normal, meeting->slip,
                           LONGEST_SHIFT * friction * meeting->overlap);
@@ -183,15 +198,15 @@ static void make_joints(const Engine *engine, const State *state, const Meeting 
         .surface = {.mode = dContactApprox1 | dContactAxisDep | dContactFDir1 | dContactSoftCFM |
                             dContactSlip1 | dContactSlip2 | dContactMotionN | dContactMotion1 |
                             dContactMotion2,
-                    .mu = friction,
-                    .mu2 = friction,
+                    .mu = grip,
+                    .mu2 = grip,
                     .soft_cfm = cfm,
                     .slip1 = cfm,
                     .slip2 = cfm,
                     .motionN = parting,
                     .motion1 = vec_dot(back, meeting->axes[0]),
                     .motion2 = vec_dot(back, meeting->axes[1])}};
-    dZeroVector3(meeting->rows->of_hold.t1);
+    dZeroVector3(meeting->rows->of_roll.t1);
     if (engine->setup->model != RS_MODEL_NONE)
         resist_roll(engine, state, meeting, &point.surface);
     dJointID joint = dJointCreateContact(engine->world, engine->joints, &point);
@@ -216,8 +231,15 @@ static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *
                            .noise = stiffness_pressing(engine) * engine->dt};
         meeting.axes[0] = first_axis(&meeting);
         meeting.axes[1] = vec_cross(contact->normal, meeting.axes[0]);
-        double push = contact->gap > 0 ? 0 : parting_speed(engine, state, contact, motion.closing);
-        make_joints(engine, state, &meeting, rows[i].lift + push);
+        double rebound = bounces(engine, state, contact->material, contact->gap, motion.closing)
+                             ? contact->material->restitution * motion.closing
+                             : 0;
+        double parting =
+            rows[i].lift + (contact->gap > 0 ? 0 : parting_speed(engine, contact, rebound));
+        meeting.is_idle = vec_square(contact->force) == 0 && rows[i].pull == 0 &&
+                          motion.closing + parting < -IDLE_OPENING * meeting.noise;
+        rows[i].is_struck = !meeting.is_idle && (rebound > 0 || contact->load <= 0);
+        make_joints(engine, state, &meeting, parting);
     }
 }
 
@@ -225,11 +247,12 @@ static void read_force(const Engine *engine, const State *state, Contact *contac
                        const ContactRows *rows) {
     Vec3 arm =
         vec_sub(contact->point, state->bodies[body_of_shape(engine, contact->shape)].position);
-    Vec3 moment = vec_add(VEC3_FROM(rows->feedback.t1), VEC3_FROM(rows->of_hold.t1));
+    Vec3 moment = vec_add(VEC3_FROM(rows->feedback.t1), VEC3_FROM(rows->of_roll.t1));
     contact->force = VEC3_FROM(rows->feedback.f1);
     contact->torque = vec_sub(moment, vec_cross(arm, contact->force));
     double load = vec_dot(contact->force, contact->normal) * engine->mass_unit;
     contact->load += (load - contact->load) * (contact->load > 0 ? LOAD_RENEWAL : 1);
+    contact->unresisted = rows->is_struck || load < 0 ? 0 : load;
 }
 
 const ContactLaw LAW_PILE = {find, apply, read_force};

@@ -24,7 +24,6 @@ typedef struct {
     dWorldID world;
     Scheduler scheduler;
     StepMemory memory;
-    uint64_t shuffle; /* the state of the iterative solver's generator */
     struct Snapshot *snapshots;
     int snapshot_count, snapshot_room;
 } Stepper;
@@ -53,5 +52,5 @@ StepOutcome stepper_exact_step(Stepper *stepper, double dt, int64_t *retried);
 /* The iterative solver never stalls. */
 StepOutcome stepper_quick_step(Stepper *stepper, double dt);
 
-/* dWorldQuickStep, with a generator of its own whose state is `shuffle`. */
-int quick_step(dWorldID world, dReal timestep, uint64_t *shuffle);
+/* dWorldQuickStep, with its rows in an order that no other world changes. */
+int quick_step(dWorldID world, dReal timestep);

@@ -100,7 +100,7 @@ static void allow_overlap(Engine *engine, const State *state, Unease unease, dou
 static Vec3 solved_velocity(const Engine *engine, int shape, Vec3 point) {
     int body = body_of_shape(engine, shape);
     dVector3 velocity;
-    if (engine->stage->bodies[body].solid.outline == OUTLINE_BALL) /* its turning only slides */
+    if (!engine->unturned || !tumbles(engine, body)) /* the turning of a ball only slides */
         dCopyVector3(velocity, dBodyGetLinearVel(engine->bodies[body]));
     else
         dBodyGetPointVel(engine->bodies[body], VEC3_XYZ(point), velocity);
