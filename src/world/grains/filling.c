@@ -321,6 +321,29 @@ static Overflow draw_grains(Filler *filler, Arena *arena) {
     return (Overflow){0};
 }
 
+/* By layer and by row, each as wide as `cell`, and then along the row. */
+static int compare_places(const void *first, const void *second, void *cell) {
+    Vec3 a = ((const Body *)first)->position, b = ((const Body *)second)->position;
+    double width = *(const double *)cell;
+    double layers = floor(a.z / width) - floor(b.z / width);
+    double rows = floor(a.y / width) - floor(b.y / width);
+    double ahead = layers != 0 ? layers : rows != 0 ? rows : a.x - b.x;
+    return (ahead > 0) - (ahead < 0);
+}
+
+/* A step of a large pile waits on memory, and less so if neighbours are near each other there. */
+static void number_by_place(Filler *filler) {
+    Body *first = filler->grains;
+    for (const GrainGroup *group = filler->groups; group < filler->groups + filler->group_count;
+         group++) {
+        size_t count = (size_t)group->setup.count;
+        double cell = 2 * filler->largest;
+        if (!(group->rate > 0))
+            qsort_r(first, count, sizeof *first, compare_places, &cell);
+        first += count;
+    }
+}
+
 void fill_stage(Stage *stage, const GrainGroup *groups, int group_count, double seed) {
     /* Near seeds must not give near sequences. */
     uint64_t bits = ((uint64_t)seed + 1) * 0x9e3779b97f4a7c15U;
@@ -348,6 +371,8 @@ void fill_stage(Stage *stage, const GrainGroup *groups, int group_count, double 
     }
     for (int i = 0; filler.postures && i < stage->grain_count; i++)
         posture_give(&filler.postures[i], &filler.grains[i], stage->arena);
+    if (!overflow->happened)
+        number_by_place(&filler);
     /* The list has grown in this arena, so that the world does not keep all its earlier sizes. */
     size_t count = (size_t)stage->body_count;
     stage->bodies =
