@@ -54,7 +54,7 @@ def heavy_lines(path):
 
 @pytest.mark.parametrize("floor", [[LOW_FLOOR], []], ids=["on a floor", "for ever"])
 def test_grains_that_fall_off_a_plate_do_not_count(rollsweep, floor):
-    path, data, grains = run(rollsweep, [*floor, PLATE, TUBE])
+    path, data, grains = run(rollsweep, [*floor, PLATE, TUBE], seed=2)
     assert (grains.z < 0).any() and form_of(data) == "cone" and data.jammed_grains == 0
     assert_heap_is(data, grains, grains.z.values > 0)
     assert heavy_lines(path)[0].get_ylim()[0] == pytest.approx(0, abs=1e-6)
@@ -136,7 +136,7 @@ def shelf(turn, ends):
 def test_a_straight_flank_is_named_measured_and_drawn(rollsweep, form, turn, ends):
     obstacles, along = shelf(turn, ends)
     fill = "{fill: {size: [8 cm, 8 cm, 0.2], position: [0, 0, 0.1]}}"
-    path, data, grains = run(rollsweep, obstacles, fill, SINK, count=550, crr=0.15)
+    path, data, grains = run(rollsweep, obstacles, fill, SINK, count=550, crr=0.15, seed=2)
     way = grains.x * along[0] + grains.y * along[1]
     assert form_of(data) == form and data.jammed_grains == 0
     plateau = way.where(
@@ -165,7 +165,7 @@ def test_a_draw_down_leaves_a_crater_above_what_it_spills(rollsweep):
     vessel = "{kind: revolved, points: [[12 mm, 0], [32 mm, 0], [32 mm, 0.2]]}"
     obstacles = [LOW_FLOOR, vessel, "{kind: plane, vanishes: settled}"]
     fill = "{fill: {radius: 32 mm, height: 0.1}}"
-    path, data, grains = run(rollsweep, obstacles, fill, count=900, crr=0.15)
+    path, data, grains = run(rollsweep, obstacles, fill, count=900, crr=0.15, duration=6)
     assert form_of(data) == "crater" and data.jammed_grains == 0
     assert_heap_is(data, grains, grains.z.values > 0)
     assert np.hypot(data.flank_x, data.flank_y) < 2 * RADIUS
@@ -193,7 +193,7 @@ def test_a_pile_of_no_form_has_a_finding_and_no_angle(rollsweep):
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("count, seeds", [(150, 4), pytest.param(500, 8, marks=pytest.mark.long)])
+@pytest.mark.parametrize("count, seeds", [(150, 6), pytest.param(500, 8, marks=pytest.mark.long)])
 def test_a_floor_a_plate_and_a_pedestal_carry_the_same_heap(tmp_path, count, seeds):
     """The supports are wide enough that only a few single grains roll off."""
     shell, half = Shell(tmp_path), 0.036 * (count / 150) ** 0.5

@@ -92,7 +92,7 @@ def test_a_curve_can_be_swept_and_sets_the_timestep(rollsweep):
             rest="variables: {fine: [2 mm, 8 mm]}\n",
         )
     )
-    radii = xr.load_dataset(path, group="grains")["radius"].values
+    radii = np.sort(xr.load_dataset(path, group="grains")["radius"].values)
     assert radii[1] == pytest.approx(4 * radii[0])
     timesteps = xr.load_dataset(path)["timestep"].values
     assert timesteps == pytest.approx(0.1 * np.sqrt(np.array([1e-3, 4e-3]) / 9.81))

@@ -74,7 +74,7 @@ def test_fines_under_coarse_grains_need_few_substeps_and_add_no_weight(rollsweep
     bed = run(
         rollsweep,
         f"""scene: custom
-parameters: {{crr: 0.3, duration: 1.5, measure_from: 1, seed: [1, 2, 3, 4]}}
+parameters: {{crr: 0.3, duration: 1.5, measure_from: 1, seed: [1, 2, 3, 4, 5, 6, 7]}}
 obstacles:
   - {{name: cup, kind: revolved, points: [[0, 0], [22 mm, 0], [22 mm, 0.3]]}}
   - {{kind: plane, position: [0, 0, -1], vanishes: 2}}

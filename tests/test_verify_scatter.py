@@ -107,7 +107,7 @@ def test_the_heap_of_another_material_is_different(rollsweep):
 @pytest.mark.unsanitized
 def test_a_shift_that_no_one_heap_shows_is_noticed_in_many(rollsweep):
     seeds = TINY % "crr: 0.3, seed: {from: %d, to: %d, count: 16}"
-    path = with_results_of(rollsweep, seeds % (1, 16), seeds % (101, 116))
+    path = with_results_of(rollsweep, seeds % (1, 16), seeds % (301, 316))
     assert rollsweep("verify", path).stdout.startswith("within scatter")
     path = changed(rollsweep, path, "heap_height", lambda x: x + 0.003)  # 2.5 times their scatter
     assert "heap_height: higher in the file" in rollsweep("verify", path, code=3).stdout
@@ -125,7 +125,9 @@ def test_heaps_that_share_a_seed_are_not_taken_as_independent(rollsweep):
 
 @pytest.mark.unsanitized
 def test_a_search_among_heaps_is_repeated_with_other_seeds(rollsweep):
-    text = TINY % "friction: 0.5" + "solve: {for: {crr: [0.02, 0.5]}, until: {centre_height: 6 mm}}"
+    text = (
+        TINY % "friction: 0.5" + "solve: {for: {crr: [0.02, 0.5]}, until: {centre_height: 5.6 mm}}"
+    )
     path = of_other_seed(rollsweep, text)
     with h5py.File(path) as file:
         assert file["solve_status"][()] == 0

@@ -46,6 +46,24 @@ static void give_way(const Engine *engine, State *state, int shape, Yield yield,
     objects_read_place(engine, state, body);
 }
 
+/* A press can leave a body no way out but through a thin wall. The overlap that it is lifted out of
+ * is its deepest, so only a long lift can reach one. */
+static bool is_lifted_into_wall(const Engine *engine, const State *state, int shape,
+                                const dContactGeom *point) {
+    double thickness = solid_thickness(&engine->stage->shapes[shape].solid);
+    if (2 * point->depth < DEEPEST_IN_THIN * thickness)
+        return false;
+    Cast cast = {state->shapes[shape].position, VEC3_FROM(point->normal),
+                 (1 - DEEPEST_IN_THIN) * thickness, point->depth};
+    Roster near = obstacles_near(&engine->obstacle_index, cast.from, cast.radius + cast.most);
+    Vec3 normal;
+    FOR_EACH(i, near)
+        if (engine->stage->obstacles[i].kind->is_thin &&
+            pose_cast(&engine->stage->obstacles[i], &state->poses[i], cast, &normal) < cast.most)
+            return true;
+    return false;
+}
+
 static bool lift_from_obstacles(Engine *engine, State *state, int shape) {
     const dContactGeom *deepest = NULL;
     const Touch *end = engine->touches + touches_find(engine, state, shape);
@@ -65,6 +83,7 @@ static bool lift_from_obstacles(Engine *engine, State *state, int shape) {
     }
     if (!deepest)
         return false;
+    engine->has_sunk |= is_lifted_into_wall(engine, state, shape, deepest);
     Yield yield = yield_of(engine, state, shape, deepest);
     give_way(engine, state, shape, yield, (deepest->depth - engine->skin) / yield.at_point);
     return true;
