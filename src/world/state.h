@@ -10,14 +10,14 @@ typedef struct {
     int shape; /* the normal points into this one */
     int other; /* an obstacle, or a shape with a higher number */
     bool is_with_obstacle;
-    bool is_bridge; /* nothing but cohesion acts, across a gap */
-    int next;       /* another contact of the same `shape`; or -1 */
+    bool is_bridge;  /* nothing but cohesion acts, across a gap */
+    bool had_impact; /* in the last step, under the law `pile` */
+    int next;        /* another contact of the same `shape`; or -1 */
     const Material *material;
     Vec3 point, normal;
     double gap;         /* negative where they overlap */
     Vec3 shift, turn;   /* how far the rim has slipped and rolled while it should have been held */
     double load;        /* the mean normal force of the last few steps, under the law `pile` */
-    double unresisted;  /* the last normal force, unless the roll was resisted with it already */
     Vec3 force, torque; /* on `shape` in the last step, with cohesion; about `point` */
 } Contact;
 

@@ -43,10 +43,7 @@ typedef struct {
     double lift;           /* the speed along the normal that follows a curve, or closes a gap */
     double pull;           /* the force of cohesion */
     const RsTrace *trace;  /* under the law `precise`; NULL if it sits this step out */
-
-    /* Under the law `pile`. */
-    bool is_struck; /* its past says nothing of its load, so ODE's rolling rows resist its roll */
-    dJointFeedback feedback, of_roll;
+    dJointFeedback feedback, of_roll; /* under the law `pile` */
 } ContactRows;
 
 typedef struct Eccentric Eccentric;

@@ -21,7 +21,8 @@ typedef struct {
     Vec3 slip, roll; /* both as speeds of the first one's rim */
     Vec3 axes[2];
     double overlap, noise;
-    bool is_idle; /* it had no load in the last step, and is coming apart */
+    bool is_idle;   /* it had no load in the last step, and is coming apart */
+    bool is_struck; /* in this step or the last, so that its last load is no guide to this one */
 } Meeting;
 
 /* Along the slip, or where that is only noise, along what is remembered of it. Without either, the
@@ -124,11 +125,11 @@ static Vec3 take_back(const Engine *engine, const State *state, Vec3 *way, Vec3 
 }
 
 /* A roll that its torque cannot stop within the step gets all of that torque, which is then known
- * but for the load. That is taken from the step before, so each load is paid for one step late.
- * Returns whether the roll is such. */
+ * but for the load. That is taken from the step before. Returns whether the roll is such. */
 static bool brake_roll(const Engine *engine, const Meeting *meeting, Vec3 roll, double lever) {
     const Contact *contact = meeting->contact;
-    double torque = lever * contact->unresisted;
+    double load = vec_dot(contact->force, contact->normal) + meeting->rows->pull;
+    double torque = load > 0 ? lever * load : 0;
     double agility = engine->agilities[contact->shape] +
                      (contact->is_with_obstacle ? 0 : engine->agilities[contact->other]);
     double stoppable = torque * agility * engine->dt * engine->reaches[contact->shape];
@@ -168,12 +169,12 @@ static void resist_roll(const Engine *engine, const State *state, const Meeting 
     Contact *contact = meeting->contact;
     double lever = contact_lever(engine, state, contact);
     double spin = contact->material->spin_coefficient;
-    surface->mode |= meeting->rows->is_struck || spin > 0 ? dContactRolling : 0;
+    surface->mode |= meeting->is_struck || spin > 0 ? dContactRolling : 0;
     surface->rho = surface->rho2 = -1;
     surface->rhoN = spin > 0 ? spin : -1;
     if (lever == 0)
         return;
-    if (meeting->rows->is_struck) {
+    if (meeting->is_struck) {
         bound_roll(surface, lever, meeting->roll, meeting->axes[0], meeting->noise);
     } else if (contact->load > 0) {
         Vec3 back = take_back(engine, state, &contact->turn, contact->normal, meeting->roll,
@@ -238,7 +239,9 @@ static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *
             rows[i].lift + (contact->gap > 0 ? 0 : parting_speed(engine, contact, rebound));
         meeting.is_idle = vec_square(contact->force) == 0 && rows[i].pull == 0 &&
                           motion.closing + parting < -IDLE_OPENING * meeting.noise;
-        rows[i].is_struck = !meeting.is_idle && (rebound > 0 || contact->load <= 0);
+        bool is_impact = rebound > 0 || contact->load <= 0;
+        meeting.is_struck = !meeting.is_idle && (is_impact || contact->had_impact);
+        contact->had_impact = is_impact;
         make_joints(engine, state, &meeting, parting);
     }
 }
@@ -252,7 +255,6 @@ static void read_force(const Engine *engine, const State *state, Contact *contac
     contact->torque = vec_sub(moment, vec_cross(arm, contact->force));
     double load = vec_dot(contact->force, contact->normal) * engine->mass_unit;
     contact->load += (load - contact->load) * (contact->load > 0 ? LOAD_RENEWAL : 1);
-    contact->unresisted = rows->is_struck || load < 0 ? 0 : load;
 }
 
 const ContactLaw LAW_PILE = {find, apply, read_force};
