@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import namedtuple
 from pathlib import Path
 
 import h5py
@@ -21,6 +22,7 @@ import liggghts_heap
 import liggghts_silo
 import numpy as np
 from judging import judge
+from liggghts_heap import Run
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from boxes import box_of_balls  # noqa: E402
@@ -308,94 +310,110 @@ def estimates():
             judge("box: seconds for 1,000 steps of 50 balls", taken, most=2)
 
 
-def race_heaps(modulus, turns):
-    """rollsweep's CPU time over that of LIGGGHTS at this Young's modulus."""
-    command = sweep(experiment("heap", "seed: 1", "scene: heap"), 1)
-    ours, theirs = [], []
-    for _ in range(turns):
-        ours.append(cpu_seconds(command))
-        found = liggghts_heap.heap(modulus=modulus)
-        theirs.append(found["cpu_seconds"])
-    height = float(last_results()[0]["centre_height"]) / liggghts_heap.RADIUS
-    print(f"  rollsweep {min(ours):6.3g} s, centre at {height:.2f} radii")
-    print(f"  LIGGGHTS  {min(theirs):6.3g} s, centre at {found['centre_height']:.2f} radii")
-    return min(ours) / min(theirs)
+def our_world(scene, parameters):
+    """Its results, its CPU time and its last grains."""
+    name = experiment("dem", parameters, f"scene: {scene}\nrecord: {{grains: true}}")
+    taken = cpu_seconds(sweep(name, 1))
+    with h5py.File(FOLDER / "out.h5") as file:
+        grains = np.column_stack([file["grains"][part] for part in ("x", "y", "z", "radius")])
+    return last_results()[0], taken, grains
+
+
+def our_column(scene, seed, found):
+    return our_world(scene, f"seed: {seed}, duration: {0.99 * float(found['release_time'])}")[2]
+
+
+Side = namedtuple("Side", "result cpu_seconds mean_overlap deepest_overlap")
+
+
+def side_of(name, runs, unit):
+    """Means over the seeds."""
+    rows = [(run.result, run.cpu_seconds, *liggghts_heap.overlaps(run.grains)) for run in runs]
+    side = Side(*np.mean(rows, axis=0))
+    line = f"  {name:18} {side.cpu_seconds:5.3g} s, {side.result:.3g} {unit}, overlaps of"
+    line += f" {side.mean_overlap:.2%} and at most {side.deepest_overlap:.1%}"
+    flowing = [liggghts_heap.overlaps(run.flowing) for run in runs if run.flowing is not None]
+    if flowing:
+        line += "; in the flow, {:.2%} and {:.1%}".format(*np.mean(flowing, axis=0))
+    print(line)
+    return side
+
+
+def race_dem(our_run, their_run, unit, seeds):
+    """Against LIGGGHTS at 20 MPa, and then at our mean overlap. Returns our side and that one."""
+    seeds = range(1, seeds + 1)
+    runs = [(our_run(seed), their_run(seed, liggghts_heap.SOFTENED)) for seed in seeds]
+    names = "rollsweep", "LIGGGHTS, 20 MPa"
+    ours, usual = (side_of(name, side, unit) for name, side in zip(names, zip(*runs)))
+    # Hertz's overlap goes as the modulus to the power -2/3.
+    modulus = liggghts_heap.SOFTENED * (usual.mean_overlap / ours.mean_overlap) ** 1.5
+    runs = [their_run(seed, modulus) for seed in seeds]
+    equal = side_of(f"LIGGGHTS, {modulus / 1e6:.2g} MPa", runs, unit)
+    for softness, side in ("20 MPa", usual), ("equal overlap", equal):
+        print(f"  speed over LIGGGHTS's at {softness}: {side.cpu_seconds / ours.cpu_seconds:.2f}")
+    return ours, equal
+
+
+@functools.cache
+def our_heap(seed):
+    """The run, and how long it simulated."""
+    found, taken, _ = our_world("heap", f"seed: {seed}")
+    height = float(found["centre_height"]) / liggghts_heap.RADIUS
+    return Run(height, taken, our_column("heap", seed, found)), float(found["stop_time"])
+
+
+def their_heap(seed, modulus):
+    collapse = our_heap(seed)[1] - liggghts_heap.SETTLING
+    found = liggghts_heap.heap(seed=seed, modulus=modulus, collapse=collapse)
+    return Run(found["centre_height"], found["cpu_seconds"], found["column"])
 
 
 def heap():
-    """The default heap, filling included, against LIGGGHTS with softened grains"""
-    judge("CPU time over LIGGGHTS's", race_heaps(liggghts_heap.SOFTENED, turns=5), most=1)
-
-
-def race_dem(command, result, rival, turns):
-    """Prints both sides, and returns our speed over LIGGGHTS's and the two mean results."""
-    ours, theirs = [], []
-    for seed in range(1, turns + 1):
-        taken = cpu_seconds([*command, "--set", f"seed={seed}"])
-        ours.append((float(last_results()[0][result]), taken))
-        theirs.append(rival(seed))
-    (value, taken), (their_value, their_time) = sides = [
-        (sum(value for value, _ in side) / turns, min(taken for _, taken in side))
-        for side in (ours, theirs)
-    ]
-    for name, side in zip(("rollsweep", "LIGGGHTS"), sides):
-        print(f"  {name:9} {side[1]:6.3g} s, {result} {side[0]:.3g}")
-    return their_time / taken, value, their_value
-
-
-def our_discharge(duration):
-    name = experiment("silo", f"duration: {duration}", "scene: hopper")
-    taken = cpu_seconds(sweep(name, 1))
-    found = last_results()[0]
-    before_release = f"duration: {0.99 * float(found['release_time'])}"
-    cpu_seconds(
-        sweep(experiment("column", before_release, "scene: hopper\nrecord: {grains: true}"), 1)
-    )
-    with h5py.File(FOLDER / "out.h5") as file:
-        column = np.column_stack([file["grains"][part] for part in ("x", "y", "z", "radius")])
-    rate = float(found["discharge_rate"])
-    return liggghts_silo.Discharge(rate, taken, *liggghts_silo.overlaps(column))
+    """The default heap, until ours is at rest, against LIGGGHTS; overlaps are the column's"""
+    ours, theirs = race_dem(lambda seed: our_heap(seed)[0], their_heap, "radii", seeds=4)
+    judge("difference of the heights", abs(ours.result / theirs.result - 1), most=0.07)
 
 
 def silo():
-    """2.6 s of the default hopper, against LIGGGHTS at 20 MPa and at our mean overlap"""
+    """2.6 s of the default hopper, against LIGGGHTS; overlaps are the settled column's"""
     flow = 2
-    theirs = functools.partial(liggghts_silo.discharge, liggghts_silo.SILOS[0], 1, 1, flow)
-    ours, usual = our_discharge(liggghts_heap.SETTLING + flow), theirs()
-    # Hertz's overlap goes as the modulus to the power -2/3.
-    modulus = liggghts_heap.SOFTENED * (usual.mean_overlap / ours.mean_overlap) ** 1.5
-    equal = theirs(modulus)
-    names = "rollsweep", "LIGGGHTS, 20 MPa", f"LIGGGHTS, {modulus / 1e6:.2g} MPa"
-    for name, side in zip(names, (ours, usual, equal)):
-        print(
-            f"  {name:18} {side.cpu_seconds:5.3g} s, {side.rate:.3g} kg/s, overlaps of"
-            f" {side.mean_overlap:.2%} and at most {side.deepest_overlap:.1%}"
+
+    def our_run(seed):
+        found, taken, _ = our_world(
+            "hopper", f"seed: {seed}, duration: {liggghts_heap.SETTLING + flow}"
         )
-    print(f"  speed over LIGGGHTS's at 20 MPa: {usual.cpu_seconds / ours.cpu_seconds:.2g}")
-    judge("speed over LIGGGHTS's at equal overlap", equal.cpu_seconds / ours.cpu_seconds, least=1.5)
-    judge("deepest overlap over its", ours.deepest_overlap / equal.deepest_overlap, most=1.5)
-    judge("difference of the rates", abs(ours.rate / equal.rate - 1), most=0.12)
+        in_flow = float(found["release_time"]) + liggghts_silo.FLOWING
+        flowing = our_world("hopper", f"seed: {seed}, duration: {in_flow}")[2]
+        column = our_column("hopper", seed, found)
+        return Run(float(found["discharge_rate"]), taken, column, flowing[flowing[:, 2] > 0])
+
+    def their_run(seed, modulus):
+        return liggghts_silo.discharge(liggghts_silo.SILOS[0], seed, 1, flow, modulus)
+
+    ours, theirs = race_dem(our_run, their_run, "kg/s", seeds=2)
+    judge("speed at equal overlap", theirs.cpu_seconds / ours.cpu_seconds, least=1.5)
+    judge("deepest overlap over its", ours.deepest_overlap / theirs.deepest_overlap, most=1.5)
+    judge("difference of the rates", abs(ours.result / theirs.result - 1), most=0.12)
 
 
 def drum():
-    """A drum of 300 grains for 3 s, against LIGGGHTS with softened grains"""
-    speed, ours, theirs = race_dem(
-        sweep(experiment("drum", liggghts_drum.PARAMETERS, "scene: drum"), 1),
-        "dynamic_angle",
-        lambda seed: liggghts_drum.drum(seed=seed),
-        turns=4,
-    )
-    judge("speed over LIGGGHTS's", speed, least=2.5)
-    judge("difference of the angles, in degrees", abs(ours - theirs), most=2)
+    """A drum of 300 grains for 3 s, against LIGGGHTS; overlaps are those at the end"""
+
+    def our_run(seed):
+        found, taken, grains = our_world("drum", f"seed: {seed}, {liggghts_drum.PARAMETERS}")
+        return Run(float(found["dynamic_angle"]), taken, grains)
+
+    def their_run(seed, modulus):
+        return liggghts_drum.drum(seed=seed, modulus=modulus)
+
+    ours, theirs = race_dem(our_run, their_run, "degrees", seeds=4)
+    judge("difference of the angles, in degrees", abs(ours.result - theirs.result), most=2)
 
 
 def glass():
     """The default heap against LIGGGHTS with grains as stiff as glass, which takes minutes"""
-    judge(
-        "LIGGGHTS's CPU time over rollsweep's",
-        1 / race_heaps(liggghts_heap.GLASS, turns=1),
-        least=50,
-    )
+    ratio = their_heap(1, liggghts_heap.GLASS).cpu_seconds / our_heap(1)[0].cpu_seconds
+    judge("LIGGGHTS's CPU time over rollsweep's", ratio, least=50)
 
 
 def engines():

@@ -1,7 +1,16 @@
 """A drum of 300 grains in LIGGGHTS."""
 
 import numpy as np
-from liggghts_heap import RADIUS, SIZE_SPREAD, SKIN, SOFTENED, data_file, run_liggghts, timestep
+from liggghts_heap import (
+    RADIUS,
+    SIZE_SPREAD,
+    SKIN,
+    SOFTENED,
+    Run,
+    data_file,
+    run_liggghts,
+    timestep,
+)
 
 COUNT, DRUM_RADIUS, DRUM_LENGTH, DRUM_SPEED = 300, 0.075, 0.04, 2
 STARTING, DURATION, SAMPLE = 1, 3, 0.01  # s
@@ -27,17 +36,17 @@ def cloud(seed):
     return np.column_stack([centres, radii])
 
 
-def drum(crr=0.1, friction=0.5, seed=1):
-    """The mean angle of the centre of mass from straight down, in degrees, and the CPU time."""
-    dt = timestep(SOFTENED)
-    variables = dict(crr=crr, friction=friction, modulus=SOFTENED, dt=dt, skin=SKIN)
+def drum(crr=0.1, friction=0.5, seed=1, modulus=SOFTENED):
+    """It gives the mean angle of the centre of mass from straight down, in degrees."""
+    dt = timestep(modulus)
+    variables = dict(crr=crr, friction=friction, modulus=modulus, dt=dt, skin=SKIN)
     variables.update(drum_radius=DRUM_RADIUS, half_length=DRUM_LENGTH / 2, drum_speed=DRUM_SPEED)
     variables.update(starting_steps=round(STARTING / dt), sample_steps=round(SAMPLE / dt))
     variables.update(measured_steps=round((DURATION - STARTING) / dt))
     wide = DRUM_RADIUS + RADIUS
     grains = data_file(cloud(seed), wide, -wide, wide).replace("1 atom types", "2 atom types")
-    (centres,), cpu_seconds = run_liggghts(
-        "liggghts_drum.in", variables, {"grains.data": grains}, {"centre.txt": 1}
+    (centres, last), cpu_seconds = run_liggghts(
+        "liggghts_drum.in", variables, {"grains.data": grains}, {"centre.txt": 1, "last.txt": 9}
     )
     y, z = centres.T
-    return abs(np.degrees(np.arctan2(y, -z)).mean()), cpu_seconds
+    return Run(abs(np.degrees(np.arctan2(y, -z)).mean()), cpu_seconds, last)

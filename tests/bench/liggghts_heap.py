@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -19,6 +20,10 @@ SETTLING, COLLAPSE = 0.6, 1.0  # s
 SKIN = 0.4 * RADIUS
 # Placing spheres at random jams near 0.38, and is slow well before that.
 CLOUD_PACKING = 0.25
+
+# Of either code. The grains are rows of x, y, z and radius. `grains` are those whose overlaps set
+# the equal softness, and `flowing` are any others.
+Run = namedtuple("Run", "result cpu_seconds grains flowing", defaults=[None])
 
 
 def timestep(modulus, radius=RADIUS):
@@ -79,6 +84,18 @@ def run_liggghts(script, variables, inputs, outputs):
     return tables, usage.ru_utime + usage.ru_stime
 
 
+def overlaps(grains):
+    """The mean and the deepest between rows of x, y, z and radius, as shares of the mean radius."""
+    depths = np.concatenate(
+        [
+            grains[:i, 3] + grain[3] - np.linalg.norm(grains[:i, :3] - grain[:3], axis=1)
+            for i, grain in enumerate(grains)
+        ]
+    )
+    shares = depths[depths > 0] / grains[:, 3].mean()
+    return shares.mean(), shares.max()
+
+
 def centre_height(grains):
     return np.average(grains[:, 2], weights=volumes(grains[:, 3]))
 
@@ -104,6 +121,7 @@ def heap(crr=0.1, friction=0.5, seed=1, modulus=SOFTENED, settling=SETTLING, col
         "column_centre_height": centre_height(column) / RADIUS,
         "column_packing_fraction": packing_fraction(column),
         "cpu_seconds": cpu_seconds,
+        "column": column,
     }
 
 

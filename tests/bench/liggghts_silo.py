@@ -6,7 +6,7 @@ import sys
 from collections import namedtuple
 
 import numpy as np
-from liggghts_heap import SETTLING, SOFTENED, cloud, data_file, run_liggghts, timestep
+from liggghts_heap import SETTLING, SOFTENED, Run, cloud, data_file, run_liggghts, timestep
 
 # In SI, and the slope in degrees.
 Silo = namedtuple("Silo", "count radius tube_radius outlet_radius floor_slope crr friction")
@@ -22,6 +22,7 @@ SILOS = [
 SEEDS = [1, 2]
 FIRST_SHARE, LAST_SHARE = 0.1, 0.6  # of the charge, between which the rate is fitted
 SAMPLE, LONGEST_FLOW = 0.01, 5.0  # s
+FLOWING = 0.4  # s after the outlet opens, when the grains are kept
 SKIN, DROP = 0.4, 3  # in radii; a grain leaves the world that far below the outlet
 SECTORS = 48  # the outlet then has 99.7 % of the circle's area
 
@@ -57,36 +58,23 @@ def fitted_rate(times, held):
     return -np.polyfit(times[steady], held[steady], 1)[0]
 
 
-def overlaps(grains):
-    """The mean and the deepest between rows of x, y, z and radius, as shares of the mean radius."""
-    depths = np.concatenate(
-        [
-            grains[:i, 3] + grain[3] - np.linalg.norm(grains[:i, :3] - grain[:3], axis=1)
-            for i, grain in enumerate(grains)
-        ]
-    )
-    shares = depths[depths > 0] / grains[:, 3].mean()
-    return shares.mean(), shares.max()
-
-
-Discharge = namedtuple("Discharge", "rate cpu_seconds mean_overlap deepest_overlap")
-
-
 def discharge(silo, seed, last_share=LAST_SHARE, longest_flow=LONGEST_FLOW, modulus=SOFTENED):
-    """The run ends at whichever limit comes first. The overlaps are those of the settled column."""
+    """The run ends at whichever limit comes first. It gives the rate."""
     dt = timestep(modulus, silo.radius)
     variables = dict(crr=silo.crr, friction=silo.friction, modulus=modulus, dt=dt)
     variables.update(skin=SKIN * silo.radius, tube_radius=silo.tube_radius, last_share=last_share)
     variables.update(settling_steps=round(SETTLING / dt), sample_steps=round(SAMPLE / dt))
-    variables.update(most_samples=round(longest_flow / SAMPLE))
+    variables.update(most_samples=round(longest_flow / SAMPLE), flowing=round(FLOWING / SAMPLE))
     grains = cloud(seed, silo.count, silo.radius, silo.tube_radius)
     outer_radius = silo.tube_radius + silo.radius
     grains[:, 2] += floor_height(silo, silo.tube_radius)
     box = outer_radius + silo.radius, -DROP * silo.radius, grains[:, 2].max() + 2 * silo.radius
     inputs = {"grains.data": data_file(grains, *box), "floor.stl": floor_file(silo, outer_radius)}
-    outputs = {"held.txt": 0, "settled.txt": 9}
-    (samples, settled), cpu_seconds = run_liggghts("liggghts_silo.in", variables, inputs, outputs)
-    return Discharge(fitted_rate(*samples.T), cpu_seconds, *overlaps(settled))
+    outputs = {"held.txt": 0, "settled.txt": 9, "flowing.txt": 9}
+    (samples, settled, flowing), taken = run_liggghts(
+        "liggghts_silo.in", variables, inputs, outputs
+    )
+    return Run(fitted_rate(*samples.T), taken, settled, flowing)
 
 
 def print_table():
