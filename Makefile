@@ -1,7 +1,7 @@
 # make           the program and the library, in build/; installs nothing
 # make demo      the five-axis sweep and its figures
 # make test      all tests but the long ones, which `make test-long` runs
-# make validate  the comparisons with laboratories, and their page docs/validation.md
+# make validate  the comparisons with laboratories, and their page docs/validation.md; CASES chooses some
 # make lint      formatters, linters and the type checker; `make format` applies the formatters
 # make sanitize  the tests under ASan and UBSan
 # make bench     speed and memory, as ratios; `make bench-engines` adds MuJoCo, Bullet and LIGGGHTS

@@ -1,9 +1,11 @@
-"""Writes docs/validation.md, and its figures.
+"""Writes the sections of some cases into the validation page, and keeps the others as they are.
 
-Usage: validation.py ROLLSWEEP FIGURES_FOLDER RESULTS.h5...
+Usage: validation.py ROLLSWEEP PAGE.md RESULTS.h5...
 """
 
 import json
+import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -15,12 +17,7 @@ from typing import Any
 from rollsweep_figures.differences import Comparison, limit_text, share_text, written
 from rollsweep_figures.results import Results
 
-INTRODUCTION = """# Does it agree with laboratories?
-
-Each case uses the published values, and nothing was tuned to the result. `make validate` runs them
-all and writes this page, in about 45 minutes on two cores. `rollsweep compare` prints every
-point, and the [measurements](../data/README.md#laboratories) are in `data/lab`.
-"""
+CASES = Path(__file__).parent.parent / "experiments/validation"
 HEADER = ["| result | at | rollsweep | published | difference | limit |", "|---" * 6 + "|"]
 FEWEST_DRAWN = 3  # a figure with fewer points of data says no more than its rows
 DPI = 70
@@ -43,6 +40,8 @@ def row(comparison: Comparison, point: dict[str, Any], where: str) -> str:
     values = [written(comparison, point[name]) for name in ("simulated", "measured")]
     gap = gap_text(comparison, point)
     gap = f"**{gap}, a miss**" if point["is_within"] is False else gap
+    if comparison["data"] not in ("measured", "expected"):
+        values[1] += f" ({comparison['data']})"
     cells = [comparison["of"].split(" (")[0], where, *values, gap, limit_text(comparison)]
     return f"| {' | '.join(cells)} |"
 
@@ -69,13 +68,27 @@ def sensitivity(taken: Comparison, other: Comparison) -> str:
     return f"the {taken['of'].split(' (')[0]} by up to {written(taken, max(changes), '.2g')}"
 
 
-def section(program: str, path: Path, figures: Path) -> Iterator[str]:
+def link_to(case: str) -> str:
+    return f"[{case}.yaml](../experiments/validation/{case}.yaml)"
+
+
+def draw(command: list[str | Path], folder: Path, left_out: list[str]) -> list[Path]:
+    shutil.rmtree(folder, ignore_errors=True)
+    options: list[str | Path] = ["-o", folder, "--format", "png", "--dpi", str(DPI)]
+    drawn = map(Path, subprocess.check_output(command + options, text=True).splitlines())
+    for name in left_out:
+        (folder / f"{name}.png").unlink()
+    return [path for path in drawn if path.stem not in left_out]
+
+
+def section(program: str, path: Path, docs: Path) -> Iterator[str]:
     """The first curve of a figure has the value that was taken, and the last has another."""
     with Results(path) as results:
-        title, experiment = results.root.attrs["title"], results.root.attrs["config"]
-        names = [figure["name"] for figure in results.resolved["figures"]]
-    printed = subprocess.check_output([program, "compare", path, "--json"])
-    table, changes, other = [], [], ""
+        title, release = results.root.attrs["title"], results.root.attrs["rollsweep_version"]
+    experiment = CASES / f"{path.stem}.yaml"
+    files: list[str | Path] = [path, "--config", experiment]
+    printed = subprocess.check_output([program, "compare", *files, "--json"])
+    table, changes, other, left_out = [], [], "", []
     for name, group in groupby(json.loads(printed), itemgetter("figure")):
         curves = list(group)
         table += [line for c in curves if c["curve"] == curves[0]["curve"] for line in rows(c)]
@@ -83,20 +96,27 @@ def section(program: str, path: Path, figures: Path) -> Iterator[str]:
             changes.append(sensitivity(curves[0], curves[-1]))
             other = curves[-1]["curve"]
         if len(curves[0]["points"]) < FEWEST_DRAWN:
-            names.remove(name)
-    drawing = ["--format", "png", "--dpi", str(DPI), "--only", ",".join(names)]
-    subprocess.run(
-        [program, "plot", path, "-o", figures / path.stem, *drawing], check=True, stdout=sys.stderr
-    )
-    link = f"[{path.stem}.yaml](../experiments/validation/{path.stem}.yaml)"
-    yield from (f"## {title}\n", f"{account_of(experiment)} The experiment is {link}.\n")
-    yield from (f"![{title}](figures/validation/{path.stem}/{name}.png)" for name in names)
+            left_out.append(name)
+    drawn = draw([program, "plot", *files], docs / "figures/validation" / path.stem, left_out)
+    yield f"## {title}\n"
+    yield account_of(experiment.read_text()) + "\n"
+    yield f"The experiment is {link_to(path.stem)}, and it was run with release {release}.\n"
+    yield from (f"![{title}]({figure.relative_to(docs)})" for figure in drawn)
     yield from ("", *HEADER, *table, "")
     if changes:
         words = ", and ".join(filter(None, changes)) or f"nothing by as much as {NEGLIGIBLE:.1%}"
         yield f"Taking {other} instead changes {words}.\n"
 
 
+def update(program: str, page: Path, paths: list[Path]) -> None:
+    """A case that the page lacks goes at its end."""
+    parts = re.split(r"^(?=## )", page.read_text(), flags=re.MULTILINE)
+    for path in paths:
+        text = "\n".join(section(program, path, page.parent))
+        place = next((i for i, part in enumerate(parts) if link_to(path.stem) in part), len(parts))
+        parts[place : place + 1] = [text]
+        page.write_text("\n\n".join(part.rstrip() for part in parts) + "\n")
+
+
 if __name__ == "__main__":
-    sections = (section(sys.argv[1], Path(name), Path(sys.argv[2])) for name in sys.argv[3:])
-    print("\n".join([INTRODUCTION, *(line for each in sections for line in each)]).rstrip())
+    update(sys.argv[1], Path(sys.argv[2]), [Path(name) for name in sys.argv[3:]])

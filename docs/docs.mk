@@ -86,8 +86,9 @@ scorecard:
 	$(PYTHON) analysis/scorecard.py $(RESULTS)/models.h5 $(BUILD)/costs.txt > $(BUILD)/scorecard.md
 	mv $(BUILD)/scorecard.md docs/scorecard.md
 
-CASES := $(patsubst %,$(RESULTS)/validation/%.h5,snooker bounce cup drum slot_hopper beverloo)
-.SECONDARY: $(CASES)
+CASES ?= $(basename $(notdir $(wildcard experiments/validation/*.yaml)))
+CASE_RESULTS := $(CASES:%=$(RESULTS)/validation/%.h5)
+.SECONDARY: $(CASE_RESULTS)
 
 # One at a time, since each uses all the cores.
 validate:
@@ -96,7 +97,5 @@ validate:
 	@mkdir -p $(RESULTS)
 	@$(MAKE) --no-print-directory -j1 validation-page
 
-validation-page: $(CASES)
-	rm -rf $(DOC_FIGURES)/validation
-	$(PYTHON) analysis/validation.py $(ROLLSWEEP) $(DOC_FIGURES)/validation $^ > $(BUILD)/validation.md
-	mv $(BUILD)/validation.md docs/validation.md
+validation-page: $(CASE_RESULTS)
+	$(PYTHON) analysis/validation.py $(ROLLSWEEP) docs/validation.md $^

@@ -1,9 +1,12 @@
 """The quick cases of `make validate`, against the published figures in data/lab."""
 
 import json
+import subprocess
 
+import numpy as np
 import pytest
-from conftest import ROOT
+import validation
+from conftest import PROGRAM, ROOT
 
 pytestmark = pytest.mark.unsanitized
 CASES = ROOT / "experiments/validation"
@@ -44,3 +47,46 @@ def test_each_case_is_on_the_page_as_it_describes_itself(rollsweep, path):
     page = (ROOT / "docs/validation.md").read_text()
     comment = [line[2:] for line in path.read_text().splitlines() if line.startswith("# ")]
     assert comment and [line for line in comment if line not in page] == []
+
+
+def test_a_chosen_case_is_written_anew_and_the_others_are_kept(rollsweep):
+    before = (ROOT / "docs/validation.md").read_text()
+    stale = before.replace("| 20° | 0.714 |", "| 20° | stale |")
+    page = rollsweep.write("validation.md", stale)
+    kept = rollsweep.folder / "figures/validation/drum/layers.png"
+    kept.parent.mkdir(parents=True)
+    kept.touch()
+    rollsweep("run", CASES / "bounce.yaml", "-o", "bounce.h5", "-q")
+    validation.update(PROGRAM, page, [rollsweep.folder / "bounce.h5"])
+    assert stale != before and page.read_text() == before
+    assert kept.exists() and (kept.parent.parent / "bounce/kept.png").exists()
+
+
+@pytest.mark.long
+def test_elastic_grains_of_the_same_shape_press_as_the_corn_does(rollsweep):
+    """So the miss on the page is due to rigid contacts, and not to the shape or the friction."""
+    text = (CASES / "corn.yaml").read_text()
+    clump = next(line for line in text.splitlines() if "clump:" in line)
+    rollsweep.write(
+        "corn.yaml",
+        f"""scene: custom
+parameters: {{count: 800, density: 1280, size_spread: 0, friction: 0.34, restitution: 0.59, crr: 0,
+             duration: 0.6}}
+obstacles:
+  - {{kind: plane}}
+  - {{kind: revolved, points: [[45 mm, 0], [45 mm, 0.13]]}}
+  - {{kind: plane, normal: [0, 0, -1], position: [0, 0, 0.13], velocity: [0, 0, -0.2]}}
+grains:
+{clump}
+    fill: {{radius: 45 mm, height: 0.13}}
+""",
+    )
+    rollsweep("deck", "corn.yaml", "-o", "dem", "--modulus", 1e8)
+    start = (rollsweep.folder / "dem/in.liggghts").read_text().split("# ---- Obstacle 1")[0]
+    rollsweep.write("dem/in.liggghts", start + (ROOT / "tests/bench/liggghts_corn.in").read_text())
+    command = ["liggghts", "-in", "in.liggghts"]
+    subprocess.run(command, cwd=rollsweep.folder / "dem", check=True, capture_output=True)
+    wall, floor, platen, height = np.loadtxt(rollsweep.folder / "dem/pressed.txt")
+    weight = 800 * 1280 * 4 / 3 * np.pi * 0.004374**3 * 9.81
+    assert platen > 20 * weight and floor / (platen + weight) == pytest.approx(0.65, abs=0.1)
+    assert 0.30 < wall / (2 * height) * 0.045 / ((floor + platen) / 2) < 0.43
