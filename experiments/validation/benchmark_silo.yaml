@@ -29,3 +29,5 @@ record: {every: 0.02 s}
 figures:
   - {name: rate, x: count, y: out_count, within: 10 %, ylabel: grains that leave in a second,
      data: {file: ../../data/lab/benchmark_silo.csv, y: grains, label: other codes}}
+  - {name: discharge, kind: trajectory, x: time - out_time, y: out_count, xlim: [0, 1],
+     xlabel: time since the first grain left (s), ylabel: grains that have left}
