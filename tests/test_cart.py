@@ -28,6 +28,13 @@ def test_it_coasts_down_as_the_closed_form_says(rollsweep, model, timestep):
     assert worst_error(data.coefficient_fit, data.coefficient) < 1e-6
 
 
+def test_it_skids_with_the_friction_that_it_has(rollsweep):
+    data = rollsweep.sweep("cart", crr=[0.02, 0.5], friction=0.1, incline=40, speed=2, duration=1)
+    slope = np.radians(40)
+    braking = 2 + 9.81 * np.sin(slope) - data.final_speed.values
+    assert braking == pytest.approx(0.1 * 9.81 * np.cos(slope), rel=0.005)
+
+
 def test_it_holds_a_slope_up_to_its_crr(rollsweep):
     inclines = np.degrees(np.arctan([0.99 * 0.02, 1.01 * 0.02])).tolist()
     data = rollsweep.sweep("cart", incline=inclines, speed=0, duration=3)

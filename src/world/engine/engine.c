@@ -145,7 +145,7 @@ void engine_unload(Engine *engine) {
 /* ---- The stages of a step */
 
 void engine_move(Engine *engine, State *state, double dt) {
-    if (stage_is_driven_cart(engine->stage))
+    if (stage_is_cart(engine->stage))
         objects_keep_straight(engine);
     objects_read(engine, state);
     if (state->slides)

@@ -250,7 +250,7 @@ static inline bool is_of_clump(const Engine *engine, int shape) {
 /* Its moments of inertia follow. */
 void objects_set_mass(const Engine *engine, int body, double mass);
 
-void objects_keep_straight(const Engine *engine); /* of a driven cart */
+void objects_keep_straight(const Engine *engine); /* of a cart */
 void objects_read(const Engine *engine, State *state);
 
 /* Reads only the position and the axis, of a body and of its shapes. */

@@ -67,7 +67,7 @@ static void set_surfaces(const Engine *engine, const Contact *contact, dContact 
     }
 }
 
-/* A driven wheel slips along its track. The forecast would aim its friction askew, by the forces
+/* A wheel can only slip along its track. The forecast would aim its friction askew, by the forces
  * with which two wheels brace each other, and ODE's two bounds would then add up to too much. */
 static void aim_along_track(const Engine *engine, dContact *points, int count) {
     for (dContact *point = points; point < points + count; point++) {
@@ -139,7 +139,7 @@ __attribute__((flatten)) static void apply(Engine *engine, State *state, Contact
     const Foresight *foresights = foresights_of(engine, rows);
     if (foresights)
         follow_foresights(engine, foresights, points, hints, count);
-    if (stage_is_driven_cart(engine->stage))
+    if (stage_is_cart(engine->stage))
         aim_along_track(engine, points, count);
     if (engine->setup->model != RS_MODEL_NONE) {
         engine->resistance.coefficient = contact_lever(engine, state, contacts);

@@ -181,8 +181,8 @@ static inline const Material *stage_material(const Stage *stage, int shape, int 
 /* The most between any two bodies. */
 double stage_most_restitution(const Stage *stage);
 
-static inline bool stage_is_driven_cart(const Stage *stage) {
-    return stage->has_drives && stage->hinge_count > 0;
+static inline bool stage_is_cart(const Stage *stage) {
+    return stage->hinge_count > 0;
 }
 
 /* Also the number of the other bodies. */
