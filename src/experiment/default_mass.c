@@ -236,10 +236,9 @@ bool check_default_mass_in(const Experiment *experiment, const bool *is_given, c
     if (has_cohesion(doubling.layout, setup))
         return refuse_body(&doubling, body, place_of_body(experiment, body),
                            "what a cohesion in newtons does depends on", error);
-    for (int i = 0; i < doubling.layout->gauge_count; i++)
-        if (layout_gauge_slides(doubling.layout, i))
-            return refuse_body(&doubling, body, place_of_body(experiment, body),
-                               "what an obstacle that slides does depends on", error);
+    if (layout_has_slider(doubling.layout))
+        return refuse_body(&doubling, body, place_of_body(experiment, body),
+                           "what an obstacle that slides does depends on", error);
     if (!setup->has_default_cfm &&
         differ(setup->cfm, doubling.heavy.cfm * growth_of(&doubling, body)))
         return refuse_body(&doubling, body, place_of(experiment, PARAMETER_cfm),

@@ -47,15 +47,7 @@ static void take_findings(Sweep *sweep, const Stored *stored) {
 static bool write_anew(Sweep *sweep, Stored *stored, Error *error) {
     sweep->replaces = true;
     input_forget(sweep->path);
-    if (!sweep_open(sweep, error))
-        return false;
-    bool succeeded = true;
-    Copier copier = copier_begin(stored, sweep);
-    for (int64_t slot = 0; slot < stored->slot_count && succeeded; slot++)
-        succeeded = copier_copy(&copier, slot, slot, error);
-    succeeded = succeeded && sweep_write(sweep, error);
-    journal_close(&sweep->journal, false);
-    return succeeded;
+    return sweep_write_copy(sweep, stored, error);
 }
 
 bool sweep_keep(Sweep *sweep, Error *error) {

@@ -42,6 +42,18 @@ bool copier_copy(const Copier *copier, int64_t slot, int64_t own_slot, Error *er
                                 error);
 }
 
+bool sweep_write_copy(Sweep *sweep, Stored *stored, Error *error) {
+    if (!sweep_open(sweep, error))
+        return false;
+    Copier copier = copier_begin(stored, sweep);
+    bool is_written = true;
+    for (int64_t slot = 0; slot < stored->slot_count && is_written; slot++)
+        is_written = copier_copy(&copier, slot, slot, error);
+    is_written = is_written && sweep_write(sweep, error);
+    journal_close(&sweep->journal, false);
+    return is_written;
+}
+
 bool revise_experiment(Experiment *revised, Stored *stored, const char *config, Error *error) {
     if (!experiment_borrow_outcomes(revised, &stored->experiment,
                                     h5_read_text(&stored->h5, "resolved", &stored->arena),
@@ -67,15 +79,8 @@ static bool write_copy(Stored *copy, Stored *stored, const Experiment *revised, 
                    .control = {.thread_count = 1, .interrupt = &never},
                    .arena = arena};
     copy->file = sweep.path;
-    if (!sweep.path || !sweep_open(&sweep, error))
-        return false;
-    Copier copier = copier_begin(stored, &sweep);
-    bool is_written = true;
-    for (int64_t slot = 0; slot < stored->slot_count && is_written; slot++)
-        is_written = copier_copy(&copier, slot, slot, error);
-    is_written = is_written && sweep_write(&sweep, error);
-    journal_close(&sweep.journal, false);
-    return is_written && stored_reopen(copy, sweep.path, error);
+    return sweep.path && sweep_write_copy(&sweep, stored, error) &&
+           stored_reopen(copy, sweep.path, error);
 }
 
 bool revision_open(Stored *copy, Stored *stored, const char *config, Error *error) {

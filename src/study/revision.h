@@ -14,6 +14,9 @@ typedef struct {
 Copier copier_begin(Stored *stored, const Sweep *sweep);
 bool copier_copy(const Copier *copier, int64_t slot, int64_t own_slot, Error *error);
 
+/* Writes the sweep's file from stored worlds that are the very same as its own. */
+bool sweep_write_copy(Sweep *sweep, Stored *stored, Error *error);
+
 /* The file's experiment, with the outcomes and the summary of another experiment file added. Call
  * experiment_free() either way. */
 bool revise_experiment(Experiment *revised, Stored *stored, const char *config, Error *error);

@@ -71,11 +71,7 @@ static bool lacks_causes(const Experiment *experiment) {
 }
 
 static bool has_lid(const Experiment *experiment) {
-    const Layout *layout = experiment->scene->layout;
-    for (int i = 0; i < layout->gauge_count; i++)
-        if (layout_gauge_slides(layout, i))
-            return true;
-    return false;
+    return layout_has_slider(experiment->scene->layout);
 }
 
 static bool has_no_lid(const Experiment *experiment) {

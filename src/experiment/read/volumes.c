@@ -75,13 +75,6 @@ bool read_regions(Experiment *experiment, Error *error) {
     return true;
 }
 
-static bool has_slider(const Layout *layout) {
-    for (int i = 0; i < layout->gauge_count; i++)
-        if (layout_gauge_slides(layout, i))
-            return true;
-    return false;
-}
-
 bool read_measure(Experiment *experiment, Error *error) {
     const Node *node = map_get(experiment->root, "measure");
     Layout *layout = &experiment->layout;
@@ -97,7 +90,7 @@ bool read_measure(Experiment *experiment, Error *error) {
             return refuse(
                 error, node->place,
                 "mixing is measured between groups of grains; give two or more under 'grains'");
-        if (which == MEASURE_SHEAR && !has_slider(layout))
+        if (which == MEASURE_SHEAR && !layout_has_slider(layout))
             return refuse(error, node->place,
                           "shear is measured on a lid; give an obstacle that slides");
         bool is_of_grains = which != MEASURE_RAMP && which != MEASURE_COLLISION;

@@ -294,6 +294,13 @@ int layout_gauge(const Layout *layout, const char *name) {
     return name ? names_find(NAMES_OF(layout->gauge_names, layout->gauge_count), name) : NO_GAUGE;
 }
 
+bool layout_has_slider(const Layout *layout) {
+    for (int i = 0; i < layout->obstacle_count; i++)
+        if (layout->obstacles[i].slider.is_given)
+            return true;
+    return false;
+}
+
 bool layout_gauge_slides(const Layout *layout, int gauge) {
     for (int i = 0; i < layout->obstacle_count; i++)
         if (layout->obstacles[i].slider.is_given &&

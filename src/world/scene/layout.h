@@ -194,6 +194,7 @@ const char *layout_portion_name(const Layout *layout, int portion, Arena *arena)
 
 /* Whether an obstacle of that name slides. */
 bool layout_gauge_slides(const Layout *layout, int gauge);
+bool layout_has_slider(const Layout *layout);
 
 bool layout_pours(const Layout *layout);
 bool layout_waits_for_settling(const Layout *layout);
