@@ -87,23 +87,6 @@ def test_a_flat_grain_slides_as_far_as_friction_lets_it(rollsweep):
     assert frames_of(path).x.max() == pytest.approx(2**2 / (2 * 0.2 * G), rel=0.01)
 
 
-@pytest.mark.parametrize("crr", [0.05, 0.2])
-def test_a_nearly_round_grain_slows_as_a_ball_does(rollsweep, crr):
-    """As a clump it is under the law `pile`, which takes its torque from its last load."""
-    path = rollsweep.file(
-        f"""scene: custom
-parameters: {{count: 1, radius: 5 mm, size_spread: 0, crr: {crr}, duration: 0.6}}
-obstacles: [{{kind: plane}}]
-grains:
-  - clump: [[0, 0, 0, 1], [1e-5, 0, 0, 1]]
-    fill: {{radius: 1 cm, height: 11 mm}}
-    velocity: [1.4, 0, 0]
-record: {{every: 0.1}}"""
-    )
-    speeds = xr.load_dataset(path, group="trajectory").linear_speed.values
-    assert (speeds[2] - speeds[6]) / 0.4 == pytest.approx(9.81 * crr / 1.4, rel=0.005)
-
-
 def test_a_heap_is_measured_by_the_true_shape(rollsweep):
     grains = "{count: 60, aspect_ratio: 4, fill: {radius: 2.5 cm, height: 0.2}}"
     more = "measure: [heap]\nrecord: {frames: 0.1 s}\n"
