@@ -63,9 +63,9 @@ static bool plan_ticks(Deck *deck, Error *error) {
 
 static bool check_start(const Experiment *experiment, int64_t world, Error *error) {
     if (experiment->solve.unknowns.count > 0)
-        return refuse(
-            error, map_get(experiment->root, "solve")->place,
-            "LIGGGHTS cannot solve for unknowns; take out `solve`, and give their values");
+        return refuse(error, map_get(experiment->root, "solve")->place,
+                      "LIGGGHTS cannot solve for unknowns; take out `solve`, and give their "
+                      "values. To find them, sweep them and give the results file to `fit`");
     if (experiment->scene->ending)
         return refuse(
             error, map_get(experiment->root, "ends_when")->place,

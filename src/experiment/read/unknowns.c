@@ -11,7 +11,10 @@ static bool can_be_unknown(const Experiment *experiment, ParameterId id, Place p
                       "%s cannot be an unknown, since it does not change smoothly; sweep it",
                       parameter->name);
     if (experiment_varied(experiment, id))
-        return refuse(error, place, "%s cannot be both an axis and an unknown", parameter->name);
+        return refuse(error, place,
+                      "%s cannot be both an axis and an unknown; take out one of the two. To `fit` "
+                      "a finished sweep, keep the axis",
+                      parameter->name);
     if (experiment_links(experiment, id))
         return refuse(error, place,
                       "%s is set to a variable or a formula; make that variable the unknown, or "
