@@ -212,7 +212,9 @@ def test_a_floor_a_plate_and_a_pedestal_carry_the_same_heap(tmp_path, count, see
     assert any((other.heap_grains < count).any() for other in others)
     for other in others:
         for name in "centre_height", "heap_height", "repose_angle":
-            a, b = floor[name].values, other[name].values
+            # A grain that stands on another can spin with it for ever, and there is then no angle.
+            a, b = (each[name].dropna("seed").values for each in (floor, other))
+            assert min(a.size, b.size) >= seeds - 1
             assert abs(a.mean() - b.mean()) < 3.5 * np.sqrt(
                 (a.var(ddof=1) + b.var(ddof=1)) / seeds
             ), name
