@@ -7,6 +7,7 @@ import pytest
 import xarray as xr
 
 from conftest import PROGRAM, ROOT
+from rollsweep_figures.profiles import band_numbers
 
 G = 9.81
 BALL = "scene: custom\nrecord: {pressure: it}\n"
@@ -300,6 +301,12 @@ bodies: [{{position: [0.03, 0.03]}}, {{position: [1.01, 0.01]}}]"""
     )
     mean = 2 * G / (0.06**2 + 0.02**2)
     assert curves_of(path, "pressure")[0][0][0, 1] == pytest.approx(mean, rel=1e-3)
+
+
+def test_a_row_of_patches_on_the_edge_of_a_band_is_not_split():
+    heights = xr.DataArray([0, 0.5 - 1e-15, 0.5 + 1e-15, 1], attrs={"units": "m"})
+    numbers = band_numbers(heights, xr.full_like(heights, (1 / 3 / 0.8) ** 2))
+    assert numbers[1] == numbers[2] and numbers[3] == 3
 
 
 def test_theory_and_data_beside_the_pressure(rollsweep, curves_of):

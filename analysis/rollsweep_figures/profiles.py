@@ -11,6 +11,7 @@ from .spec import FigureSpec
 
 BAND = "band of patches"  # no axis can have this name
 BAND_WIDTH = 0.8  # in patches: a wider band could take in two rows of them
+OFF_EDGE = 1e-6  # in bands: rounding must not split a row of patches that lies on the edge of two
 USUAL_BANDS, MOST_BANDS = 12, 100
 
 
@@ -44,7 +45,7 @@ def band_numbers(x: xr.DataArray, areas: xr.DataArray) -> Any:
     if x.attrs.get("units") == "m":
         width = BAND_WIDTH * np.sqrt(float(areas.where(areas > 0).median()))
         steps = min(np.round((high - low) / width), MOST_BANDS - 1.0)
-    return np.round((x - low) / (high - low or 1) * steps).where(areas > 0)
+    return np.round((x - low) / (high - low or 1) * steps + OFF_EDGE).where(areas > 0)
 
 
 def profile(world: xr.Dataset, spec: FigureSpec) -> xr.Dataset:
