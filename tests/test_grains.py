@@ -31,8 +31,10 @@ def test_the_results_are_those_of_the_grains_that_it_keeps(rollsweep):
     assert heap.heap_height == pytest.approx(float((grains.z + radii).max()))
     first, second = cKDTree(centres).query_pairs(0.011, output_type="ndarray").T
     gaps = np.linalg.norm(centres[first] - centres[second], axis=1) - radii[first] - radii[second]
-    deepest = max(-gaps.min(), (radii - centres[:, 2]).max())
-    assert heap.overlap == pytest.approx(deepest / 0.005) and heap.overlap < 0.02
+    units = np.maximum(radii, 0.005)  # no less than the mean radius
+    between = -gaps / np.minimum(units[first], units[second])
+    deepest = max(between.max(), ((radii - centres[:, 2]) / units).max())
+    assert heap.overlap == pytest.approx(deepest) and heap.overlap < 0.02
     # No grain sleeps in the air.
     held = np.union1d(first[gaps < 5e-4], second[gaps < 5e-4])
     assert np.isin(np.flatnonzero(centres[:, 2] > radii + 5e-4), held).all()

@@ -196,7 +196,7 @@ def test_a_pile_of_no_form_has_a_finding_and_no_angle(rollsweep):
 @pytest.mark.parametrize("count, seeds", [(150, 6), pytest.param(500, 8, marks=pytest.mark.long)])
 def test_a_floor_a_plate_and_a_pedestal_carry_the_same_heap(tmp_path, count, seeds):
     """The supports are wide enough that only a few single grains roll off."""
-    shell, half = Shell(tmp_path), 0.036 * (count / 150) ** 0.5
+    shell, half = Shell(tmp_path), 0.032 * (count / 150) ** 0.5
     plate = f"{{kind: box, size: [{2 * half}, {2 * half}, 1 cm], position: [0, 0, -5 mm]}}"
     floor, *others = (
         run(

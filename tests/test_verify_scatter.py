@@ -124,6 +124,13 @@ def test_heaps_that_share_a_seed_are_not_taken_as_independent(rollsweep):
 
 
 @pytest.mark.unsanitized
+def test_one_grain_that_stands_on_a_heap_is_no_difference(rollsweep):
+    path = of_other_seed(rollsweep, HEAP % "crr: 0.1")
+    path = changed(rollsweep, path, "heap_height", lambda x: x + 0.008)
+    assert rollsweep("verify", path).stdout.startswith("within scatter")
+
+
+@pytest.mark.unsanitized
 def test_a_search_among_heaps_is_repeated_with_other_seeds(rollsweep):
     text = (
         TINY % "friction: 0.5" + "solve: {for: {crr: [0.02, 0.5]}, until: {centre_height: 5.6 mm}}"

@@ -93,6 +93,7 @@ static double risk_after(int run_count, double early_risk, double last_risk) {
 static bool is_outside(const ResultColumn *column, const Scatter *scatter, double value,
                        double risk) {
     bool has_long_tail = column->dimension == TIME || column->type == COLUMN_COUNT ||
+                         column->is_extreme ||
                          scatter->deviation > WIDE_SCATTER * fabs(scatter->mean);
     return scatter_excludes(scatter, value, risk) &&
            !(has_long_tail && scatter_has_in_tail(scatter, value));

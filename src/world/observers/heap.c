@@ -43,6 +43,7 @@ static const ResultColumn COLUMNS[] = {
                      "height of the heap",
                      "From heap_base to the top of the heap's highest grain.",
                      .needs_rest = true,
+                     .is_extreme = true,
                      .is_size = true},
     [CENTRE_HEIGHT] = {.name = "centre_height",
                        LENGTH,

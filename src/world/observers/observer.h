@@ -27,6 +27,7 @@ typedef struct {
                          */
     bool is_of_method;  /* it tells of the measuring or the theory, and not of the apparatus */
     bool is_solver_error;   /* of grains, so another build may well have less or more of it */
+    bool is_extreme;        /* one grain sets it, so now and then it is far out */
     bool is_size, is_share; /* it is never negative; and it is from 0 to 1 */
     bool counts_bodies;     /* so it is never more than there are */
     bool is_truth;          /* a real that is 1 or 0, so that it can be NaN too */
