@@ -100,9 +100,10 @@ def section(program: str, path: Path, docs: Path) -> Iterator[str]:
     drawn = draw([program, "plot", *files], docs / "figures/validation" / path.stem, left_out)
     yield f"## {title}\n"
     yield account_of(experiment.read_text()) + "\n"
-    yield f"The experiment is {link_to(path.stem)}, and it was run with release {release}.\n"
+    yield f"{link_to(path.stem)} was run with release {release}.\n"
     yield from (f"![{title}]({figure.relative_to(docs)})" for figure in drawn)
-    yield from ("", *HEADER, *table, "")
+    yield from [""] * bool(drawn)
+    yield from (*HEADER, *table, "")
     if changes:
         words = ", and ".join(filter(None, changes)) or f"nothing by as much as {NEGLIGIBLE:.1%}"
         yield f"Taking {other} instead changes {words}.\n"

@@ -13,7 +13,7 @@ from .signs import broken, mark_negative, quadrants
 from .spec import FigureSpec
 from .style import MARKERS, colours, literal, note, value_text
 
-SYMBOLS = "DP*X<>ph"  # one for each file
+SYMBOLS = "D^*X<>ph"  # one for each file
 MANY_POINTS, MOST_VECTOR_POINTS, MOST_OTHER_VALUES = 60, 5000, 6
 
 

@@ -2,7 +2,11 @@
 # of soft spheres, which agree within 5 %. So this is code against code, and not a measurement. A
 # steel cylinder over a cone holds 100,000 equal spheres. No value is missing.
 #
-# The rate here is that of the first second of flow, which includes its start from rest.
+# The filling and the first second of flow took 68 minutes of one core, and 770 MB. A third party's
+# LIGGGHTS, with the stated 1 GPa, took 8 core-hours for each second, and gave 24,500.
+#
+# The miss is not due to our step. For 7,000 of these grains in a smaller silo, a far shorter step
+# and LIGGGHTS both give our rate to about 1 %.
 title: The silo of the open-source benchmark
 scene: custom
 variables:

@@ -4,10 +4,9 @@
 # Each grain here is four spheres, reconstructed from its three dimensions. The rate of the pour was
 # missing, and the load is half of theirs.
 #
-# Both results miss, because the grains here are rigid. Real ones give way under the load, so they
-# slide down the wall and bring its friction into play, and their contacts stiffen sideways. For 800
-# of the same clumps in a smaller tube, the elastic contacts of LIGGGHTS give a share of 0.67 and a K
-# of 0.38. `make test-long` repeats that.
+# Both results miss, because the grains here are rigid. For 800 of the same clumps in a smaller tube,
+# the elastic contacts of LIGGGHTS start from a share of 0.9 and a K of 0.57. As the load compresses
+# them, those fall to 0.67 and 0.38. `make test-long` repeats that.
 title: Corn under a platen
 scene: custom
 variables:

@@ -3,12 +3,10 @@
 # shear. The beads are rained in as in the project Chrono's simulation of the same test.
 #
 # The lid and the base have grooves 1 mm apart. Here they are flat, and resist sliding and rolling
-# as the tips of two teeth would. The cell shears faster than the real one, but the inertial number
-# stays under 0.005.
+# as the tips of two teeth would. The shear is quick, but its inertial number is under 0.005.
 #
 # At every stress the result is nearer to the measurement than Chrono's, but it is 9 to 16 % too low.
-# Rigid beads cannot show the measured fall with the stress. The filling matters, since beads that
-# are placed all at once lie more loosely and give 0.43.
+# Beads that are placed all at once lie more loosely, and give 0.43.
 title: Glass beads in a Jenike cell
 scene: custom
 variables:
