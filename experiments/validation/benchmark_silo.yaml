@@ -5,8 +5,8 @@
 # The filling and the first second of flow took 68 minutes of one core, and 770 MB. A third party's
 # LIGGGHTS, with the stated 1 GPa, took 8 core-hours for each second, and gave 24,500.
 #
-# The miss is not due to our step. For 7,000 of these grains in a smaller silo, a far shorter step
-# and LIGGGHTS both give our rate to about 1 %.
+# The miss is not due to rigid contacts or to our step. LIGGGHTS, given this very world by `deck` at
+# 20 MPa, passes 25,900 a second over its first 0.3 s of flow.
 title: The silo of the open-source benchmark
 scene: custom
 variables:
