@@ -133,8 +133,15 @@ def test_a_replay_moves_and_ends_at_the_recorded_grains(rollsweep, request, scen
     rows = pd.read_csv(rollsweep.folder / "a.csv").rename(columns={"grain_radius": "radius"})
     assert 50 <= rows.time.nunique() <= 100
     stored = xr.load_dataset(path, group="grains").sel(at, method="nearest")
-    for name in ("x", "y", "z", "radius"):
-        np.testing.assert_allclose(rows[rows.time == rows.time.max()][name], stored[name])
+    last, centres = rows[rows.time == rows.time.max()], np.c_[stored.x, stored.y, stored.z]
+    np.testing.assert_allclose(last.radius, stored.radius)
+    # After the replay has seen it, a grain that touches no other can still be lifted out of a wall.
+    gaps = np.linalg.norm(centres - centres[:, None], axis=2) - np.add.outer(
+        *[last.radius.values] * 2
+    )
+    is_alone = (gaps < 0).sum(axis=0) == 1
+    moved = np.linalg.norm(last[["x", "y", "z"]].values - centres, axis=1)
+    assert moved[~is_alone].max() < 1e-9 and moved.max() < 1e-5
     film = ImageSequence.Iterator(Image.open(rollsweep.folder / "a.gif"))
     frames = [np.asarray(frame.convert("L"))[42:] for frame in film]
     assert len(frames) > 5 and (frames[0] != frames[-1]).mean() > 0.02
