@@ -21,7 +21,7 @@ Place place_of_obstacle(const Deck *deck, int obstacle) {
 static bool check_bodies(const Deck *deck, Error *error) {
     const Stage *stage = &deck->stage;
     const Layout *layout = &deck->experiment->layout;
-    if (stage->hinge_count > 0)
+    if (stage_is_cart(stage))
         return refuse(error, place_of_parameter(deck, "scene"),
                       "LIGGGHTS has no hinges, so it cannot run scene %s",
                       deck->experiment->scene->name);

@@ -269,7 +269,7 @@ static void report(Run *run, double *results) {
 
 static void nudge_bodies(Stage *stage, double share) {
     for (int i = 0; i < stage->body_count; i++) {
-        double angle = stage->hinge_count > 0 ? 1 : 1 + 2.4 * i; /* what is hinged moves as one */
+        double angle = stage_is_cart(stage) ? 1 : 1 + 2.4 * i; /* what is hinged moves as one */
         Vec3 direction = {cos(angle), sin(angle), 0};
         Body *body = &stage->bodies[i];
         body->position = vec_add_scaled(body->position, direction, share * body->solid.radius);

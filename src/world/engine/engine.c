@@ -76,7 +76,7 @@ static void set_up_ode(Engine *engine) {
         engine->resistance.model = RS_MODEL_CLAMPED;
     dWorldSetGravity(engine->world, VEC3_XYZ(stage->gravity));
     dWorldSetERP(engine->world, setup->erp);
-    double cfm = stage->hinge_count > 0 ? first->cfm : body_rolling_cfm(first, setup);
+    double cfm = stage_is_cart(stage) ? first->cfm : body_rolling_cfm(first, setup);
     dWorldSetCFM(engine->world, cfm * engine->mass_unit);
     dWorldSetQuickStepNumIterations(engine->world, (int)setup->iterations);
     dWorldSetQuickStepW(engine->world,

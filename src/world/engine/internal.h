@@ -275,7 +275,7 @@ void objects_return_carrier(const Fixture *fixture);
 /* The parts of a cart turn only about their axles. */
 static inline bool tumbles(const Engine *engine, int body) {
     return engine->stage->bodies[body].solid.outline != OUTLINE_BALL &&
-           engine->stage->hinge_count == 0;
+           !stage_is_cart(engine->stage);
 }
 
 void tumbling_load(Engine *engine);

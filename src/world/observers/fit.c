@@ -244,7 +244,7 @@ static void observe_fit(void *notes, World *world) {
         stretch->roll_speed = vec_length(body->velocity);
     }
     /* Several contacts learn how they share the forces from their first step together. */
-    bool is_alone = body->footing.surface_count == 1 && stage->hinge_count == 0;
+    bool is_alone = body->footing.surface_count == 1 && !stage_is_cart(stage);
     if ((is_alone || world->state.time > stretch->roll_time + world->setup->timestep / 2) &&
         is_turning(body) &&
         !body->footing.is_carried) /* on a moving surface, its own speed follows no law */
