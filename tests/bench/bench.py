@@ -340,7 +340,7 @@ def side_of(name, runs, unit):
 
 
 def race_dem(our_run, their_run, unit, seeds):
-    """Against LIGGGHTS at 20 MPa, and then at our mean overlap. Returns our side and that one."""
+    """Against LIGGGHTS at 20 MPa, and then at our mean overlap. Returns the three sides."""
     seeds = range(1, seeds + 1)
     runs = [(our_run(seed), their_run(seed, liggghts_heap.SOFTENED)) for seed in seeds]
     names = "rollsweep", "LIGGGHTS, 20 MPa"
@@ -351,7 +351,7 @@ def race_dem(our_run, their_run, unit, seeds):
     equal = side_of(f"LIGGGHTS, {modulus / 1e6:.2g} MPa", runs, unit)
     for softness, side in ("20 MPa", usual), ("equal overlap", equal):
         print(f"  speed over LIGGGHTS's at {softness}: {side.cpu_seconds / ours.cpu_seconds:.2f}")
-    return ours, equal
+    return ours, usual, equal
 
 
 @functools.cache
@@ -370,7 +370,8 @@ def their_heap(seed, modulus):
 
 def heap():
     """The default heap, until ours is at rest, against LIGGGHTS; overlaps are the column's"""
-    ours, theirs = race_dem(lambda seed: our_heap(seed)[0], their_heap, "radii", seeds=4)
+    ours, usual, theirs = race_dem(lambda seed: our_heap(seed)[0], their_heap, "radii", seeds=4)
+    judge("CPU time over LIGGGHTS's at 20 MPa", ours.cpu_seconds / usual.cpu_seconds, most=1)
     judge("difference of the heights", abs(ours.result / theirs.result - 1), most=0.07)
 
 
@@ -390,7 +391,7 @@ def silo():
     def their_run(seed, modulus):
         return liggghts_silo.discharge(liggghts_silo.SILOS[0], seed, 1, flow, modulus)
 
-    ours, theirs = race_dem(our_run, their_run, "kg/s", seeds=2)
+    ours, _, theirs = race_dem(our_run, their_run, "kg/s", seeds=2)
     judge("speed at equal overlap", theirs.cpu_seconds / ours.cpu_seconds, least=1.5)
     judge("deepest overlap over its", ours.deepest_overlap / theirs.deepest_overlap, most=1.5)
     judge("difference of the rates", abs(ours.result / theirs.result - 1), most=0.12)
@@ -406,8 +407,10 @@ def drum():
     def their_run(seed, modulus):
         return liggghts_drum.drum(seed=seed, modulus=modulus)
 
-    ours, theirs = race_dem(our_run, their_run, "degrees", seeds=4)
-    judge("difference of the angles, in degrees", abs(ours.result - theirs.result), most=2)
+    ours, usual, theirs = race_dem(our_run, their_run, "degrees", seeds=4)
+    judge("speed over LIGGGHTS's at 20 MPa", usual.cpu_seconds / ours.cpu_seconds, least=2.5)
+    gap = max(abs(ours.result - side.result) for side in (usual, theirs))
+    judge("difference of the angles, in degrees", gap, most=2)
 
 
 def glass():
