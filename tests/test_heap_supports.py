@@ -54,7 +54,7 @@ def heavy_lines(path):
 
 @pytest.mark.parametrize("floor", [[LOW_FLOOR], []], ids=["on a floor", "for ever"])
 def test_grains_that_fall_off_a_plate_do_not_count(rollsweep, floor):
-    path, data, grains = run(rollsweep, [*floor, PLATE, TUBE], seed=2)
+    path, data, grains = run(rollsweep, [*floor, PLATE, TUBE])
     assert (grains.z < 0).any() and form_of(data) == "cone" and data.jammed_grains == 0
     assert_heap_is(data, grains, grains.z.values > 0)
     assert heavy_lines(path)[0].get_ylim()[0] == pytest.approx(0, abs=1e-6)
@@ -136,7 +136,7 @@ def shelf(turn, ends):
 def test_a_straight_flank_is_named_measured_and_drawn(rollsweep, form, turn, ends):
     obstacles, along = shelf(turn, ends)
     fill = "{fill: {size: [8 cm, 8 cm, 0.2], position: [0, 0, 0.1]}}"
-    path, data, grains = run(rollsweep, obstacles, fill, SINK, count=550, crr=0.15, seed=2)
+    path, data, grains = run(rollsweep, obstacles, fill, SINK, count=550, crr=0.15)
     way = grains.x * along[0] + grains.y * along[1]
     assert form_of(data) == form and data.jammed_grains == 0
     plateau = way.where(
@@ -176,10 +176,10 @@ def test_a_draw_down_leaves_a_crater_above_what_it_spills(rollsweep):
 
 @pytest.mark.unsanitized
 def test_a_pile_of_no_form_has_a_finding_and_no_angle(rollsweep):
-    """Three columns of unlike heights stand side by side, with thin walls between them."""
-    places = [(0, 260), (0.0245, 60), (0.049, 260)]
+    """Four columns of unlike heights stand side by side, with thin walls between them."""
+    places = [(0, 260), (0.0245, 60), (0.049, 260), (0.0735, 60)]
     wall = "{{kind: box, size: [0.5 mm, 1, 1], position: [{}, 0, 0]}}"
-    walls = [wall.format(x) for x in (-0.01225, 0.01225, 0.03675, 0.06125)]
+    walls = [wall.format(x) for x in (-0.01225, 0.01225, 0.03675, 0.06125, 0.08575)]
     walls += [
         f"{{kind: plane, position: [0, {y}, 0], normal: [0, {-y}, 0]}}" for y in (-0.012, 0.012)
     ]

@@ -189,6 +189,27 @@ static void test_each_form_is_named_and_measured(void **state) {
         }
 }
 
+/* Its edge is rounded, and its channel so narrow that the walls cut many of the cells. */
+static double worn_ledge_in_channel(double u, double v) {
+    return u > -1.2 ? narrow_ridge(fabs(u) < 0.3 ? pow(u + 0.3, 2) / 1.2 : fmax(u, 0), v) : 0;
+}
+
+static double worn_ridge_in_channel(double u, double v) {
+    return worn_ledge_in_channel(fabs(u) - 1.19, v);
+}
+
+static void test_a_level_top_is_no_part_of_a_small_flank(void **state) {
+    (void)state;
+    const Pile piles[] = {{"worn ledge", FORM_LEDGE, worn_ledge_in_channel, true},
+                          {"worn ridge", FORM_RIDGE, worn_ridge_in_channel, true}};
+    unsigned short seed[3] = {7, 8, 9};
+    for (int i = 0; i < 200; i++) {
+        Placing at = {.angle = 33, .size = 18};
+        double chord = 0.925 * tan(at.angle * M_PI / 180); /* the edge has lost 0.3 / 4 */
+        assert_near(fit(&piles[i % 2], &at, seed).angle, atan(chord) * 180 / M_PI, 5);
+    }
+}
+
 static void test_other_forms_have_no_angle(void **state) {
     (void)state;
     const Pile piles[] = {{"slab", FORM_NONE, slab, false},
@@ -206,6 +227,7 @@ static void test_other_forms_have_no_angle(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_each_form_is_named_and_measured),
+        cmocka_unit_test(test_a_level_top_is_no_part_of_a_small_flank),
         cmocka_unit_test(test_other_forms_have_no_angle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

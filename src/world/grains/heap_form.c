@@ -17,6 +17,8 @@ enum { FEWEST_CELLS = 12, MOST_CELLS = 400, HEADINGS = 12, PLACES = 7, MOST_STEP
 static const double SMALLEST_CELL = 2.5;
 /* A grain with so much room below it is in flight. */
 static const double FLIGHT_GAP = 8;
+/* A grain is not in the surface if another is so much higher, and no farther to the side. */
+static const double BURIED = 3, OVERHEAD = 1.8;
 /* An outline is elongated if it is so many times as long as wide. */
 static const double ELONGATED = 2;
 /* With a standard deviation under this across it, an elongated pile is too narrow to show its
@@ -125,6 +127,16 @@ static void weigh_by_fullness(Tops *tops) {
         tops->weight[i] = gsl_pow_2(fmin(1, tops->weight[i] / usual));
 }
 
+/* One that is cut to a sliver can look full, if its few grains happen to lie low. */
+static void leave_out_buried(Tops *tops, const Binned *binned, size_t count) {
+    for (size_t i = 0; i < tops->count; i++)
+        for (const Binned *each = binned; each < binned + count; each++)
+            if (each->grain.z > tops->z[i] + BURIED &&
+                gsl_pow_2(each->grain.x - tops->x[i]) + gsl_pow_2(each->grain.y - tops->y[i]) <
+                    gsl_pow_2(OVERHEAD))
+                tops->weight[i] = 0;
+}
+
 static void find_outline(Tops *tops) {
     size_t count = tops->count;
     double xx = gsl_stats_variance(tops->x, 1, count), yy = gsl_stats_variance(tops->y, 1, count);
@@ -154,6 +166,7 @@ static Tops tops_of(Binned *binned, size_t count, Arena *arena) {
     } while (tops.count > MOST_CELLS);
     if (tops.count >= FEWEST_CELLS) {
         weigh_by_fullness(&tops);
+        leave_out_buried(&tops, binned, count);
         find_outline(&tops);
     }
     return tops;
@@ -161,18 +174,20 @@ static Tops tops_of(Binned *binned, size_t count, Arena *arena) {
 
 /* ---- Fitting one form */
 
+typedef enum { SPINE_POINT, SPINE_ENDLESS, SPINE_WITH_ENDS } Spine;
+
 typedef struct {
     Form form;
-    bool is_long;
+    Spine spine;
     /* Factors on its misfit. Where two forms fit, the one that suits the outline wins. */
     double if_compact, if_elongated;
 } Kind;
 
-static const Kind KINDS[] = {{FORM_CONE, false, 1, 1},
-                             {FORM_LEDGE, true, 0.9, 0.65},
-                             {FORM_CRATER, false, 1, 1},
-                             {FORM_RIDGE, true, 1.4, 0.8},
-                             {FORM_CRATER, true, 1.4, 0.8}};
+static const Kind KINDS[] = {
+    {FORM_CONE, SPINE_POINT, 1, 1},          {FORM_LEDGE, SPINE_ENDLESS, 0.9, 0.65},
+    {FORM_CRATER, SPINE_POINT, 1, 1},        {FORM_RIDGE, SPINE_ENDLESS, 1.4, 0.8},
+    {FORM_RIDGE, SPINE_WITH_ENDS, 1.4, 0.8}, {FORM_CRATER, SPINE_ENDLESS, 1.4, 0.8},
+    {FORM_CRATER, SPINE_WITH_ENDS, 1.4, 0.8}};
 
 typedef struct {
     const Tops *tops;
@@ -210,28 +225,30 @@ static HeapShape shape_at(const Tops *tops, Form form, double heading, double ac
                        .heading = heading};
 }
 
-static void search_round(Fitting *best, Form form) {
+static void search_round(Fitting *best, const Kind *kind) {
     const Tops *tops = best->tops;
     for (int i = 0; i < PLACES; i++)
         for (int j = 0; j < PLACES; j++)
-            try_start(best, shape_at(tops, form, tops->axis, deviations(i) * tops->length,
+            try_start(best, shape_at(tops, kind->form, tops->axis, deviations(i) * tops->length,
                                      deviations(j) * tops->width));
 }
 
-static void search_long(Fitting *best, Form form) {
+static void search_long(Fitting *best, const Kind *kind) {
     const Tops *tops = best->tops;
+    Form form = kind->form;
+    bool has_ends = kind->spine == SPINE_WITH_ENDS;
     /* A single sheet of grains has no slope across itself. */
     int stride = !is_narrow(tops) ? 1 : tops->width > 1 ? HEADINGS / 2 : HEADINGS;
     for (int turn = 0; turn < (form == FORM_LEDGE ? 2 : 1) * HEADINGS; turn += stride) {
         double angle = M_PI * turn / HEADINGS;
         double spread = hypot(tops->length * cos(angle), tops->width * sin(angle));
+        /* Such a crest runs along the outline, and needs room for its flanks. */
+        if (has_ends && (fabs(sin(angle)) <= 0.9 || is_narrow(tops)))
+            continue;
         for (int i = 0; i < (form == FORM_LEDGE ? 1 : PLACES); i++) {
             HeapShape shape = shape_at(tops, form, tops->axis + angle, deviations(i) * spread, 0);
-            shape.half_length = 10 * tops->length;
+            shape.half_length = (has_ends ? 1 : 10) * tops->length;
             try_start(best, shape);
-            shape.half_length = tops->length;
-            if (form != FORM_LEDGE && fabs(sin(angle)) > 0.9) /* a crest with ends */
-                try_start(best, shape);
         }
     }
 }
@@ -315,12 +332,20 @@ static bool shows_its_form(const Tops *tops, const HeapShape *shape, bool is_lon
     return shape->form == FORM_LEDGE || fmin(sides[0], sides[1]) > LEAST_SIDE * total;
 }
 
-/* A rounded top is part of the flank. A plateau must fit clearly better than any such curve. */
+/* A ledge or a crater is cut from a bed, whose top is no part of the flank. The rounded top of a
+ * cone or a ridge is. There a plateau must be longer than the flank, or fit clearly better than any
+ * such curve. */
 static bool has_plateau(const Fitting *fitting) {
     const Tops *tops = fitting->tops;
+    const HeapShape *shape = &fitting->shape;
+    double top, toe, edge = (shape->height - shape->plateau) / shape->fall;
+    fill_runs(tops, shape);
+    gsl_stats_minmax(&top, &toe, tops->run, 1, tops->count);
+    if (shape->form == FORM_LEDGE || shape->form == FORM_CRATER || edge - top > toe - edge)
+        return true;
     for (int half_powers = 2; half_powers <= 5; half_powers++) {
-        fill_runs(tops, &fitting->shape);
-        double top = gsl_stats_min(tops->run, 1, tops->count), unused, misfit;
+        double unused, misfit;
+        fill_runs(tops, shape);
         for (size_t i = 0; i < tops->count; i++)
             tops->run[i] = gsl_pow_int(sqrt(tops->run[i] - top), half_powers);
         gsl_fit_wlinear(tops->run, 1, tops->weight, 1, tops->z, 1, tops->count, &unused, &unused,
@@ -339,14 +364,14 @@ static HeapShape best_shape(const Tops *tops) {
            total = gsl_stats_mean(tops->weight, 1, tops->count) * (double)tops->count;
     for (const Kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
         Fitting fitting = {tops, .misfit = INFINITY};
-        (kind->is_long ? search_long : search_round)(&fitting, kind->form);
+        bool is_long = kind->spine != SPINE_POINT;
+        (is_long ? search_long : search_round)(&fitting, kind);
         if (!isfinite(fitting.misfit))
             continue;
         refine(&fitting);
         double handicap =
             tops->length > ELONGATED * tops->width ? kind->if_elongated : kind->if_compact;
-        if (handicap * fitting.misfit < least &&
-            shows_its_form(tops, &fitting.shape, kind->is_long)) {
+        if (handicap * fitting.misfit < least && shows_its_form(tops, &fitting.shape, is_long)) {
             least = handicap * fitting.misfit;
             best = fitting;
         }
