@@ -49,8 +49,7 @@ static void allow_for_belt(const Engine *engine, const State *state, int obstacl
 }
 
 static bool suits_pile(const Engine *engine, int shape) {
-    return engine->stage->grain_count > 0 && engine->is_iterative &&
-           engine->setup->contact_law == CONTACT_LAW_PILE &&
+    return stiffness_is_followed(engine) && engine->setup->contact_law == CONTACT_LAW_PILE &&
            engine->resistance.model == RS_MODEL_CLAMPED && is_ball(engine, shape);
 }
 

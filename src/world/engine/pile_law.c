@@ -215,35 +215,43 @@ static void make_joints(const Engine *engine, const State *state, const Meeting 
     dJointSetFeedback(joint, &meeting->rows->feedback);
 }
 
+static Meeting meeting_of(const Engine *engine, Contact *contact, ContactRows *rows,
+                          const RelativeMotion *motion) {
+    Meeting meeting = {contact,
+                       rows,
+                       {engine->bodies[body_of_shape(engine, contact->shape)],
+                        contact->is_with_obstacle
+                            ? engine->fixtures[contact->other].carrier
+                            : engine->bodies[body_of_shape(engine, contact->other)]},
+                       .slip = vec_across(motion->velocity, contact->normal),
+                       .roll = vec_scale(vec_across(motion->turning, contact->normal),
+                                         engine->reaches[contact->shape]),
+                       .overlap = contact->gap < 0 ? -contact->gap : 0,
+                       .noise = stiffness_pressing(engine) * engine->dt};
+    meeting.axes[0] = first_axis(&meeting);
+    meeting.axes[1] = vec_cross(contact->normal, meeting.axes[0]);
+    return meeting;
+}
+
+static void apply_at(const Engine *engine, const State *state, Contact *contact,
+                     ContactRows *rows) {
+    RelativeMotion motion = relative_motion(engine, state, contact);
+    Meeting meeting = meeting_of(engine, contact, rows, &motion);
+    double rebound = bounces(engine, state, contact->material, contact->gap, motion.closing)
+                         ? contact->material->restitution * motion.closing
+                         : 0;
+    double parting = rows->lift + (contact->gap > 0 ? 0 : parting_speed(engine, contact, rebound));
+    meeting.is_idle = vec_square(contact->force) == 0 && rows->pull == 0 &&
+                      motion.closing + parting < -IDLE_OPENING * meeting.noise;
+    bool is_impact = rebound > 0 || contact->load <= 0;
+    meeting.is_struck = !meeting.is_idle && (is_impact || contact->had_impact);
+    contact->had_impact = is_impact;
+    make_joints(engine, state, &meeting, parting);
+}
+
 static void apply(Engine *engine, State *state, Contact *contacts, ContactRows *rows, int count) {
-    for (int i = 0; i < count; i++) {
-        Contact *contact = &contacts[i];
-        RelativeMotion motion = relative_motion(engine, state, contact);
-        Meeting meeting = {contact,
-                           &rows[i],
-                           {engine->bodies[body_of_shape(engine, contact->shape)],
-                            contact->is_with_obstacle
-                                ? engine->fixtures[contact->other].carrier
-                                : engine->bodies[body_of_shape(engine, contact->other)]},
-                           .slip = vec_across(motion.velocity, contact->normal),
-                           .roll = vec_scale(vec_across(motion.turning, contact->normal),
-                                             engine->reaches[contact->shape]),
-                           .overlap = contact->gap < 0 ? -contact->gap : 0,
-                           .noise = stiffness_pressing(engine) * engine->dt};
-        meeting.axes[0] = first_axis(&meeting);
-        meeting.axes[1] = vec_cross(contact->normal, meeting.axes[0]);
-        double rebound = bounces(engine, state, contact->material, contact->gap, motion.closing)
-                             ? contact->material->restitution * motion.closing
-                             : 0;
-        double parting =
-            rows[i].lift + (contact->gap > 0 ? 0 : parting_speed(engine, contact, rebound));
-        meeting.is_idle = vec_square(contact->force) == 0 && rows[i].pull == 0 &&
-                          motion.closing + parting < -IDLE_OPENING * meeting.noise;
-        bool is_impact = rebound > 0 || contact->load <= 0;
-        meeting.is_struck = !meeting.is_idle && (is_impact || contact->had_impact);
-        contact->had_impact = is_impact;
-        make_joints(engine, state, &meeting, parting);
-    }
+    for (int i = 0; i < count; i++)
+        apply_at(engine, state, &contacts[i], &rows[i]);
 }
 
 static void read_force(const Engine *engine, const State *state, Contact *contact,

@@ -212,9 +212,9 @@ void stiffness_follow(Engine *engine, State *state) {
     Softness softness = softness_of(engine, state);
 
     /* An overlap that is shrinking already needs no more, or the stiffness would overshoot. */
-    stiffness->recent_depth += (log(softness.depth) - stiffness->recent_depth) * share * RENEWAL;
-    double shrinking = fmax(0, stiffness->recent_depth - log(softness.depth)),
-           error = log(softness.excess);
+    double depth = log(softness.depth), error = log(softness.excess);
+    stiffness->recent_depth += (depth - stiffness->recent_depth) * share * RENEWAL;
+    double shrinking = fmax(0, stiffness->recent_depth - depth);
     double rate =
         error > 0 ? STIFFENING * fmax(0, error - PATIENCE * shrinking) : SOFTENING * error;
     if (stiffness->push_share < 1) /* then it is the lid that keeps them deep */
