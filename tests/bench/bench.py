@@ -211,19 +211,19 @@ def grains():
 
 def crowds():
     """A step of 50,000 grains against one of 5,000, in beds of the same depth that cannot sleep"""
-    costs = {}
-    for count in (5000, 50000):
-        tube = f"tube_radius: {140 * (count / 5000) ** 0.5:.0f} mm"
-        peak, taken = FOLDER / "peak.txt", []
-        for duration in (0.15, 0.21):  # the difference is 30 steps after the bed has fallen
-            settings = f"count: {count}, {tube}, sleep: off, timestep: 2 ms, duration: {duration}"
-            name = experiment(
-                "crowd", settings + ", iterations: 14, outlet_radius: 1 mm", "scene: hopper"
-            )
-            taken.append(cpu_seconds(["/usr/bin/time", "-f", "%M", "-o", peak, *sweep(name, 1)]))
-        costs[count] = (taken[1] - taken[0]) / 30
-        print(f"  {count:6,} grains: {costs[count]:.3g} s of CPU time for a step")
-    judge("time per step for ten times the grains", costs[50000] / costs[5000], most=14)
+    counts, durations = (5000, 50000), (0.15, 0.21)  # 30 steps apart, after the bed has fallen
+    peak, rivals = FOLDER / "peak.txt", {}
+    for count in counts:
+        bed = f"count: {count}, tube_radius: {140 * (count / 5000) ** 0.5:.0f} mm, sleep: off"
+        for duration in durations:
+            settings = f"timestep: 2 ms, duration: {duration}, iterations: 14, outlet_radius: 1 mm"
+            name = experiment(f"crowd{len(rivals)}", f"{bed}, {settings}", "scene: hopper")
+            rivals[count, duration] = [["/usr/bin/time", "-f", "%M", "-o", peak, *sweep(name, 1)]]
+    times = race(rivals, turns=3)
+    costs = [(times[count, durations[1]] - times[count, durations[0]]) / 30 for count in counts]
+    for count, cost in zip(counts, costs):
+        print(f"  {count:6,} grains: {cost:.3g} s for a step")
+    judge("time per step for ten times the grains", costs[1] / costs[0], most=14)
     judge("MB for 50,000 grains", int(peak.read_text()) * 1024 / 1e6, most=300)
 
 
