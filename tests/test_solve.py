@@ -165,6 +165,16 @@ def test_a_noisy_result_gets_an_interval(rollsweep):
     reach = 3.182 * data.crr.std(ddof=1) / 2
     assert f"{float(data.crr.mean() + reach):.3g}, from 4 seeds" in summary
     assert abs(data.crr.mean() - 0.2) < 1.5 * reach
+    assert findings_of(data)["smooth_floor"]["worlds"] == (data.crr < 0.4).sum()
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("floor", ["heap_floor: rough", "wall_crr: 0.6, wall_friction: 0.8"])
+def test_a_search_on_a_floor_that_grips_has_no_doubt_of_it(rollsweep, floor):
+    grains = f"scene: heap\nparameters: {{count: 150, tube_radius: 2 cm, crr: 0.3, {floor}}}\n"
+    search = solve("friction: [0.02, 0.6]", "centre_height: 8.3 mm")
+    data = xr.load_dataset(rollsweep.file(grains + search))
+    assert data.solve_status == 0 and "smooth_floor" not in findings_of(data)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 #include "fit/survey_findings.h"
 
+#include "experiment/pitfalls.h"
 #include "fit/survey.h"
 #include "world/grains/grains.h"
 
@@ -93,11 +94,6 @@ static const double AT_BOUND = 0.01;
 
 /* As a share of the region: so much of it, or its middle, has a drum that slips. */
 static const double SLIPPING_PART = 0.25;
-
-/* A floor with these gives a heap within about 5 % of the height that a rough one does. A friction
- * of 0.25 lowers it by 15 to 25 %, and a crr of 0.1 by 25 to 35 %. Measured on 300 grains with a
- * friction of 0.5, and a crr of 0.08 and of 0.3. */
-static const double GRIPPING_FRICTION = 0.5, GRIPPING_CRR = 0.4;
 
 enum { SCAN_POINTS = 200, FEWEST_SWEPT_VALUES = 4 };
 
@@ -315,34 +311,22 @@ static bool judge_wall(Fit *fit, const Sample *sample) {
 }
 
 /* The column in the tube does not depend on the floor, and is all that is known before the end. */
-static bool measures_heap(const Data *data, const Test *test) {
-    if (test->experiment->scene->file != SCENE_HEAP.file)
-        return false;
-    for (const Quantity *each = data->quantities; each < data->quantities + data->quantity_count;
-         each++)
-        if (each->test == test && !test->experiment->schema.results.items[each->result].is_live)
-            return true;
-    return false;
-}
-
 /* Returns whether it has said so. */
 static bool judge_floor(Fit *fit, const Case *conditions) {
-    const Test *test = conditions->test;
-    if (!measures_heap(fit->data, test))
-        return false;
-    Setup setup = data_setup(fit->data, conditions, fit->solution.unknowns);
-    experiment_complete(test->experiment, &setup);
-    double friction = isnan(setup.wall_friction) ? setup.friction : setup.wall_friction;
-    double crr = isnan(setup.wall_crr) ? setup.coefficient / setup.radius : setup.wall_crr;
-    if (setup.heap_floor != WALL_PLAIN || (friction >= GRIPPING_FRICTION && crr >= GRIPPING_CRR))
-        return false;
-    SAY(fit, "smooth_floor", 0,
-        "in %s, the floor sets the heap: at the answer it has a friction of %.2g and a crr of "
-        "%.2g, "
-        "so the grains slide or roll out over it, and the fitted values may be the floor's and not "
-        "theirs; glue a layer of grains to your floor, and give it `heap_floor: rough`",
-        test->name, friction, crr);
-    return true;
+    const Data *data = fit->data;
+    const Experiment *experiment = conditions->test->experiment;
+    Setup setup = data_setup(data, conditions, fit->solution.unknowns);
+    experiment_complete(experiment, &setup);
+    for (const Quantity *each = data->quantities; each < data->quantities + data->quantity_count;
+         each++)
+        if (each->test == conditions->test &&
+            floor_sets_result(experiment, &setup,
+                              &experiment->schema.results.items[each->result])) {
+            SAY(fit, "smooth_floor", 0, "in %s, %s", each->test->name,
+                pitfall_of_floor(&setup, data->arena));
+            return true;
+        }
+    return false;
 }
 
 static void judge_sweep(Fit *fit, const Test *test) {

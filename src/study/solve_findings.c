@@ -1,5 +1,6 @@
 #include "study/solve_findings.h"
 
+#include "experiment/pitfalls.h"
 #include "study/world_findings.h"
 
 #include <inttypes.h>
@@ -213,6 +214,15 @@ static void find_hindrance(Findings *findings, const Experiment *experiment,
                  words);
 }
 
+static void find_smooth_floor(Findings *findings, const Experiment *experiment,
+                              const SolveSummary *summary) {
+    int64_t count = summary->on_smooth_floor;
+    if (count > 0)
+        findings_add(findings, "smooth_floor", count, "%s%s",
+                     begin_message(experiment, summary, count, findings->arena).text,
+                     pitfall_of_floor(&summary->first_on_smooth_floor, findings->arena));
+}
+
 void findings_of_solve(Findings *findings, const Experiment *experiment,
                        const SolveSummary *summary) {
     for (int ambiguity = AMBIGUITY_NONE + 1; ambiguity < AMBIGUITY_COUNT; ambiguity++)
@@ -220,6 +230,7 @@ void findings_of_solve(Findings *findings, const Experiment *experiment,
     find_unsolved(findings, experiment, summary, SOLVE_OUT_OF_BOUNDS);
     find_unsolved(findings, experiment, summary, SOLVE_NOT_CONVERGED);
     find_blanks(findings, experiment, summary);
+    find_smooth_floor(findings, experiment, summary);
     for (int cause = UNREST_COUNT - 1; cause > UNREST_NONE; cause--)
         find_hindrance(findings, experiment, summary, (Unrest)cause);
 }

@@ -1,5 +1,7 @@
 #include "study/solve_summary.h"
 
+#include "experiment/pitfalls.h"
+
 Phrase solve_value_text(double value, Dimension dimension, int digits) {
     Phrase text = {""};
     phrase_append(&text, "%.*g", digits, value);
@@ -90,6 +92,14 @@ static void add_doubt(SolveSummary *summary, const Experiment *experiment, int64
     }
 }
 
+static void judge_floor(SolveSummary *summary, const Experiment *experiment, int64_t world,
+                        const double *results) {
+    Setup answer = experiment_setup_of_results(experiment, world, results);
+    if (floor_sets_result(experiment, &answer, solve_target(experiment, 0)) &&
+        summary->on_smooth_floor++ == 0)
+        summary->first_on_smooth_floor = answer;
+}
+
 static void add_to_point(SolvedPoint *point, const Experiment *experiment, const double *results) {
     const Solve *solve = &experiment->solve;
     const Schema *schema = &experiment->schema;
@@ -126,6 +136,8 @@ void solve_summary_add(SolveSummary *summary, const Experiment *experiment, int6
     summary->blanks += blanks;
     summary->points_with_blanks += blanks > 0;
     add_doubt(summary, experiment, world, results);
+    if (outcome == SOLVE_SOLVED && experiment->solve.is_noisy)
+        judge_floor(summary, experiment, world, results);
     int column = experiment->solve.hindrance;
     double hindrance = column < 0 ? NAN : schema_measured(&experiment->schema, results, column);
     if (hindrance >= 0 && hindrance < UNREST_COUNT)

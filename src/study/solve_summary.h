@@ -30,6 +30,8 @@ typedef struct {
     int64_t counts[SOLVE_OUTCOMES], runs, blanks, points_with_blanks;
     Doubt doubts[AMBIGUITY_COUNT];
     int64_t by_hindrance[UNREST_COUNT];
+    int64_t on_smooth_floor;
+    Setup first_on_smooth_floor;
     int first_count, unsolved_count;
     SolvedPoint first[POINTS_SHOWN], unsolved[POINTS_SHOWN];
 } SolveSummary;
