@@ -95,6 +95,21 @@ regions: [{name: out, size: [1, 1, 1 cm], position: [0, 0, -3 cm], removes: true
     assert flag(data.out_flow) == "jammed"
 
 
+@pytest.mark.parametrize(
+    "floor, flow", [("", "jammed"), (", {kind: plane, position: [0, 0, -2 cm]}", "drained")]
+)
+def test_a_plug_between_walls_is_a_jam_only_if_the_way_below_it_is_open(rollsweep, floor, flow):
+    """One grain sticks to the nearer wall."""
+    walls = "{kind: plane, position: [0, -3.02 mm, 0], normal: [0, 1, 0], cohesion: 0.05}, "
+    walls += "{kind: plane, position: [0, 8 mm, 0], normal: [0, -1, 0]}"
+    layout = f"""obstacles: [{walls}{floor}]
+grains: [{{fill: {{size: [7 mm, 6.04 mm, 1 cm], position: [0, 0, 5 mm]}}}}]
+regions: [{{name: out, size: [1, 1, 1 cm], position: [0, 0, -5 cm], removes: true}}]
+"""
+    data = rollsweep.sweep("custom", layout, radius=0.003, count=1, size_spread=0, crr=0.5)
+    assert flag(data.out_flow) == flow
+
+
 def test_a_door_in_a_wall_jams_only_if_it_is_low(rollsweep):
     layout = """variables: {door: [7 mm, 45 mm]}
 obstacles:

@@ -50,27 +50,31 @@ static Side side_toward(const World *world, Vec3 from, Vec3 direction, double ra
     return SIDE_OPEN;
 }
 
-/* A grain that overhangs an edge has nothing below it either, but nothing faces that edge. */
-static bool is_over_opening(const World *world, Vec3 place, double radius) {
+/* A grain that overhangs an edge has nothing below it either, but nothing faces that edge. Between
+ * two walls, a hollow may be a mere void in a bed, so it must be open down to the height `outlet`.
+ */
+static bool is_over_opening(const World *world, Vec3 place, double radius, double outlet) {
     if (meets_obstacle(world, place, DOWN, radius, HOLLOW + 1))
         return false;
-    bool is_enclosed = false;
+    bool is_enclosed = false, is_shaft = false;
     for (int i = 0; i < DIRECTIONS / 2; i++) {
         Side one = side_toward(world, place, direction_of(i), radius);
         Side other = side_toward(world, place, direction_of(i + DIRECTIONS / 2), radius);
         if ((one == SIDE_OPEN && other == SIDE_FLOOR) || (one == SIDE_FLOOR && other == SIDE_OPEN))
             return false;
-        is_enclosed |= one != SIDE_OPEN && other != SIDE_OPEN;
+        is_enclosed |= one == SIDE_FLOOR || other == SIDE_FLOOR;
+        is_shaft |= one == SIDE_WALL && other == SIDE_WALL;
     }
-    return is_enclosed;
+    return is_enclosed || (is_shaft && !meets_obstacle(world, place, DOWN, radius,
+                                                       fmax(0, place.z - outlet) / radius));
 }
 
 /* An outlet can be so narrow that it lies under the rim of a grain alone. */
-static bool covers_opening(const World *world, Vec3 centre, double radius) {
-    bool covers = is_over_opening(world, centre, radius);
+static bool covers_opening(const World *world, Vec3 centre, double radius, double outlet) {
+    bool covers = is_over_opening(world, centre, radius, outlet);
     for (int i = 0; i < DIRECTIONS && !covers; i++)
-        covers =
-            is_over_opening(world, vec_add_scaled(centre, direction_of(i), 0.9 * radius), radius);
+        covers = is_over_opening(world, vec_add_scaled(centre, direction_of(i), 0.9 * radius),
+                                 radius, outlet);
     return covers;
 }
 
@@ -108,8 +112,7 @@ static bool has_grain_below(const World *world, const size_t *rising, size_t ran
     return false;
 }
 
-/* Only grains above the height `lowest` count. */
-static bool arch_is_above(const World *world, double lowest) {
+static bool arch_is_above(const World *world, Bounds region) {
     const Stage *stage = world->stage;
     size_t count = (size_t)stage->body_count, *rising = ARENA_NEW(stage->arena, size_t, count);
     double *heights = ARENA_NEW(stage->arena, double, count);
@@ -120,12 +123,12 @@ static bool arch_is_above(const World *world, double lowest) {
         int i = (int)rising[rank];
         const BodyState *grain = &world->state.bodies[i];
         double radius = stage->bodies[i].solid.radius;
-        if (grain->removed_by || grain->position.z <= lowest ||
+        if (grain->removed_by || grain->position.z <= region.low.z ||
             events_have_lost(stage, &world->state, i))
             continue;
         if (has_grain_below(world, rising, rank)
                 ? leans_over_opening(world, grain->position, radius)
-                : covers_opening(world, grain->position, radius))
+                : covers_opening(world, grain->position, radius, region.high.z))
             return true;
     }
     return false;
@@ -295,7 +298,7 @@ static bool has_enough_left(const Tally *tally, const World *world) {
 
 /* Grains at rest lie over an opening, above where the others came in. */
 static bool has_jammed(const Tally *tally, const World *world) {
-    return world->is_over && arch_is_above(world, tally->region->bounds.low.z);
+    return world->is_over && arch_is_above(world, tally->region->bounds);
 }
 
 /* The mass that it has taken against time, at each look while that is between these two. */
