@@ -73,13 +73,13 @@ static const ResultColumn COLUMNS[] = {
                  LENGTH,
                  "x of the flank",
                  "The x of the axis of a cone or crater, the crest of a ridge, or the "
-                 "top of a ledge.",
+                 "back of a ledge.",
                  .is_of_method = true},
     [FLANK_Y] = {.name = "flank_y",
                  LENGTH,
                  "y of the flank",
                  "The y of the axis of a cone or crater, the crest of a ridge, or the "
-                 "top of a ledge.",
+                 "back of a ledge.",
                  .is_of_method = true},
     [FLANK_APEX] = {.name = "flank_apex",
                     LENGTH,
