@@ -169,6 +169,21 @@ def test_a_noisy_result_gets_an_interval(rollsweep):
 
 
 @pytest.mark.unsanitized
+def test_the_interval_of_one_seed_allows_for_the_luck_of_its_fill(rollsweep):
+    """A few grains fall on a slope from where the fill has put them, and roll into a region."""
+    text = """scene: custom
+parameters: {count: 3, crr: 0.01, seed: {from: 1, to: %d, step: 1}%s}
+obstacles: [{kind: plane, normal: [1, 0, 2], position: [0, 0, -3 cm]}]
+grains: [{fill: {radius: 4 cm, height: 1.2 cm}}]
+regions: [{name: low, size: [0.1, 1, 1], position: [0.2, 0, 0], removes: true}]
+"""
+    known = xr.load_dataset(rollsweep.file(text % (1000, ", gravity: 8"))).low_time.mean()
+    search = solve("gravity: [4, 16]", f"low_time: {float(known)}")
+    data = xr.load_dataset(rollsweep.file(text % (100, "") + search))
+    assert ((data.gravity_low <= 8) & (8 <= data.gravity_high)).sum() >= 88
+
+
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("floor", ["heap_floor: rough", "wall_crr: 0.6, wall_friction: 0.8"])
 def test_a_search_on_a_floor_that_grips_has_no_doubt_of_it(rollsweep, floor):
     grains = f"scene: heap\nparameters: {{count: 150, tube_radius: 2 cm, crr: 0.3, {floor}}}\n"

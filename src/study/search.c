@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* Between the seeds of a search's tries, so that points with near seeds share none. */
+static const double SEED_STRIDE = 1000003;
+
 /* A usual search; progress is reckoned against it. */
 static const double USUAL_RUNS = 20;
 
@@ -112,6 +115,9 @@ static Setup setup_at(const Search *search, const double *shares) {
     Setup setup =
         experiment_setup_repeat(search->experiment, search->world, values, search->repeat);
     setup.chosen_step = search->held_step;
+    if (search->varies_seed)
+        setup.seed = fmod(setup.seed + SEED_STRIDE * (search->runs + 1),
+                          PARAMETERS[PARAMETER_seed].most + 1);
     return setup;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const Experiment *experiment;
     const Solve *solve;
     int64_t world, repeat; /* the latter is 0 unless the target is a chance */
+    bool varies_seed;      /* so that each world has a fill of its own */
     Worker *worker;
 
     double held_step;  /* of all its worlds, under `timestep: auto`; or 0 if each finds its own */

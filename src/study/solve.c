@@ -22,10 +22,13 @@ static double rounding_of(const Search *search) {
     return experiment_setup_solved(experiment, search->world, &middle).timestep;
 }
 
-/* The answer is one more world at the root, and not the luckiest one. */
+/* Tries with one fill would share its luck, which their scatter would not show. The answer is one
+ * more world at the root, with the point's own seed, and not the luckiest one. */
 static SolveStatus search_through_noise(Search *search) {
     const Solve *solve = search->solve;
+    search->varies_seed = true;
     NoisyRoot root = noisy_root_find(result_at, search, search->wanted[0], rounding_of(search));
+    search->varies_seed = false;
     if (isnan(root.place))
         return root.has_curve ? SOLVE_OUT_OF_BOUNDS : SOLVE_NOT_CONVERGED;
     search->runs_whole_worlds = true;
