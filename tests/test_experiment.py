@@ -118,6 +118,48 @@ def test_overrides_replace_and_add_and_can_be_run_again(rollsweep):
     assert again.equals(data) and again.resolved == data.resolved and again.title == "a: b # c"
 
 
+TWO_BALLS = """scene: custom
+parameters: {radius: 2 cm, crr: 0.1, duration: 5 s, timestep: 2 ms}
+obstacles: [{kind: plane, name: cloth, coefficient: 1 mm}]
+bodies:
+  - {name: red, position: [0, 0, 2 cm], velocity: &launch [1, 0, 0], angular_velocity: [0, 50, 0]}
+  - {name: blue, position: [0, 1 m, 2 cm], velocity: *launch, angular_velocity: [0, 50, 0]}
+"""
+
+
+def test_an_override_reaches_into_lists_and_leaves_an_alias_alone(rollsweep):
+    overrides = [
+        "obstacles.Cloth.crr=0.2",
+        "bodies.2.velocity.1=2 m/s",
+        "bodies.blue.angular_velocity=[0, 100, 0]",
+    ]
+    path = rollsweep.file(TWO_BALLS, *[word for item in overrides for word in ("--set", item)])
+    data = xr.load_dataset(path)
+    distances = [float(data.red_x), float(data.blue_x)]
+    assert distances == pytest.approx([0.7 * v**2 / (9.81 * 0.2) for v in (1, 2)], rel=0.01)
+    assert xr.load_dataset(rollsweep.file(rollsweep("show", path, "--experiment").stdout)).equals(
+        data
+    )
+
+
+@pytest.mark.parametrize(
+    "key, cause",
+    [
+        ("bodies.3.mass", "'bodies' has no item '3'; give a name, or a number from 1 to 2"),
+        ("bodies.0.mass", "no item '0'"),
+        ("bodies.green.mass", "no item 'green'"),
+        ("bodies.red.name.first", "'name' has no keys to set"),
+        ("bodies.red.mas", "did you mean 'mass'?"),
+        ("body.red.mass", "unknown section 'body'"),
+        ("record" + ".a" * 20, "nested too deeply"),
+    ],
+)
+def test_an_override_that_leads_nowhere_is_named(rollsweep, key, cause):
+    rollsweep.write("a.yaml", TWO_BALLS)
+    message = rollsweep.refusal("check", "a.yaml", "--set", f"{key}=1")
+    assert message.startswith(f"--set {key}=1: ") and cause in message
+
+
 def test_a_bad_override_is_named(rollsweep):
     rollsweep.write("a.yaml", CLEAN)
     assert rollsweep.refusal("run", "a.yaml", "--set", "mass=2 s").startswith("--set mass=2 s: ")

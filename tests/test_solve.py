@@ -1,5 +1,7 @@
 """Asking backwards with `solve`."""
 
+import re
+
 import h5py
 import numpy as np
 import pytest
@@ -79,6 +81,16 @@ def test_a_target_out_of_reach_costs_only_its_own_point(rollsweep):
     lines = findings_of(data)["solve_out_of_bounds"]["message"].splitlines()
     assert any("speed=0.1 m/s" in line and f"to {farthest:.4g} m" in line for line in lines)
     assert "not solved" in rollsweep.refusal("replay", "a.h5", "--at", "speed=30")
+
+
+def test_a_miss_is_told_in_the_unit_of_the_target(rollsweep):
+    text = "parameters: {speed: 1}\n" + solve("crr: [0.1, 0.2]", "stop_distance: 50 cm")
+    data = xr.load_dataset(rollsweep.file(text, "--set", "solve.until.stop_distance=900 mm"))
+    message = findings_of(data)["solve_out_of_bounds"]["message"]
+    reached = re.search(r"from (\S+) mm to (\S+) mm, and its target is 900 mm; widen", message)
+    assert [float(each) for each in reached.groups()] == pytest.approx(
+        [1000 * reach(1, 0.2), 1000 * reach(1, 0.1)], rel=2e-3
+    )
 
 
 def test_it_gives_the_same_bits_however_it_is_run(rollsweep):

@@ -364,6 +364,10 @@ ShownUnit shown_unit(const char *text, Dimension dimension) {
     return (ShownUnit){unit->spellings[0], unit->factor * pow(10, unit->exponent), is_slope};
 }
 
+ShownUnit shown_unit_or(ShownUnit unit, const char *si) {
+    return unit.symbol ? unit : (ShownUnit){strcmp(si, "1") == 0 ? "" : si, .size = 1};
+}
+
 static const char NO_ARITHMETIC[] = "; arithmetic is not read here, so write the value itself";
 
 static const char *arithmetic_hint(const char *text) {

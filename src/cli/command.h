@@ -65,7 +65,10 @@ bool option_whole(Arguments *arguments, const char *name, int64_t least, int64_t
 Place option_place(Arguments *arguments, const char *name);
 
 #define SET_OPTION                                                                                 \
-    { "set", 0, "KEY=VALUE", "override a parameter, or a key such as record.every; repeatable" }
+    {                                                                                              \
+        "set", 0, "KEY=VALUE",                                                                     \
+            "override a parameter, or a key such as record.every or obstacles.1.crr; repeatable"   \
+    }
 #define FORCE_OPTION                                                                               \
     { "force", 0, NULL, "replace a file even if it is not an earlier output of this kind" }
 #define THREADS_OPTION                                                                             \

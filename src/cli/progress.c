@@ -22,7 +22,8 @@ bool progress_has_terminal(void) {
 }
 
 static void begin(void *context, int64_t total, int64_t done_before, int thread_count) {
-    fprintf(stderr, "running %" PRId64 " worlds on %d thread%s\n", total - done_before,
+    int64_t left = total - done_before;
+    fprintf(stderr, "running %" PRId64 " world%s on %d thread%s\n", left, left == 1 ? "" : "s",
             thread_count, thread_count == 1 ? "" : "s");
     *(Progress *)context =
         (Progress){total, done_before, clock_seconds(), 2, progress_has_terminal()};

@@ -34,6 +34,9 @@ Node *node_create(Arena *arena, NodeKind kind, const char *text, Place place);
 void node_append(Arena *arena, Node *parent, Node *item);
 void node_remove(Node *parent, int first, int count);
 
+/* It has a list of items of its own, but shares the items. */
+Node *node_copy(Arena *arena, const Node *node);
+
 /* Whether nothing was written, or YAML's null. */
 bool node_is_blank(const Node *node);
 

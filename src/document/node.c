@@ -22,6 +22,13 @@ void node_append(Arena *arena, Node *parent, Node *item) {
     parent->weight += item->weight;
 }
 
+Node *node_copy(Arena *arena, const Node *node) {
+    Node *copy = node_create(arena, node->kind, node->text, node->place);
+    for (int i = 0; i < node->count; i++)
+        node_append(arena, copy, node->items[i]);
+    return copy;
+}
+
 void node_remove(Node *parent, int first, int count) {
     parent->count -= count;
     for (int i = first; i < parent->count; i++)

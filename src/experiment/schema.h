@@ -80,6 +80,5 @@ static inline double result_or_nan(const double *results, int result) {
 
 /* A world that failed has 0 for its counts, which must not be averaged. */
 static inline double result_if_sound(double status, double result) {
-    return status == STATUS_STOPPED || status == STATUS_MOVING || status == STATUS_LEFT ? result
-                                                                                        : NAN;
+    return status_has_results(status) ? result : NAN;
 }

@@ -22,11 +22,15 @@ static Text begin_message(const Experiment *experiment, const SolveSummary *summ
     return text;
 }
 
-static bool holds_targets(const Experiment *experiment, const SolvedPoint *point) {
+static double wanted_at(const Experiment *experiment, const SolvedPoint *point, int i) {
     Setup setup = experiment_setup(experiment, point->world);
+    return amount_value(experiment->solve.wanted[i], &setup);
+}
+
+static bool holds_targets(const Experiment *experiment, const SolvedPoint *point) {
     bool holds = true;
     for (int i = 0; i < experiment->solve.unknowns.count; i++) {
-        double wanted = amount_value(experiment->solve.wanted[i], &setup);
+        double wanted = wanted_at(experiment, point, i);
         holds = holds && point->least[i] <= wanted && wanted <= point->most[i];
     }
     return holds;
@@ -34,23 +38,32 @@ static bool holds_targets(const Experiment *experiment, const SolvedPoint *point
 
 static void append_reach(Text *text, const Experiment *experiment, const SolvedPoint *point) {
     const Solve *solve = &experiment->solve;
-    for (int i = 0; i < solve->unknowns.count && !isnan(point->least[i]); i++) {
-        const ResultColumn *target = solve_target(experiment, i);
-        text_append(text, "%s%s reaches from %.4g to %s", i ? ", " : "", target->name,
-                    point->least[i], solve_value_text(point->most[i], target->dimension, 4).text);
-    }
+    for (int i = 0; i < solve->unknowns.count && !isnan(point->least[i]); i++)
+        text_append(text, "%s%s reaches from %s to %s", i ? ", " : "",
+                    solve_target(experiment, i)->name,
+                    solve_target_text(experiment, i, point->least[i]).text,
+                    solve_target_text(experiment, i, point->most[i]).text);
     double least = point->least[0], most = point->most[0];
+    const char *unknown = solve_unknown(experiment, 0)->name;
+    bool is_outside = point->counts[SOLVE_OUT_OF_BOUNDS] > 0,
+         holds = holds_targets(experiment, point);
     if (solve->unknowns.count > 1) {
-        if (point->counts[SOLVE_OUT_OF_BOUNDS] == 0 && holds_targets(experiment, point))
+        if (!is_outside && holds)
             text_append(text, ", but no world meets all at once; try other bounds%s",
                         experiment_chooses_steps(experiment)
                             ? " or other targets"
                             : ", a shorter timestep or a wider tolerance");
-    } else if (solve->is_noisy && holds_targets(experiment, point)) {
+        else
+            text_append(text, "; widen the bounds, or check the targets");
+    } else if (solve->is_noisy && holds) {
         text_append(text, ", which holds the target, but %s for a curve through them to meet it",
                     point->blanks > 0 ? "too few worlds had it" : "the worlds scatter too much");
     } else if (most - least <= NO_CHANGE * fabs(most) && !point->has_moving && point->blanks == 0) {
-        text_append(text, ", so %s does not change it", solve_unknown(experiment, 0)->name);
+        text_append(text, ", so %s does not change it", unknown);
+    } else if (!holds) {
+        text_append(
+            text, ", and its target is %s; widen the bounds of %s, or solve for another unknown",
+            solve_target_text(experiment, 0, wanted_at(experiment, point, 0)).text, unknown);
     }
 }
 

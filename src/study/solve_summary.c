@@ -14,13 +14,21 @@ static double in_unit(double value, ShownUnit unit) {
     return (unit.is_slope ? tan(radians(value)) : value) / unit.size;
 }
 
+Phrase solve_target_text(const Experiment *experiment, int i, double value) {
+    const ResultColumn *target = solve_target(experiment, i);
+    const Node *typed = map_get(map_get(map_get(experiment->root, "solve"), "until"), target->name);
+    ShownUnit unit = shown_unit_or(shown_unit(typed ? typed->text : "", target->dimension),
+                                   dimension_unit(target->dimension));
+    Phrase text = {""};
+    phrase_append(&text, "%.4g%s%s", in_unit(value, unit), *unit.symbol ? " " : "", unit.symbol);
+    return text;
+}
+
 Phrase solve_interval_text(const Experiment *experiment, double value, double low, double high) {
     const Parameter *unknown = solve_unknown(experiment, 0);
-    ShownUnit unit = experiment_typed_unit(experiment, unknown->name, unknown->dimension);
-    if (!unit.symbol)
-        unit = (ShownUnit){
-            .symbol = unknown->dimension == DIMENSIONLESS ? "" : dimension_unit(unknown->dimension),
-            .size = 1};
+    ShownUnit unit =
+        shown_unit_or(experiment_typed_unit(experiment, unknown->name, unknown->dimension),
+                      dimension_unit(unknown->dimension));
     const char *space = *unit.symbol ? " " : "";
     double width = in_unit(high, unit) - in_unit(low, unit);
     int decimals = (int)fmin(12, fmax(0, 1 - floor(log10(width))));

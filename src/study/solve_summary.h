@@ -47,6 +47,9 @@ static inline const ResultColumn *solve_target(const Experiment *experiment, int
 /* In SI, with its unit. */
 Phrase solve_value_text(double value, Dimension dimension, int digits);
 
+/* A value of the result that is target `i`, in the unit in which that was typed. */
+Phrase solve_target_text(const Experiment *experiment, int i, double value);
+
 /* "23.1 mm (95 %: 22.4 to 24.0 mm": a value of the one unknown in the unit of its bounds, to as
  * many digits as its interval needs. The bracket is left open. */
 Phrase solve_interval_text(const Experiment *experiment, double value, double low, double high);

@@ -69,10 +69,6 @@ MainResults main_results(const Experiment *experiment, Arena *arena) {
 
 /* ---- Units and digits */
 
-static ShownUnit or_si(ShownUnit unit, const char *si) {
-    return unit.symbol ? unit : (ShownUnit){strcmp(si, "1") == 0 ? "" : si, .size = 1};
-}
-
 static const char *si_symbol(Dimension dimension) {
     return dimension == ANGLE ? "deg" : dimension_unit(dimension);
 }
@@ -92,13 +88,13 @@ static ShownUnit unit_of_result(const Experiment *experiment, int result) {
                 figure->units[side].symbol && !figure->units[side].is_slope)
                 unit = figure->units[side];
     }
-    return or_si(unit, column->unit ? column->unit : si_symbol(column->dimension));
+    return shown_unit_or(unit, column->unit ? column->unit : si_symbol(column->dimension));
 }
 
 static ShownUnit unit_of_axis(const Experiment *experiment, const Axis *axis) {
     const Parameter *parameter = axis->parameter;
-    return or_si(experiment_typed_unit(experiment, parameter->name, parameter->dimension),
-                 si_symbol(parameter->dimension));
+    return shown_unit_or(experiment_typed_unit(experiment, parameter->name, parameter->dimension),
+                         si_symbol(parameter->dimension));
 }
 
 static const char *heading(Arena *arena, const char *name, ShownUnit unit) {

@@ -29,6 +29,63 @@ static void replace_rival(Arena *arena, Node *parameters, const char *key, Place
         parameters->items[position] = node_create(arena, NODE_SCALAR, key, place);
 }
 
+/* An item of a list goes by its name, or by its number from 1. */
+static bool find_item(const Node *list, const char *list_name, const char *key, Place place,
+                      int *position, Error *error) {
+    double number = 0;
+    bool is_number = number_parse(key, &number);
+    for (*position = 0; *position < list->count; ++*position) {
+        const Node *name = map_get(list->items[*position], "name");
+        if (is_number ? number == *position + 1 : name && strcasecmp(name->text, key) == 0)
+            return true;
+    }
+    return refuse(error, place,
+                  "'%.60s' has no item '%.60s'; give a name, or a number from 1 to %d", list_name,
+                  key, list->count);
+}
+
+/* Gives `*node`, which is called `name`, the value at a path such as "until.final_x". It becomes a
+ * copy, since an alias may share it. */
+static bool put_at_path(Arena *arena, Node **node, const char *name, char *path, Node *value,
+                        Place place, Error *error) {
+    if (!path) {
+        *node = value;
+        return true;
+    }
+    *node =
+        node_is_blank(*node) ? node_create(arena, NODE_MAP, NULL, place) : node_copy(arena, *node);
+    Node *parent = *node;
+    const char *key = strsep(&path, ".");
+    if (parent->kind == NODE_SCALAR)
+        return refuse(error, place, "'%.60s' has no keys to set", name);
+    if (parent->kind == NODE_LIST) {
+        int position;
+        return find_item(parent, name, key, place, &position, error) &&
+               put_at_path(arena, &parent->items[position], key, path, value, place, error);
+    }
+    replace_rival(arena, parent, key, place);
+    Node *child = map_get(parent, key);
+    if (!put_at_path(arena, &child, key, path, value, place, error))
+        return false;
+    map_put(arena, parent, key, child);
+    return true;
+}
+
+static int path_depth(const char *path) {
+    int depth = 1;
+    for (; *path; path++)
+        depth += *path == '.';
+    return depth;
+}
+
+/* A name that stands alone is a variable, a section or else a parameter. */
+static char *whole_path(Arena *arena, const Node *root, char *key) {
+    if (map_get(map_get(root, "variables"), key))
+        return arena_format(arena, "variables.%s", key);
+    bool is_whole = path_depth(key) > 1 || name_index(section_name, key) >= 0;
+    return is_whole ? key : arena_format(arena, "parameters.%s", key);
+}
+
 static bool apply_override(Experiment *experiment, char *key, Error *error) {
     Arena *arena = &experiment->arena;
     Place place = {arena_format(arena, "--set %s", key), 0};
@@ -43,28 +100,15 @@ static bool apply_override(Experiment *experiment, char *key, Error *error) {
         value = node_create(arena, NODE_SCALAR, text, place);
     else if (!document_parse(arena, text, strlen(text), place, &value, NULL, error))
         return false;
-    bool is_variable = map_get(map_get(experiment->root, "variables"), key);
-    if (!is_variable && name_index(section_name, key) >= 0) {
-        map_put(arena, experiment->root, key, value);
-        return true;
-    }
-
-    const char *section_key = is_variable ? "variables" : "parameters";
-    char *dot = strchr(key, '.');
-    if (dot) {
-        *dot = '\0';
-        section_key = key;
-        key = dot + 1;
-    }
-    if (name_index(section_name, section_key) < 0)
-        return refuse(error, place, "unknown section '%.60s'; %s", section_key,
-                      name_hint(NAMES(section_name), section_key).text);
-    Node *section;
-    if (!open_section(arena, experiment->root, section_key, place, &section, error))
-        return false;
-    replace_rival(arena, section, key, place);
-    map_put(arena, section, key, value);
-    return true;
+    if (path_depth(key) > DOCUMENT_MOST_DEPTH)
+        return refuse(error, place, "the key is nested too deeply: the limit is %d",
+                      DOCUMENT_MOST_DEPTH);
+    char *path = whole_path(arena, experiment->root, key);
+    const char *section = arena_format(arena, "%.*s", (int)strcspn(path, "."), path);
+    if (name_index(section_name, section) < 0)
+        return refuse(error, place, "unknown section '%.60s'; %s", section,
+                      name_hint(NAMES(section_name), section).text);
+    return put_at_path(arena, &experiment->root, "the experiment", path, value, place, error);
 }
 
 bool apply_overrides(Experiment *experiment, Error *error) {

@@ -67,7 +67,8 @@ typedef enum {
 
 const char *status_name(int status);
 
-static inline bool status_has_results(Status status) {
+/* It takes any number, since files hold the status as one. */
+static inline bool status_has_results(double status) {
     return status == STATUS_STOPPED || status == STATUS_MOVING || status == STATUS_LEFT;
 }
 
