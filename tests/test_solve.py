@@ -84,9 +84,12 @@ def test_a_target_out_of_reach_costs_only_its_own_point(rollsweep):
 
 
 def test_a_miss_is_told_in_the_unit_of_the_target(rollsweep):
-    text = "parameters: {speed: 1}\n" + solve("crr: [0.1, 0.2]", "stop_distance: 50 cm")
+    text = "parameters: {speed: [100 cm/s, 150 cm/s]}\n" + solve(
+        "crr: [0.1, 0.2]", "stop_distance: 50 cm"
+    )
     data = xr.load_dataset(rollsweep.file(text, "--set", "solve.until.stop_distance=900 mm"))
     message = findings_of(data)["solve_out_of_bounds"]["message"]
+    assert "At speed=100 cm/s, stop_distance reaches" in message
     reached = re.search(r"from (\S+) mm to (\S+) mm, and its target is 900 mm; widen", message)
     assert [float(each) for each in reached.groups()] == pytest.approx(
         [1000 * reach(1, 0.2), 1000 * reach(1, 0.1)], rel=2e-3

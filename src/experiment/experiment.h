@@ -185,7 +185,7 @@ void experiment_complete(const Experiment *experiment, Setup *setup);
 const char *experiment_world_text(const Experiment *experiment, int64_t world, AxisSet axes,
                                   Arena *arena);
 
-/* Where a world is on some axes, for a picture: rounded, and in the units that were typed. */
+/* The same for a picture or an answer: rounded, and in the units that were typed. */
 const char *experiment_world_label(const Experiment *experiment, int64_t world, AxisSet axes,
                                    Arena *arena);
 

@@ -180,7 +180,7 @@ static void find_ambiguity(Findings *findings, const Experiment *experiment,
                 solve_unknowns_text(experiment, doubt->other).text);
     if (experiment->world_count > 1)
         text_append(&text, ", at %s",
-                    experiment_world_text(experiment, doubt->world, ALL_AXES, findings->arena));
+                    experiment_world_label(experiment, doubt->world, ALL_AXES, findings->arena));
     findings_add(findings, kinds[ambiguity], doubt->count, "%s", text.text);
 }
 

@@ -53,7 +53,7 @@ Phrase solve_unknowns_text(const Experiment *experiment, const double *values) {
 const char *solved_point_text(const Experiment *experiment, const SolvedPoint *point,
                               Arena *arena) {
     AxisSet axes = ALL_AXES & ~axis_bit(experiment_axis(experiment, PARAMETER_seed));
-    return experiment_world_text(experiment, point->world, axes, arena);
+    return experiment_world_label(experiment, point->world, axes, arena);
 }
 
 static bool is_same_point(const Experiment *experiment, int64_t world, int64_t other) {
