@@ -33,6 +33,21 @@ def test_the_model_is_the_mean_over_the_seeds(rollsweep):
     assert "one_seed" not in kinds(outcome)
 
 
+@pytest.mark.unsanitized
+def test_an_answer_on_a_step_is_not_confirmed(rollsweep):
+    """The surface passes through the middle of the step, and no world does."""
+    rollsweep.write(
+        "a.yaml",
+        f"scene: heap\nparameters: {{count: {COUNT}, tube_radius: 15 mm}}\n"
+        "outcomes: {stepped: centre_height / (1 m) + 10 + (crr > 0.4)}\n"
+        "fit: {for: {crr: [0.1, 0.8]}}\n",
+    )
+    rollsweep.write("a.csv", "stepped,error\n10.5,0.01\n")
+    printed = rollsweep("fit", "a.yaml", "a.csv", "-j", 1).stdout
+    assert "fresh worlds at the answer give" in printed
+    assert f"worlds run: {26 + 16}" in printed
+
+
 BIN = """scene: custom
 variables: {hole: 10 mm}
 parameters: {radius: 1.5 mm, count: 12, friction: 0.4, duration: 1 s}

@@ -10,6 +10,10 @@
  * are matched; and at the answer, unless `seed` is an axis. */
 enum { WIDE_WORLDS = 12, ROUNDS = 2, NEAR_WORLDS = 7, CONFIRMING_WORLDS = 4 };
 
+/* Results may scatter more at the answer than about the whole surface, which a few worlds cannot
+ * show. So where those disagree with it, this many decide. */
+enum { DECIDING_WORLDS = 16 };
+
 /* Rounds look this far beyond the region, since its edge is what has to be found. */
 static const double BEYOND_REGION = 4;
 
@@ -102,20 +106,21 @@ static int unknowns_of(const Sample *sample) {
     return count;
 }
 
-static int confirming_count(const Sample *sample) {
+static int confirming_count(const Sample *sample, int where_they_scatter) {
     const Test *test = sample->conditions->test;
     if (test->sweep)
         return 0;
     bool scatters = test_is_chaotic(test) && !sample_has_one_seed(sample) &&
                     !test_has_condition(test, PARAMETER_seed);
-    return test->seeds ? (int)test->seeds->count : scatters ? CONFIRMING_WORLDS : 1;
+    return test->seeds ? (int)test->seeds->count : scatters ? where_they_scatter : 1;
 }
 
 static bool check_size(Fit *fit, const Survey *survey, Error *error) {
     double worlds = data_predicted_world_count(fit->data);
     for (const Sample *each = survey->samples; each < survey->samples + survey->sample_count;
          each++)
-        worlds += unknowns_of(each) * (WIDE_WORLDS + ROUNDS * NEAR_WORLDS) + confirming_count(each);
+        worlds += unknowns_of(each) * (WIDE_WORLDS + ROUNDS * NEAR_WORLDS) +
+                  confirming_count(each, CONFIRMING_WORLDS);
     fit->model.expected_worlds = worlds;
     return worlds <= MOST_FIT_WORLDS ||
            refuse(error, fit->data->items[0].place,
@@ -184,31 +189,60 @@ static bool explore(Fit *fit, Survey *survey, Error *error) {
     }
 }
 
-static bool confirm(Fit *fit, Survey *survey) {
-    const Data *data = fit->data;
-    Sample *fresh = ARENA_NEW(data->arena, Sample, (size_t)survey->sample_count);
-    for (int c = 0; c < survey->sample_count; c++) {
-        const Axis *seeds = data->cases[c].test->seeds;
-        int count = confirming_count(&survey->samples[c]);
-        fresh[c] = sample_begin(data, &data->cases[c]);
-        for (int i = 0; i < count; i++) {
-            Visit *visit = sample_plan(&fresh[c], survey->intervals.middle.place);
-            visit->seed = seeds ? seeds->values[i] : count > 1 ? i + 1 : visit->seed;
-        }
+static void plan_fresh(Sample *fresh, const double *answer, int where_they_scatter) {
+    const Axis *seeds = fresh->conditions->test->seeds;
+    int count = confirming_count(fresh, where_they_scatter);
+    for (int i = fresh->count; i < count; i++) {
+        Visit *visit = sample_plan(fresh, answer);
+        visit->seed = seeds ? seeds->values[i] : count > 1 ? i + 1 : visit->seed;
     }
+}
+
+static void compare_with_fresh(Band *band, const Sample *fresh, const double *answer) {
+    const Data *data = fresh->data;
+    double *values = ARENA_NEW(data->arena, double, (size_t)fresh->count);
+    size_t count = 0;
+    for (int i = 0; i < fresh->count; i++) {
+        values[count] = fresh->visits[i].results[data->quantities[band->quantity].result];
+        count += isfinite(values[count]) != 0;
+    }
+    band->confirmed_count = (int)count;
+    if (count == 0)
+        return;
+    band->confirmed = gsl_stats_mean(values, 1, count);
+    Expectation model = sample_expect(band->sample, band->surface, answer);
+    double scatter = fmax(model.scatter, count > 1 ? gsl_stats_sd(values, 1, count) : 0);
+    double error = hypot(model.error, scatter / sqrt((double)count));
+    double gap = fabs(band->confirmed - model.value);
+    band->is_contradicted =
+        gap > gsl_cdf_ugaussian_Qinv(SURVEY_SIGNIFICANCE / 2) * error && gap * gap > band->given;
+}
+
+static bool run_fresh(Fit *fit, Survey *survey, Sample *fresh) {
     if (!samples_run(&fit->model, fresh, survey->sample_count))
         return false;
-    for (Band *band = survey->bands; band < survey->bands + survey->band_count; band++) {
-        const Sample *own = &fresh[band->sample - survey->samples];
-        double sum = 0;
-        for (int i = 0; i < own->count; i++) {
-            double value = own->visits[i].results[data->quantities[band->quantity].result];
-            sum += isfinite(value) ? value : 0;
-            band->confirmed_count += isfinite(value);
-        }
-        band->confirmed = band->confirmed_count ? sum / band->confirmed_count : NAN;
-    }
+    for (Band *band = survey->bands; band < survey->bands + survey->band_count; band++)
+        compare_with_fresh(band, &fresh[band->sample - survey->samples],
+                           survey->intervals.middle.place);
     return true;
+}
+
+static bool confirm(Fit *fit, Survey *survey) {
+    const Data *data = fit->data;
+    const double *answer = survey->intervals.middle.place;
+    Sample *fresh = ARENA_NEW(data->arena, Sample, (size_t)survey->sample_count);
+    for (int c = 0; c < survey->sample_count; c++) {
+        fresh[c] = sample_begin(data, &data->cases[c]);
+        plan_fresh(&fresh[c], answer, CONFIRMING_WORLDS);
+    }
+    if (!run_fresh(fit, survey, fresh))
+        return false;
+    for (const Band *band = survey->bands; band < survey->bands + survey->band_count; band++)
+        if (band->is_contradicted)
+            plan_fresh(&fresh[band->sample - survey->samples], answer, DECIDING_WORLDS);
+    for (int c = 0; c < survey->sample_count; c++)
+        fit->model.expected_worlds += fresh[c].count - fresh[c].done;
+    return run_fresh(fit, survey, fresh);
 }
 
 static void give_values(Fit *fit, const Survey *survey) {

@@ -8,6 +8,9 @@
 /* The rise of the misfit that bounds the 95 % interval of any one thing. */
 #define RISE_OF_INTERVAL 3.841458820694124
 
+/* A right model is called wrong this often, by each test. */
+#define SURVEY_SIGNIFICANCE 1e-3
+
 /* The rows that measure one result under the same conditions, and the values that they allow. */
 typedef struct {
     const Sample *sample;
@@ -17,6 +20,7 @@ typedef struct {
     const Response *surface, *blanks;
     double confirmed; /* the mean of fresh worlds at the answer; NaN if there are none */
     int confirmed_count;
+    bool is_contradicted; /* they are farther from the surface than chance explains */
 } Band;
 
 typedef struct Survey {

@@ -76,9 +76,6 @@ static const Spot *islands_find_rival(const Survey *survey) {
 
 /* ---- Findings */
 
-/* A right model is called wrong this often, by each test. */
-static const double SIGNIFICANCE = 1e-3;
-
 /* An interval is wide if its ends differ by this ratio. Bounds about zero, or so close that it
  * could never be, make it wide at this share of them. */
 static const double WIDE_RATIO = 2, WIDE_SHARE = 0.6;
@@ -137,7 +134,7 @@ static bool judge_misfit(Fit *fit) {
     const Survey *survey = fit->survey;
     const Data *data = fit->data;
     double freedom = fmax(1, survey->band_count - data->unknowns.count);
-    if (fit->misfit <= gsl_cdf_chisq_Qinv(SIGNIFICANCE, freedom))
+    if (fit->misfit <= gsl_cdf_chisq_Qinv(SURVEY_SIGNIFICANCE, freedom))
         return false;
     if (judge_reach(fit))
         return true;
@@ -276,12 +273,10 @@ static void judge_confirmation(Fit *fit, const Band *band) {
         return;
     Expectation model =
         sample_expect(band->sample, band->surface, fit->survey->intervals.middle.place);
-    double error = sqrt(pow(model.error, 2) + pow(model.scatter, 2) / band->confirmed_count);
-    double gap = fabs(band->confirmed - model.value);
     if (band->confirmed_count == 0)
         SAY(fit, "unconfirmed", 0, "fresh worlds at the answer have no %s; narrow the bounds",
             band_name(band));
-    else if (gap > gsl_cdf_ugaussian_Qinv(SIGNIFICANCE / 2) * error && gap * gap > band->given)
+    else if (band->is_contradicted)
         SAY(fit, "unconfirmed", 0,
             "fresh worlds at the answer give %.4g for %s, where the surface had %.4g, so the "
             "intervals may be wrong; narrow the bounds",
