@@ -3,9 +3,9 @@
 # smooth ends. The coefficients are those of the code Lethe's example, with no rolling friction.
 # The spread of the sizes is not given, and was taken as 3 %.
 #
-# The speed depends on the slice: the surface moves at 0.43 m/s in one of 10.5 mm, and at 0.36 m/s in
-# one of 21 mm. The bed is too flat in both, at 22.2° and 22.9°. That is not due to rigid contacts:
-# LIGGGHTS, given the thinner slice by `deck`, has 23.6° and 0.44 m/s. Both codes have perfect spheres
+# The speed depends on the slice: the surface moves at 0.50 m/s in one of 10.5 mm, and at 0.43 m/s in
+# one of 21 mm. The bed is too flat in both, at 24.0° and 24.3°. One run of the thinner slice in
+# LIGGGHTS is flatter and slower, at 22.0° and 0.38 m/s. Both codes have perfect spheres
 # that roll freely, and neither has the friction of the drum's ends.
 title: Glass beads in a drum
 scene: custom
