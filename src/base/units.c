@@ -364,6 +364,10 @@ ShownUnit shown_unit(const char *text, Dimension dimension) {
     return (ShownUnit){unit->spellings[0], unit->factor * pow(10, unit->exponent), is_slope};
 }
 
+double in_unit(double value, ShownUnit unit) {
+    return (unit.is_slope ? tan(radians(value)) : value) / unit.size;
+}
+
 ShownUnit shown_unit_or(ShownUnit unit, const char *si) {
     return unit.symbol ? unit : (ShownUnit){strcmp(si, "1") == 0 ? "" : si, .size = 1};
 }

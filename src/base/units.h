@@ -81,6 +81,9 @@ typedef struct {
 /* Of a unit, or of a quantity such as "2 mm". It has no symbol if that is not of this dimension. */
 ShownUnit shown_unit(const char *text, Dimension dimension);
 
+/* `value` is in SI units or degrees. */
+double in_unit(double value, ShownUnit unit);
+
 /* The unit if it has a symbol, and else `si`. A pure number's symbol is empty. */
 ShownUnit shown_unit_or(ShownUnit unit, const char *si);
 

@@ -217,8 +217,7 @@ static const char *world_text(const Experiment *experiment, int64_t world, AxisS
             continue;
         text_join(&text, ", ", parameter->name);
         if (unit.symbol && is_as_typed)
-            text_append(&text, "=%.6g %s",
-                        (unit.is_slope ? tan(radians(value)) : value) / unit.size, unit.symbol);
+            text_append(&text, "=%.6g %s", in_unit(value, unit), unit.symbol);
         else
             text_append(&text, "=%s", parameter_text(parameter, value).text);
     }

@@ -10,10 +10,6 @@ Phrase solve_value_text(double value, Dimension dimension, int digits) {
     return text;
 }
 
-static double in_unit(double value, ShownUnit unit) {
-    return (unit.is_slope ? tan(radians(value)) : value) / unit.size;
-}
-
 Phrase solve_target_text(const Experiment *experiment, int i, double value) {
     const ResultColumn *target = solve_target(experiment, i);
     const Node *typed = map_get(map_get(map_get(experiment->root, "solve"), "until"), target->name);

@@ -108,7 +108,7 @@ static const char *axis_cell(Arena *arena, const Experiment *experiment, const A
     return axis->parameter->choices
                ? axis->parameter->choices((int)value)
                : arena_format(arena, "%.*g", axis->parameter->is_whole ? 15 : 6,
-                              (unit.is_slope ? tan(radians(value)) : value) / unit.size);
+                              in_unit(value, unit));
 }
 
 enum { USUAL_DIGITS = 4, MOST_DIGITS = 6 };
